@@ -1,0 +1,211 @@
+//! Reading files, directories, standard input and the environment, within the limits.
+
+use std::borrow::Cow;
+use std::ffi::OsString;
+use std::fs::{self, File, Metadata};
+use std::io::{self, ErrorKind, Read};
+use std::os::fd::AsFd;
+use std::os::unix::fs::FileTypeExt;
+use std::path::Path;
+
+use bstr::ByteSlice;
+
+use crate::{Error, Result};
+
+/// The most that is read from, or written to, one file.
+pub const MAX_BYTES: u64 = 64 << 20;
+pub const STDIN: &str = "standard input";
+const BOM: &[u8] = b"\xEF\xBB\xBF";
+
+pub fn too_large() -> Error {
+    Error::bad(format!("larger than the limit of {} MiB", MAX_BYTES >> 20))
+}
+
+#[derive(PartialEq)]
+pub(crate) enum Stdin {
+    Pipe,
+    File,
+    /// A terminal, a socket or a device, which may never end or never speak.
+    Other,
+}
+
+impl Stdin {
+    pub(crate) fn kind() -> Self {
+        let file = io::stdin().as_fd().try_clone_to_owned().map(File::from);
+        match file.and_then(|file| file.metadata()).map(|meta| meta.file_type()) {
+            Ok(kind) if kind.is_fifo() => Self::Pipe,
+            Ok(kind) if kind.is_file() => Self::File,
+            _ => Self::Other,
+        }
+    }
+}
+
+/// Whether a command that lacks its input may look for it on standard input.
+pub fn stdin_is_offered() -> bool {
+    Stdin::kind() != Stdin::Other
+}
+
+pub(crate) fn empty_stdin() -> Error {
+    Error::bad("standard input is empty")
+}
+
+pub(crate) fn stdin() -> Result<Vec<u8>> {
+    let bytes = read_all(io::stdin().lock(), 0, Path::new(STDIN))?;
+    if bytes.is_empty() { Err(empty_stdin()) } else { Ok(bytes) }
+}
+
+pub fn is_dash(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+fn read_all(source: impl Read, size: u64, name: &Path) -> Result<Vec<u8>> {
+    let failed = |e| Error::io("read", name, e);
+    let mut bytes = Vec::new();
+    if size <= MAX_BYTES {
+        // The spare byte lets the read that finds the end fit without growing.
+        bytes
+            .try_reserve_exact(size as usize + 1)
+            .map_err(|_| failed(ErrorKind::OutOfMemory.into()))?;
+        source.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(failed)?;
+    }
+    if size.max(bytes.len() as u64) > MAX_BYTES {
+        return Err(too_large().at(name.display()));
+    }
+    Ok(bytes)
+}
+
+/// Turns "there is no such file" into `None`.
+pub(crate) fn optional<T>(result: io::Result<T>, path: &Path) -> Result<Option<T>> {
+    match result {
+        Ok(value) => Ok(Some(value)),
+        Err(e) if e.kind() == ErrorKind::NotFound => Ok(None),
+        Err(e) => Err(Error::io("read", path, e)),
+    }
+}
+
+/// What is at `path`, links followed; `None` if nothing is.
+pub fn metadata(path: &Path) -> Result<Option<Metadata>> {
+    match fs::metadata(path) {
+        Err(e) if e.kind() == ErrorKind::NotADirectory => Ok(None),
+        result => optional(result, path),
+    }
+}
+
+pub fn is_dir(path: &Path) -> Result<bool> {
+    Ok(metadata(path)?.is_some_and(|meta| meta.is_dir()))
+}
+
+pub fn is_file(path: &Path) -> Result<bool> {
+    Ok(metadata(path)?.is_some_and(|meta| meta.is_file()))
+}
+
+/// Opens a regular file and gives its size; `None` if there is no such file.
+pub fn open(path: &Path) -> Result<Option<(File, u64)>> {
+    let Some(meta) = metadata(path)? else { return Ok(None) };
+    // Opening a named pipe waits for a writer. A shell's `<(command)` already has one.
+    let inherited =
+        || ["/dev/fd", "/dev/stdin", "/proc/self/fd"].iter().any(|d| path.starts_with(d));
+    if !meta.is_file() && !inherited() {
+        let kind = if meta.is_dir() { "is a directory" } else { "not a regular file" };
+        return Err(Error::io("read", path, io::Error::other(kind)));
+    }
+    Ok(optional(File::open(path), path)?.map(|file| (file, meta.len())))
+}
+
+/// A file's bytes; `None` if there is no such file.
+pub fn try_read(path: &Path) -> Result<Option<Vec<u8>>> {
+    open(path)?.map(|(file, size)| read_all(file, size, path)).transpose()
+}
+
+/// The bytes of a file of lines; `None` if there is no such file.
+pub fn try_read_text(path: &Path) -> Result<Option<Vec<u8>>> {
+    let Some(bytes) = try_read(path)? else { return Ok(None) };
+    refuse_utf16(&bytes).map_err(|e| e.at(path.display()))?;
+    if bytes.find_byte(b'\n').is_none() && bytes.trim_ascii_end().find_byte(b'\r').is_some() {
+        let error = Error::bad("lines end in a bare CR").hint("save it with LF or CRLF");
+        return Err(error.at(path.display()));
+    }
+    Ok(Some(bytes))
+}
+
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    try_read(path)?.ok_or_else(|| missing(path))
+}
+
+pub fn read_text(path: &Path) -> Result<Vec<u8>> {
+    try_read_text(path)?.ok_or_else(|| missing(path))
+}
+
+/// Like `read_text`, for a document whose absence is an answer and no failure.
+pub fn read_document(path: &Path) -> Result<Vec<u8>> {
+    try_read_text(path)?.ok_or_else(|| Error::no(format!("{} is missing", path.display())))
+}
+
+pub fn missing(path: &Path) -> Error {
+    Error::io("read", path, io::Error::other("no such file or directory"))
+}
+
+pub struct Entry {
+    pub name: OsString,
+    /// A directory, or a link to one.
+    pub is_dir: bool,
+    pub is_link: bool,
+}
+
+impl Entry {
+    pub fn is_hidden(&self) -> bool {
+        self.name.as_encoded_bytes().starts_with(b".")
+    }
+}
+
+/// A directory's entries in no order; none if there is no such directory.
+pub fn entries(dir: &Path) -> Result<Vec<Entry>> {
+    let Some(listing) = optional(fs::read_dir(dir), dir)? else { return Ok(vec![]) };
+    let entries = listing.map(|entry| {
+        let entry = entry?;
+        let kind = entry.file_type()?;
+        let is_dir = kind.is_dir() || kind.is_symlink() && entry.path().is_dir();
+        Ok(Entry { name: entry.file_name(), is_dir, is_link: kind.is_symlink() })
+    });
+    entries.collect::<io::Result<_>>().map_err(|e| Error::io("read", dir, e))
+}
+
+/// An environment variable; an empty one counts as unset.
+pub fn env(name: &str) -> Option<OsString> {
+    std::env::var_os(name).filter(|value| !value.is_empty())
+}
+
+pub(crate) fn refuse_utf16(bytes: &[u8]) -> Result<()> {
+    match bytes {
+        [0xFF, 0xFE, ..]
+        | [0xFE, 0xFF, ..]
+        | [1..=127, 0, 1..=127, 0, ..]
+        | [0, 1..=127, 0, 1..=127, ..] => {
+            Err(Error::bad("the text is UTF-16").hint("save it as UTF-8"))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub fn without_bom(bytes: &[u8]) -> &[u8] {
+    bytes.strip_prefix(BOM).unwrap_or(bytes)
+}
+
+pub fn is_blank(bytes: &[u8]) -> bool {
+    without_bom(bytes).trim_ascii().is_empty()
+}
+
+/// The text with no BOM and with LF line ends.
+pub fn plain(bytes: &[u8]) -> Cow<'_, [u8]> {
+    let bytes = without_bom(bytes);
+    if bytes.find_byte(b'\r').is_some() { bytes.replace("\r\n", "\n").into() } else { bytes.into() }
+}
+
+pub fn utf8(bytes: &[u8]) -> Result<&str> {
+    str::from_utf8(bytes).map_err(|e| {
+        refuse_utf16(bytes).err().unwrap_or_else(|| {
+            let line = 1 + bytes[..e.valid_up_to()].find_iter("\n").count();
+            Error::bad(format!("line {line} is not UTF-8")).hint("save it as UTF-8")
+        })
+    })
+}

@@ -1,0 +1,33 @@
+//! What the tools have in common: the command-line frame, records, safe writes, the project
+//! model and the Markdown reader.
+//!
+//! Items are `pub` only so that the sibling crates, which pin this exact version, can reach them.
+//! They are no interface for anyone else.
+#![doc(hidden)]
+
+mod cli;
+mod complete;
+mod context;
+mod error;
+mod flags;
+mod help;
+pub mod input;
+pub mod json;
+mod lock;
+pub mod markdown;
+mod output;
+pub mod project;
+pub mod record;
+mod shell;
+pub mod text;
+pub mod time;
+pub mod word;
+mod write;
+
+pub use cli::{Command, Tool};
+pub use context::Context;
+pub use error::{Error, Result};
+pub use flags::{Args, Flag};
+pub use output::Reply;
+pub use record::Record;
+pub use write::Changes;

@@ -1,0 +1,164 @@
+//! Telling code fences from the lines around them.
+
+use bstr::ByteSlice;
+
+use super::syntax::{list_item, unquote};
+use super::{Line, Lines};
+
+pub enum Item<'a> {
+    Line(Line<'a>),
+    Fence(Fence<'a>),
+    /// A fence that nothing closes. All that follows it comes as plain lines.
+    Unclosed(Fence<'a>),
+}
+
+pub struct Fence<'a> {
+    pub open: Line<'a>,
+    /// What stands before the fence on its line: indentation, `>`, a list marker, a tag.
+    pub prefix: &'a [u8],
+    /// The backticks or tildes.
+    pub run: &'a [u8],
+    pub info: &'a [u8],
+    pub body: Lines<'a>,
+    /// `None` where the end of a block quote ended it, or nothing did.
+    pub close: Option<Line<'a>>,
+    /// The body opens a fence just like this one: it is an example, or this one's end was lost.
+    pub reopened: bool,
+}
+
+impl<'a> Fence<'a> {
+    fn opened_by(open: Line<'a>, body: &Lines<'a>) -> Option<Self> {
+        let text = open.text.trim_ascii_start();
+        // Most lines are settled by their first byte.
+        if !matches!(text.first()?, b'`' | b'~' | b'>' | b'<' | b'-' | b'*' | b'+' | b'0'..=b'9') {
+            return None;
+        }
+        let mut rest = unquote(text);
+        while let Some(item) = list_item(rest).or_else(|| after_tag(rest)) {
+            rest = item;
+        }
+        let (run, info) = split_run(rest)?;
+        let inline_code = run[0] == b'`' && info.contains(&b'`');
+        let prefix = &open.text[..open.text.len() - rest.len()];
+        let body = body.clone();
+        (!inline_code).then_some(Self {
+            open,
+            prefix,
+            run,
+            info,
+            body,
+            close: None,
+            reopened: false,
+        })
+    }
+
+    /// The first word of the info string.
+    fn language(&self) -> &'a [u8] {
+        let mut words = self.info.split(|b| b" \t{},:.".contains(b));
+        words.find(|word| !word.is_empty()).unwrap_or_default()
+    }
+
+    pub fn is_quoted(&self) -> bool {
+        self.prefix.trim_ascii_start().starts_with(b">")
+    }
+
+    pub fn is_language(&self, names: &[&str]) -> bool {
+        names.iter().any(|name| self.language().eq_ignore_ascii_case(name.as_bytes()))
+    }
+
+    /// Ends the fence, and gives the lines after it; `None` if it has no end. With `nesting`, a
+    /// fence that its body opens takes a closing line for itself.
+    fn find_end(&mut self, nesting: bool) -> Option<Lines<'a>> {
+        let (quoted, mut lines, mut depth) = (self.is_quoted(), self.body.clone(), 0);
+        loop {
+            let before = lines.clone();
+            let Some(line) = lines.next() else { return quoted.then_some(lines) };
+            let text = line.text.trim_ascii_start();
+            if quoted && !text.starts_with(b">") {
+                lines = before;
+            } else {
+                let text = if quoted { unquote(text) } else { text };
+                let Some((run, info)) = split_run(text) else { continue };
+                if !run.starts_with(self.run)
+                    || line.text.len() - text.len() >= self.prefix.len() + 4
+                {
+                    continue;
+                }
+                if !info.is_empty() && !info.starts_with(b"</") {
+                    let opens = run == self.run && !info.contains(&b'`');
+                    self.reopened |= opens;
+                    depth += usize::from(opens && nesting);
+                    continue;
+                } else if depth > 0 {
+                    depth -= 1;
+                    continue;
+                }
+                self.close = Some(line);
+            }
+            self.body = self.body.clone().until(line.start);
+            return Some(lines);
+        }
+    }
+}
+
+/// Splits a run of three or more backticks or tildes from what follows it.
+fn split_run(text: &[u8]) -> Option<(&[u8], &[u8])> {
+    let mark = *text.first().filter(|b| matches!(b, b'`' | b'~'))?;
+    let (run, info) = text.split_at(text.iter().take_while(|&&b| b == mark).count());
+    (run.len() >= 3).then(|| (run, info.trim_ascii()))
+}
+
+fn after_tag(text: &[u8]) -> Option<&[u8]> {
+    let tag =
+        text.strip_prefix(b"<").filter(|tag| tag.first().is_some_and(u8::is_ascii_alphabetic))?;
+    Some(tag[tag.find_byte(b'>')? + 1..].trim_ascii_start())
+}
+
+/// A run of backticks that no line of `text` can close.
+pub fn fence_for(text: &[u8]) -> String {
+    let runs = Lines::new(text).filter_map(|line| split_run(line.text.trim_ascii_start()));
+    let longest = runs.filter(|(run, _)| run[0] == b'`').map(|(run, _)| run.len()).max();
+    "`".repeat(longest.unwrap_or(2) + 1)
+}
+
+pub struct Reader<'a> {
+    pub(super) lines: Lines<'a>,
+    /// Set after an unclosed fence: looking for the end of each later one would be quadratic.
+    plain: bool,
+    /// Cleared, for the same reason, once the fences inside an example have failed to pair up.
+    nesting: bool,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(lines: Lines<'a>) -> Self {
+        Self { lines, plain: false, nesting: true }
+    }
+
+    /// A reader for a file that is not Markdown, and so has no fences.
+    pub fn plain(lines: Lines<'a>) -> Self {
+        Self { lines, plain: true, nesting: false }
+    }
+}
+
+impl<'a> Iterator for Reader<'a> {
+    type Item = Item<'a>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Item<'a>> {
+        let line = self.lines.next()?;
+        let fence = if self.plain { None } else { Fence::opened_by(line, &self.lines) };
+        let Some(mut fence) = fence else { return Some(Item::Line(line)) };
+        // People show a fenced example inside a fence of the same length, and models follow them.
+        let nesting = self.nesting && fence.is_language(&["markdown", "md", "text", ""]);
+        let after = fence.find_end(nesting).or_else(|| {
+            self.nesting = false;
+            fence.find_end(false)
+        });
+        if let Some(after) = after {
+            self.lines = after;
+            return Some(Item::Fence(fence));
+        }
+        self.plain = true;
+        Some(Item::Unclosed(fence))
+    }
+}

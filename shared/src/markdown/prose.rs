@@ -1,0 +1,139 @@
+//! The lines that a reader of the rendered page sees: no front matter, code or comments.
+
+use std::borrow::Cow;
+
+use bstr::ByteSlice;
+
+use super::{Item, Line, Lines, Reader, code_span, list_item};
+
+pub struct ProseLine<'a> {
+    pub number: usize,
+    /// The offset of `text` in the document.
+    pub start: usize,
+    /// The line, with spaces in place of its comments so that offsets hold. A fence is one
+    /// empty line.
+    pub text: Cow<'a, [u8]>,
+}
+
+pub struct Prose<'a> {
+    reader: Reader<'a>,
+    /// The body of a fence that lost its end, while that is being read as prose.
+    spilled: Option<Reader<'a>>,
+    /// The offset at which the comment that is open ends.
+    comment_end: usize,
+    /// Up to this offset, a comment that starts in the middle of a line is known to find no end.
+    endless_until: usize,
+    no_more_comments: bool,
+    /// Fences and comments that were never closed, and so were read as prose.
+    pub doubts: Vec<String>,
+}
+
+impl<'a> Prose<'a> {
+    pub fn new(bytes: &'a [u8]) -> Self {
+        let mut lines = Lines::new(bytes);
+        lines.front_matter();
+        Self {
+            reader: Reader::new(lines),
+            spilled: None,
+            comment_end: 0,
+            endless_until: 0,
+            no_more_comments: false,
+            doubts: vec![],
+        }
+    }
+
+    fn unclosed(&mut self, what: &str, line: usize) {
+        self.doubts.push(format!(
+            "line {line}: a {what} is never closed, so what follows it is read as text"
+        ));
+    }
+
+    /// The offset after the `-->` that ends a comment opened at `column` of `line`.
+    fn end_of_comment(&mut self, line: &Line, column: usize) -> Option<usize> {
+        let (from, lines) = (line.start + column + 2, &self.reader.lines);
+        if self.no_more_comments {
+            return None;
+        }
+        if line.text[..column].iter().rev().all(u8::is_ascii_whitespace) {
+            let end = lines.bytes[from..].find("-->").map(|at| from + at + 3);
+            if end.is_none() {
+                self.no_more_comments = true;
+                self.unclosed("comment", line.number);
+            }
+            return end;
+        }
+        // In the middle of a line, a comment cannot outlast its paragraph.
+        if from < self.endless_until {
+            return None;
+        }
+        let first = Line { start: from, text: &line.text[column + 2..], ..*line };
+        let rest =
+            lines.clone().take_while(|next| !next.is_blank() && list_item(next.text).is_none());
+        for line in [first].into_iter().chain(rest.filter(|_| self.spilled.is_none())) {
+            match line.text.find("-->") {
+                Some(at) => return Some(line.start + at + 3),
+                None => self.endless_until = line.end(),
+            }
+        }
+        None
+    }
+
+    fn without_comments(&mut self, line: Line<'a>) -> Cow<'a, [u8]> {
+        let mut text = Cow::Borrowed(line.text);
+        if self.comment_end <= line.start && line.text.find_byte(b'<').is_none() {
+            return text;
+        }
+        let mut at = 0;
+        while at < line.text.len() {
+            let rest = &line.text[at..];
+            if self.comment_end > line.start + at {
+                let end = (self.comment_end - line.start).min(line.text.len());
+                text.to_mut()[at..end].fill(b' ');
+                at = end;
+            } else if rest[0] == b'`' {
+                at += code_span(rest);
+            } else if rest.starts_with(b"<!--")
+                && let Some(end) = self.end_of_comment(&line, at)
+            {
+                self.comment_end = end;
+            } else {
+                at += 1;
+            }
+        }
+        text
+    }
+}
+
+impl<'a> Iterator for Prose<'a> {
+    type Item = ProseLine<'a>;
+
+    fn next(&mut self) -> Option<ProseLine<'a>> {
+        self.spilled.take_if(|body| body.lines.at == body.lines.bytes.len());
+        let reader = self.spilled.as_mut().unwrap_or(&mut self.reader);
+        let in_comment = reader.lines.at < self.comment_end;
+        let item = if in_comment { Item::Line(reader.lines.next()?) } else { reader.next()? };
+        let (line, text) = match item {
+            Item::Line(line) => (line, self.without_comments(line)),
+            Item::Fence(fence) => {
+                // An example of Markdown shows fences on purpose. Anything else lost its end, and
+                // the fence that seemed to close it belongs to the one that reopened it.
+                if fence.reopened
+                    && !fence.is_language(&["markdown", "md"])
+                    && self.spilled.is_none()
+                {
+                    self.unclosed("code fence", fence.open.number);
+                    let end = fence.close.map_or(fence.body.bytes.len(), |close| close.end());
+                    let mut body = fence.body;
+                    body.bytes = &self.reader.lines.bytes[..end];
+                    self.spilled = Some(Reader::new(body));
+                }
+                (fence.open, Cow::default())
+            }
+            Item::Unclosed(fence) => {
+                self.unclosed("code fence", fence.open.number);
+                (fence.open, Cow::default())
+            }
+        };
+        Some(ProseLine { number: line.number, start: line.start, text })
+    }
+}

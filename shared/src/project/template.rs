@@ -1,0 +1,101 @@
+//! Finding a template, in Spec Kit's order: overrides, presets, extensions, core.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use super::Project;
+use super::preset::{self, Claim};
+use crate::{Error, Result, input, json};
+
+const DEFAULT_PRIORITY: i64 = 10;
+
+pub struct Template {
+    pub file: PathBuf,
+    pub content: Vec<u8>,
+}
+
+impl Template {
+    /// Whether `name` can name a template, a preset or an extension.
+    pub fn is_name(name: &str) -> bool {
+        !name.is_empty() && name.bytes().all(|b| matches!(b, b'a'..=b'z' | b'0'..=b'9' | b'-'))
+    }
+
+    fn first(files: impl IntoIterator<Item = PathBuf>) -> Result<Option<Self>> {
+        for file in files {
+            if let Some(content) = input::try_read_text(&file)? {
+                return Ok(Some(Self { file, content }));
+            }
+        }
+        Ok(None)
+    }
+}
+
+impl Project {
+    pub fn template(&self, name: &str) -> Result<Option<Template>> {
+        if !Template::is_name(name) {
+            return Ok(None);
+        }
+        let (base, file) = (self.specify_dir(), format!("{name}.md"));
+        if let Some(found) = Template::first([base.join("templates/overrides").join(&file)])? {
+            return Ok(Some(found));
+        }
+        let usual = |dir: &Path| vec![dir.join("templates").join(&file), dir.join(&file)];
+        for dir in enabled(&base, "presets")? {
+            let manifest = input::try_read_text(&dir.join("preset.yml"))?.unwrap_or_default();
+            let files = match preset::claim(&manifest, name) {
+                Claim::Silent => usual(&dir),
+                Claim::Replaces(file) => vec![dir.join(file)],
+                Claim::Unclear => {
+                    let id = dir.file_name().unwrap_or_default().display();
+                    let refusal = format!(
+                        "preset '{id}' may do more than replace {name}, and presets are not composed here"
+                    );
+                    return Err(Error::bad(refusal)
+                        .hint(format!("save the result as .specify/templates/overrides/{file}")));
+                }
+            };
+            if let Some(found) = Template::first(files)? {
+                return Ok(Some(found));
+            }
+        }
+        let extensions = enabled(&base, "extensions")?;
+        let files = extensions.iter().flat_map(|dir| usual(dir));
+        Template::first(files.chain([base.join("templates").join(&file)]))
+    }
+}
+
+/// The directories of the enabled presets or extensions, the strongest first.
+fn enabled(base: &Path, kind: &str) -> Result<Vec<PathBuf>> {
+    let dir = base.join(kind);
+    let entries = input::entries(&dir)?;
+    if entries.is_empty() {
+        return Ok(vec![]);
+    }
+    let registry = json::try_read(&dir.join(".registry"))?;
+    let mut ranked = vec![];
+    for id in entries.iter().filter(|entry| entry.is_dir).filter_map(|entry| entry.name.to_str()) {
+        let priority = match registry.as_ref().map(|registry| registry.get(kind)?.get(id)) {
+            Some(Some(entry)) if !is_enabled(entry) => continue,
+            Some(Some(entry)) => priority(&entry["priority"]),
+            // An extension counts without being registered; a preset only if none is.
+            Some(None) if kind == "presets" => continue,
+            _ => DEFAULT_PRIORITY,
+        };
+        if Template::is_name(id) {
+            ranked.push((priority, id));
+        }
+    }
+    ranked.sort_unstable();
+    Ok(ranked.iter().map(|(_, id)| dir.join(id)).collect())
+}
+
+fn is_enabled(entry: &Value) -> bool {
+    let off = |flag: &Value| flag.is_null() || *flag == false || *flag == 0 || *flag == "";
+    entry.is_object() && !entry.get("enabled").is_some_and(off)
+}
+
+fn priority(value: &Value) -> i64 {
+    let number = value.as_f64().map(|n| n as i64).or_else(|| value.as_str()?.trim().parse().ok());
+    number.filter(|number| *number >= 1).unwrap_or(DEFAULT_PRIORITY)
+}

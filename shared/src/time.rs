@@ -1,0 +1,53 @@
+//! The clock, in UTC.
+
+use std::time::{Duration, SystemTime};
+
+#[derive(Clone, Copy)]
+pub struct Time(Duration);
+
+impl Time {
+    pub fn now() -> Self {
+        Self(SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default())
+    }
+
+    pub fn next_second(self) -> Self {
+        Self(self.0 + Duration::from_secs(1))
+    }
+
+    /// `2026-03-01T14:25:00.000000Z`, which sorts as text.
+    pub fn rfc3339(self) -> String {
+        let ([y, m, d, hh, mm, ss], micros) = (self.civil(), self.0.subsec_micros());
+        format!("{y:04}-{m:02}-{d:02}T{hh:02}:{mm:02}:{ss:02}.{micros:06}Z")
+    }
+
+    /// `20260301-142500`.
+    pub fn compact(self) -> String {
+        let [y, m, d, hh, mm, ss] = self.civil();
+        format!("{y:04}{m:02}{d:02}-{hh:02}{mm:02}{ss:02}")
+    }
+
+    fn civil(self) -> [u64; 6] {
+        let (mut days, seconds) = (self.0.as_secs() / 86_400, self.0.as_secs() % 86_400);
+        let (mut year, mut month) = (1970, 1);
+        loop {
+            let length = match month {
+                2 => 28 + u64::from(year % 4 == 0 && (year % 100 != 0 || year % 400 == 0)),
+                4 | 6 | 9 | 11 => 30,
+                _ => 31,
+            };
+            if days < length {
+                return [year, month, days + 1, seconds / 3600, seconds / 60 % 60, seconds % 60];
+            }
+            days -= length;
+            (year, month) = (year + month / 12, month % 12 + 1);
+        }
+    }
+}
+
+#[test]
+fn dates_fall_on_the_calendar() {
+    let at = |seconds| Time(Duration::from_secs(seconds));
+    assert_eq!(at(0).rfc3339(), "1970-01-01T00:00:00.000000Z");
+    assert_eq!(at(951_868_799).compact(), "20000229-235959");
+    assert_eq!(at(4_107_542_399).next_second().compact(), "21000301-000000");
+}

@@ -1,0 +1,46 @@
+//! From a description to its slug.
+
+use shared::word::is_mark;
+
+/// Words that say nothing about a feature. `s` and `t` are what is left of "user's" and "don't".
+const STOP_WORDS: &str = "a about add am an and are as at be been being but by can could did do \
+    does for from get had has have i if in into is it its let like may me might must my need of on \
+    or our please s set shall should so t that the their them then these they this those to us \
+    want was we were will with would you your";
+
+pub struct Style {
+    /// Zero for all.
+    pub words: usize,
+    pub max_bytes: usize,
+    pub separator: &'static str,
+    pub drop_stop_words: bool,
+}
+
+/// The slug, which is empty if the description has no letter or digit that fits.
+pub fn slug(description: &str, style: &Style) -> String {
+    let is_telling = |word: &String| !STOP_WORDS.split(' ').any(|stop| stop == word);
+    let drop = style.drop_stop_words && words(description).any(|word| is_telling(&word));
+    let count = if style.words == 0 { usize::MAX } else { style.words };
+    let mut kept = words(description).filter(|word| !drop || is_telling(word)).take(count);
+    let mut slug = kept.next().unwrap_or_default();
+    if slug.len() > style.max_bytes {
+        let cuts = slug.char_indices().filter(|&(_, c)| !is_mark(c)).map(|(at, _)| at);
+        slug.truncate(cuts.take_while(|&at| at <= style.max_bytes).last().unwrap_or(0));
+        return slug;
+    }
+    for word in kept {
+        if slug.len() + style.separator.len() + word.len() > style.max_bytes {
+            break;
+        }
+        slug.extend([style.separator, &word]);
+    }
+    slug
+}
+
+fn words(text: &str) -> impl Iterator<Item = String> {
+    let runs = text.split(|c| !shared::word::is_slug_char(c));
+    // A mark with no letter before it, such as the one that ends many emoji, is no word.
+    runs.map(|run| run.trim_start_matches(is_mark))
+        .filter(|run| !run.is_empty())
+        .map(str::to_lowercase)
+}
