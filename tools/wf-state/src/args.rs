@@ -1,0 +1,274 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use serde_json::Value;
+use shared::{Args, Command, Error, Flag, Record, Result, Tool, json, text, word};
+
+const fn command(
+    name: &'static str,
+    operands: &'static str,
+    flags: &'static [&'static str],
+    help: &'static str,
+) -> Command {
+    Command { name, operands, help, flags }
+}
+
+pub const TOOL: Tool = Tool {
+    name: "wf-state",
+    about: "carry workflow state between processes",
+    usage: &["COMMAND [OPTIONS] [OPERANDS]"],
+    commands: &[
+        command(
+            "init",
+            "[NAME]",
+            &["machine", "scope", "description", "force"],
+            "Start a workflow, or resume it",
+        ),
+        command(
+            "set",
+            "K=TEXT K:=JSON...",
+            &["from", "if-absent", "if"],
+            "Store values, all or none",
+        ),
+        command("get", "[K...]", &["default"], "Print values"),
+        command("unset", "K...", &[], "Remove values"),
+        command("push", "K TEXT...", &[], "Append to an array"),
+        command("incr", "K [N]", &[], "Add to a counter"),
+        command("transition", "STATE", &["require", "force"], "Move to another state"),
+        command("status", "", &[], "Say where the workflow stands"),
+        command("is", "STATE", &[], "Exit 0 in that state, else 1"),
+        command("fail", "MESSAGE", &["max-retries", "final"], "Record an error and count a retry"),
+        command("checkpoint save", "NAME K=TEXT...", &[], "Save an object under a name"),
+        command("checkpoint load", "NAME", &[], "Print a saved object"),
+        command("checkpoint list", "", &[], "List the checkpoints"),
+        command("log add", "NAME K=TEXT...", &[], "Append an entry to a log"),
+        command("log show", "[NAME]", &["last"], "Print a log (default: events)"),
+        command("list", "", &[], "List the workflows"),
+        command("drop", "NAME", &["finished", "force"], "Remove a workflow"),
+    ],
+    flags: &[
+        Flag::value("workflow", "NAME", "The workflow to work on").short('w'),
+        Flag::value("state-dir", "DIR", "Keep workflows in DIR, not in .wf-state"),
+        Flag::value("machine", "PATH", "init: orchestrate (default), spec, or a JSON file"),
+        Flag::value("scope", "NAME", "init: stop at the state that this scope names"),
+        Flag::value("description", "TEXT", "init: what the workflow is for"),
+        Flag::switch("force", "init: wipe; transition: move anyway; drop: even if unreadable"),
+        Flag::value("from", "PATH", "set K: take the text from a file, or - for standard input"),
+        Flag::switch("if-absent", "set: keep the values that exist"),
+        Flag::value("if", "K=TEXT", "set: exit 1 unless K has this value (repeatable)"),
+        Flag::value("default", "TEXT", "get: print this for a missing key"),
+        Flag::value(
+            "require",
+            "PATH",
+            "transition: exit 1 unless this file has content (repeatable)",
+        ),
+        Flag::value(
+            "max-retries",
+            "N",
+            "fail: exit 1 once this state has failed more than N times",
+        ),
+        Flag::switch("final", "fail: finish the workflow as failed"),
+        Flag::value("last", "N", "log show: only the last N entries"),
+        Flag::switch("finished", "drop: every finished workflow"),
+        Flag::DIRECTORY,
+        Flag::ROOT,
+        Flag::ALLOW_OUTSIDE,
+    ],
+    examples: &[
+        "spec-slug Export monthly reports | spec-next-id --create | wf-state init --machine spec",
+        "wf-state set OWNER=backend TRIES:=0",
+        "wf-state get -r FEATURE_ID",
+        "wf-state transition plan",
+        "wf-state status --text",
+    ],
+    man: include_str!("../wf-state.1"),
+};
+
+pub struct Options {
+    pub action: Action,
+    pub workflow: Option<String>,
+    pub state_dir: Option<PathBuf>,
+    pub dash: bool,
+}
+
+pub enum Action {
+    Init(Init),
+    List,
+    Drop { force: bool },
+    DropFinished,
+    Query(Query),
+    Update(Update),
+}
+
+pub struct Init {
+    pub machine: Option<PathBuf>,
+    pub scope: Option<String>,
+    pub description: Option<String>,
+    pub force: bool,
+}
+
+pub enum Query {
+    Get { keys: Vec<String>, default: Option<String> },
+    Status,
+    Is(String),
+    LoadCheckpoint(String),
+    ListCheckpoints,
+    ShowLog { name: Option<String>, last: Option<u32> },
+}
+
+pub enum Update {
+    Set { data: Data, if_absent: bool, conditions: Vec<Pair> },
+    Unset(Vec<String>),
+    Push { key: String, items: Vec<String> },
+    Incr { key: String, by: i128 },
+    Transition { to: String, require: Vec<PathBuf>, force: bool },
+    Fail { message: String, max_retries: Option<u32>, is_final: bool },
+    SaveCheckpoint { name: String, data: Data },
+    AddLog { name: String, data: Data },
+}
+
+/// Where the values to store come from.
+pub enum Data {
+    Pairs(Record),
+    Record,
+    File { key: String, path: PathBuf },
+}
+
+pub struct Pair {
+    pub key: String,
+    pub value: Value,
+    /// Written with `:=`.
+    pub typed: bool,
+}
+
+pub fn parse(mut args: Args) -> Result<Options> {
+    let command = args.command()?.name;
+    args.excludes("finished", &["workflow", "force"])?;
+    let mut workflow = args.text("workflow")?;
+    let force = args.has("force");
+    let action = match command {
+        "init" => Action::Init(Init {
+            machine: args.path("machine")?,
+            scope: args.text("scope")?,
+            description: args.text("description")?,
+            force,
+        }),
+        "list" => Action::List,
+        "drop" if args.has("finished") => Action::DropFinished,
+        "drop" => Action::Drop { force },
+        "get" => Action::Query(Query::Get { keys: args.rest()?, default: args.text("default")? }),
+        "status" => Action::Query(Query::Status),
+        "is" => Action::Query(Query::Is(args.required("STATE")?)),
+        "checkpoint load" => Action::Query(Query::LoadCheckpoint(name(&mut args, "checkpoint")?)),
+        "checkpoint list" => Action::Query(Query::ListCheckpoints),
+        "log show" => {
+            let name = args.operand()?.map(|name| check_name("log", name)).transpose()?;
+            Action::Query(Query::ShowLog { name, last: args.number("last", 0..=u32::MAX)? })
+        }
+        _ => Action::Update(update(command, &mut args)?),
+    };
+    if matches!(action, Action::Init(_) | Action::Drop { .. })
+        && let Some(name) = args.operand()?
+    {
+        if workflow.is_some_and(|other| other != name) {
+            return Err(Error::bad(format!(
+                "-w and the operand '{name}' name different workflows"
+            )));
+        }
+        workflow = Some(name);
+    }
+    args.finish()?;
+    Ok(Options { action, workflow, state_dir: args.path("state-dir")?, dash: args.dash() })
+}
+
+fn update(command: &str, args: &mut Args) -> Result<Update> {
+    Ok(match command {
+        "set" => Update::Set {
+            data: match args.path("from")? {
+                Some(path) => Data::File { key: key(args)?, path },
+                None => data(args)?,
+            },
+            if_absent: args.has("if-absent"),
+            conditions: args.texts("if")?.iter().map(|text| pair(text)).collect::<Result<_>>()?,
+        },
+        "unset" => Update::Unset([vec![args.required("K")?], args.rest()?].concat()),
+        "push" => Update::Push {
+            key: key(args)?,
+            items: [vec![args.required("TEXT")?], args.rest()?].concat(),
+        },
+        "incr" => {
+            let (key, by) = (key(args)?, args.operand()?.unwrap_or("1".into()));
+            let not_whole = |_| Error::bad(format!("incr takes a whole number, not '{by}'"));
+            Update::Incr { key, by: by.parse().map_err(not_whole)? }
+        }
+        "transition" => Update::Transition {
+            to: args.required("STATE")?,
+            require: args.values("require").map(PathBuf::from).collect(),
+            force: args.has("force"),
+        },
+        "fail" => Update::Fail {
+            message: args.sentence()?.ok_or_else(|| Error::bad("missing MESSAGE"))?,
+            max_retries: args.number("max-retries", 0..=u32::MAX)?,
+            is_final: args.has("final"),
+        },
+        "checkpoint save" => {
+            Update::SaveCheckpoint { name: name(args, "checkpoint")?, data: data(args)? }
+        }
+        _ => Update::AddLog { name: name(args, "log")?, data: data(args)? },
+    })
+}
+
+fn data(args: &mut Args) -> Result<Data> {
+    let pairs = args.rest()?.into_iter().map(|text| pair(&text).map(|pair| (pair.key, pair.value)));
+    let pairs: Record = pairs.collect::<Result<_>>()?;
+    Ok(if pairs.is_empty() { Data::Record } else { Data::Pairs(pairs) })
+}
+
+fn pair(text: &str) -> Result<Pair> {
+    let Some((key, value)) = text.split_once('=') else {
+        return Err(Error::bad(format!(
+            "expected K=TEXT or K:=JSON, not '{}'",
+            text::clip(text, 60)
+        )));
+    };
+    let (key, typed) = key.strip_suffix(':').map_or((key, false), |key| (key, true));
+    check_key(key)?;
+    let value =
+        if typed { json::parse(value.as_bytes()).map_err(|e| e.at(key))? } else { value.into() };
+    Ok(Pair { key: key.to_owned(), value, typed })
+}
+
+fn key(args: &mut Args) -> Result<String> {
+    let key = args.required("K")?;
+    if key.contains('=') {
+        return Err(Error::bad(format!("expected a key, not the pair '{}'", text::clip(&key, 60))));
+    }
+    check_key(&key).map(|()| key)
+}
+
+pub fn check_key(key: &str) -> Result<()> {
+    // serde_json reads an object that starts with a key of its own as a number.
+    if key.is_empty() || key.starts_with("$serde_json::") {
+        return Err(Error::bad(format!("'{key}' cannot be a key")));
+    }
+    Ok(())
+}
+
+fn name(args: &mut Args, what: &str) -> Result<String> {
+    check_name(what, args.required("NAME")?)
+}
+
+/// Refuses a name that is not safe as a file name.
+pub fn check_name(what: &str, name: String) -> Result<String> {
+    if name.is_empty()
+        || name.starts_with('.')
+        || !name.chars().all(|c| word::is_slug_char(c) || "._-".contains(c))
+    {
+        let rule = "use letters, digits, '.', '_' and '-', with no leading dot";
+        return Err(
+            Error::bad(format!("'{}' cannot name a {what}", text::clip(&name, 60))).hint(rule)
+        );
+    }
+    Ok(name)
+}

@@ -1,0 +1,128 @@
+//! Starting, resuming, listing and dropping workflows.
+
+use shared::{Changes, Context, Error, Record, Reply, Result, input, record};
+
+use crate::args::Init;
+use crate::machine::Machine;
+use crate::state::State;
+use crate::store::{STATE_FILE, Store, Workflow};
+use crate::{checkpoint, log, status, values};
+
+const IGNORE_FILE: &str = ".gitignore";
+
+pub fn init(store: &Store, workflow: &Workflow, init: Init, cx: &mut Context) -> Result<Reply> {
+    let (machine, default_scope) = Machine::load(init.machine.as_deref())?;
+    let values = values::of_record(&cx.record)?;
+    let dir = workflow.lock(cx)?;
+    let name = &workflow.name;
+    let start_over = format!("start over with: wf-state init {name} --force");
+    if !init.force
+        && let Some(mut state) = workflow.try_read()?
+    {
+        if state.is_finished() {
+            return Err(Error::no(format!("workflow '{name}' is finished")).hint(start_over));
+        }
+        if init.machine.is_some() && machine != state.machine
+            || init.scope.is_some() && init.scope != state.scope
+        {
+            cx.warn(format!(
+                "workflow '{name}' was resumed with its own machine and scope; {start_over}"
+            ));
+        }
+        let added = values::store(&mut state.values, values, true);
+        let reply = status::reply(workflow, &state, record! { "RESUMED" => true }, cx)?;
+        // Resuming a workflow makes it the one that commands without -w mean.
+        let is_later = |other: &Workflow| matches!(other.try_read(), Ok(Some(other)) if other.updated > state.updated);
+        if added || store.workflows()?.iter().any(is_later) {
+            workflow.save(cx, state)?;
+        }
+        return Ok(reply);
+    }
+
+    let scope = init.scope.or(default_scope.map(str::to_owned));
+    scope.iter().try_for_each(|scope| machine.check_scope(scope))?;
+    let ignore = workflow.target(cx, IGNORE_FILE)?;
+    if workflow.exists()? {
+        [log::DIR, checkpoint::DIR].into_iter().for_each(|kept| cx.changes.remove(dir.join(kept)));
+    } else if input::entries(&dir)?
+        .iter()
+        .any(|entry| entry.name != IGNORE_FILE && !Changes::is_temporary(&entry.name))
+    {
+        // `drop` would take those files with it.
+        return Err(Error::bad(format!("{} holds files but no {STATE_FILE}", dir.display()))
+            .hint("move them, or use another name"));
+    }
+    if input::metadata(&ignore)?.is_none() {
+        cx.changes.replace(ignore, b"*\n".into());
+    }
+    let state = State::new(machine, scope, init.description.or(cx.given("DESCRIPTION")?), values);
+    let reply = status::reply(workflow, &state, record! { "RESUMED" => false }, cx)?;
+    workflow.save(cx, state).map(|()| reply)
+}
+
+pub fn list(store: &Store, cx: &mut Context) -> Result<Reply> {
+    let mut workflows = store.workflows()?;
+    let shared = store.main().map(|main| main.workflows()).transpose()?.unwrap_or_default();
+    let own = workflows.len();
+    for workflow in shared {
+        if workflows[..own].binary_search_by(|w| w.name.cmp(&workflow.name)).is_err() {
+            workflows.push(workflow);
+        }
+    }
+    let readable: Vec<_> =
+        workflows.into_iter().filter_map(|w| Some((readable(&w, cx)?, w))).collect();
+    let rows: Vec<Record> = readable
+        .iter()
+        .map(|(state, workflow)| status::row(workflow, state))
+        .collect::<Result<_>>()?;
+    Ok(Reply::new(record! { "WORKFLOWS" => rows }).with_text(cx, || status::table(&readable)))
+}
+
+/// A workflow's state, or a warning in its place.
+fn readable(workflow: &Workflow, cx: &mut Context) -> Option<State> {
+    workflow.try_read().inspect_err(|error| cx.warn(error.to_string())).ok().flatten()
+}
+
+pub fn drop_one(workflow: &Workflow, force: bool, cx: &mut Context) -> Result<Reply> {
+    let name = workflow.name.as_str();
+    if !workflow.exists()? {
+        return Err(workflow.missing());
+    }
+    if !force {
+        workflow
+            .read()
+            .map_err(|e| e.hint(format!("remove it anyway with: wf-state drop {name} --force")))?;
+    }
+    remove(workflow, cx)?;
+    Ok(Reply::new(record! { "WORKFLOW_ID" => name, "DROPPED" => vec![name] }))
+}
+
+pub fn drop_finished(store: &Store, cx: &mut Context) -> Result<Reply> {
+    let mut dropped = vec![];
+    for workflow in store.workflows()? {
+        workflow.lock(cx)?;
+        if readable(&workflow, cx).is_some_and(|state| state.is_finished()) {
+            remove(&workflow, cx)?;
+            dropped.push(workflow.name);
+        }
+        // One at a time: a process may not have as many files open as there are workflows.
+        cx.commit()?;
+    }
+    Ok(Reply::new(record! { "DROPPED" => dropped }))
+}
+
+fn remove(workflow: &Workflow, cx: &mut Context) -> Result<()> {
+    if workflow.dir.is_symlink() {
+        return Err(Error::bad(format!(
+            "{} is a link, which is not followed to remove",
+            workflow.dir.display()
+        )));
+    }
+    let dir = workflow.lock(cx)?;
+    // The state file goes last, so that a drop that is cut short can be run again.
+    for entry in input::entries(&dir)?.iter().filter(|entry| entry.name != STATE_FILE) {
+        cx.changes.remove(dir.join(&entry.name));
+    }
+    cx.changes.remove(dir);
+    Ok(())
+}
