@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    md_marker_merge::main()
+}

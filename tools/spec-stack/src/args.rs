@@ -1,0 +1,37 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use shared::{Args, Flag, Result, Tool};
+
+pub const TOOL: Tool = Tool {
+    name: "spec-stack",
+    about: "read the technology out of a plan",
+    usage: &["[OPTIONS] [FEATURE]", "[OPTIONS] --from PATH"],
+    commands: &[],
+    flags: &[
+        Flag::value("from", "PATH", "Read this plan, or standard input for -"),
+        Flag::DIR,
+        Flag::DIRECTORY,
+        Flag::ROOT,
+    ],
+    examples: &[
+        "spec-stack --text",
+        "spec-stack 1 -r DEPENDENCIES",
+        "spec-stack | md-marker-merge --at-root CLAUDE.md --block STACK",
+    ],
+    man: include_str!("../spec-stack.1"),
+};
+
+pub struct Options {
+    pub feature: Option<String>,
+    pub from: Option<PathBuf>,
+    pub dash: bool,
+}
+
+pub fn parse(mut args: Args) -> Result<Options> {
+    let from = args.path("from")?;
+    let feature = if from.is_some() { None } else { args.operand()? };
+    args.finish()?;
+    Ok(Options { feature, from, dash: args.dash() })
+}

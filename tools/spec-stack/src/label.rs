@@ -1,0 +1,162 @@
+//! The names that plans give their fields and sections, in the languages they are written in.
+//!
+//! Names are compared in lower case, without spaces or the accents of Latin letters.
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Field {
+    Language,
+    Dependencies,
+    Storage,
+    Testing,
+    Platform,
+    ProjectType,
+}
+
+/// How surely a label means its field, the surest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fit {
+    /// The template's label, which means nothing else.
+    Distinct,
+    /// The template's label, but a word that plans use elsewhere too.
+    Common,
+    /// Stands in for the field where the template's label is absent.
+    Substitute,
+    /// Means the field only among other fields.
+    Loose,
+}
+
+/// A name that ends in `*` may go on.
+const LABELS: &[(Field, Fit, &str)] = &[
+    (
+        Field::Language,
+        Fit::Distinct,
+        "language/version* languages/version* language&version* languageandversion* language/runtime \
+        语言/版本 語言/版本 语言与版本 語言與版本 言語/バージョン 言語/ランタイム 言語・バージョン 언어/버전 lenguaje/version idioma/version \
+        linguagem/versao langage/version sprache/version язык/версия",
+    ),
+    (
+        Field::Language,
+        Fit::Loose,
+        "language languages 语言 語言 言語 언어 lenguaje linguagem langage sprache язык",
+    ),
+    (
+        Field::Dependencies,
+        Fit::Distinct,
+        "primarydependenc* 主要依赖* 主依赖* 主要依賴* 主依賴* 主要相依* 主要依存* 主要な依存* 주요의존* \
+        dependenciasprincipa* dependenciasprimarias dependancesprincipales hauptabhangigkeiten основныезависимости",
+    ),
+    (
+        Field::Dependencies,
+        Fit::Loose,
+        "dependencies keydependencies coredependencies maindependencies framework frameworks \
+        依赖 依賴 核心依赖 依存関係 의존성 dependencias dependances abhangigkeiten зависимости",
+    ),
+    (
+        Field::Storage,
+        Fit::Common,
+        "storage 存储 儲存 存儲 資料庫 ストレージ 저장소 almacenamiento armazenamento stockage speicherung хранилище хранение",
+    ),
+    (
+        Field::Storage,
+        Fit::Loose,
+        "database datastorage persistence 存储* 儲存* 存儲* 数据库 数据存储 資料儲存 データベース 스토리지 데이터베이스 \
+        basededatos bancodedados persistencia speicher",
+    ),
+    (Field::Testing, Fit::Common, "testing 测试 測試 テスト 테스트 pruebas testes тестирование"),
+    (
+        Field::Testing,
+        Fit::Loose,
+        "test tests testframework* testingframework* 测试* 測試* テスト* 테스팅",
+    ),
+    (
+        Field::Platform,
+        Fit::Distinct,
+        "targetplatform* 目标平台 目標平台 対象プラットフォーム ターゲットプラットフォーム 대상플랫폼 타겟플랫폼 \
+        plataformaobjetivo plataformadestino plataformadedestino plataformaalvo plateformecible zielplattform целеваяплатформа",
+    ),
+    (
+        Field::Platform,
+        Fit::Loose,
+        "platform platforms 平台 プラットフォーム 플랫폼 plataforma plateforme plattform платформа",
+    ),
+    (
+        Field::ProjectType,
+        Fit::Distinct,
+        "projecttype 项目类型 專案類型 項目類型 プロジェクトタイプ プロジェクト種別 プロジェクト種類 \
+        프로젝트유형 프로젝트타입 tipodeproyecto tipodeprojeto typedeprojet projekttyp типпроекта",
+    ),
+    (
+        Field::ProjectType,
+        Fit::Substitute,
+        "architecture 架构 架構 アーキテクチャ 아키텍처 arquitectura arquitetura",
+    ),
+];
+
+const CONTEXT_TITLES: &str = "technicalcontext techstack technologystack technicalstack 技术上下文 技术背景 技術背景 技術上下文 技術脈絡 \
+    技术栈 技術コンテキスト 技術的コンテキスト 技術スタック 기술컨텍스트 기술적맥락 기술스택 contextotecnico contextetechnique техническийконтекст";
+const CONSTITUTION_TITLES: &str =
+    "constitution constitucion constituicao 宪法 憲法 宪章 憲章 章程 헌법";
+/// Words that sort dependencies into groups, and are none themselves.
+const GROUPS: &str = "backend frontend client server api web mobile ui runtime dev development build core existing new added \
+    testing test tests tooling infrastructure shared optional framework 后端 後端 前端 现有 新增 バックエンド フロントエンド 백엔드 프론트엔드";
+
+fn fold(text: &str) -> String {
+    let plain = |c| match c {
+        'á' | 'à' | 'â' | 'ã' | 'ä' => 'a',
+        'é' | 'è' | 'ê' => 'e',
+        'í' => 'i',
+        'ó' | 'ô' | 'õ' | 'ö' => 'o',
+        'ú' | 'ü' => 'u',
+        'ç' => 'c',
+        '／' => '/',
+        _ => c,
+    };
+    text.chars()
+        .flat_map(char::to_lowercase)
+        .map(plain)
+        .filter(|&c| c.is_alphabetic() || "/&・".contains(c))
+        .collect()
+}
+
+fn lookup(folded: &str) -> Option<(Field, Fit)> {
+    let is_it = |name: &str| {
+        name.strip_suffix('*').map_or(name == folded, |start| folded.starts_with(start))
+    };
+    LABELS
+        .iter()
+        .find(|(.., names)| names.split(' ').any(is_it))
+        .map(|&(field, fit, _)| (field, fit))
+}
+
+/// The field that `label` names: alone, with a qualifier in brackets, or in two languages.
+pub fn field(label: &str) -> Option<(Field, Fit)> {
+    let mut parts = label.split(['(', ')', '（', '）']);
+    let head = parts.next()?;
+    // In brackets after an English label, a field's name is a qualifier: `Constraints (storage)`.
+    let translation = parts.next().filter(|_| !head.is_ascii());
+    let own =
+        [Some(head), translation].into_iter().flatten().filter_map(|part| lookup(&fold(part)));
+    own.min_by_key(|(_, fit)| *fit).or_else(|| {
+        let (first, second) = head.split_once(" / ").or(head.split_once('/'))?;
+        lookup(&fold(first)).or_else(|| lookup(&fold(second)).filter(|_| !first.is_ascii()))
+    })
+}
+
+fn mentions(title: &str, names: &str) -> bool {
+    let title = fold(title);
+    names.split(' ').any(|name| title.contains(name))
+}
+
+pub fn is_context_title(title: &str) -> bool {
+    mentions(title, CONTEXT_TITLES)
+}
+
+/// A constitution check has items called Testing and Architecture, which are no fields.
+pub fn is_constitution_title(title: &str) -> bool {
+    mentions(title, CONSTITUTION_TITLES)
+}
+
+pub fn is_group(label: &str) -> bool {
+    let head = fold(label.split(['(', '（']).next().unwrap_or(label));
+    GROUPS.split(' ').any(|group| group == head)
+}
