@@ -1,0 +1,67 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use shared::{Args, Error, Flag, Result, Tool, input};
+
+pub const TOOL: Tool = Tool {
+    name: "spec-tasks",
+    about: "count, pick and tick tasks",
+    usage: &["[OPTIONS] [FEATURE]", "[OPTIONS] --file PATH", "[OPTIONS] --all"],
+    commands: &[],
+    flags: &[
+        Flag::value("file", "PATH", "Read this file, not the feature's tasks.md"),
+        Flag::switch("list", "Give every task as ITEMS"),
+        Flag::value("done", "IDS", "Tick these tasks"),
+        Flag::value("undo", "IDS", "Untick these tasks"),
+        Flag::switch("checklists", "Count the files of checklists/ instead"),
+        Flag::switch("require-done", "Exit 1 while anything is open"),
+        Flag::switch("all", "Give a row for every feature"),
+        Flag::DIR,
+        Flag::DIRECTORY,
+        Flag::ROOT,
+        Flag::ALLOW_OUTSIDE,
+    ],
+    examples: &[
+        "spec-tasks --text",
+        "spec-tasks --done T002,T003 -r OPEN_COUNT",
+        "spec-tasks --checklists --require-done",
+        "spec-tasks --all --text",
+    ],
+    man: include_str!("../spec-tasks.1"),
+};
+
+pub struct Options {
+    pub feature: Option<String>,
+    pub file: Option<PathBuf>,
+    pub dash: bool,
+    pub list: bool,
+    /// Ids, each with whether it is to be done.
+    pub flips: Vec<(String, bool)>,
+    pub checklists: bool,
+    pub require_done: bool,
+    pub all: bool,
+}
+
+pub fn parse(mut args: Args) -> Result<Options> {
+    args.at_most_one(&["file", "checklists", "all"])?;
+    args.excludes("all", &["list", "done", "undo"])?;
+    let file = args.path("file")?;
+    let feature = if file.is_some() || args.has("all") { None } else { args.operand()? };
+    args.finish()?;
+    let mut flips: Vec<_> = args.list("done")?.into_iter().map(|id| (id, true)).collect();
+    flips.extend(args.list("undo")?.into_iter().map(|id| (id, false)));
+    if !flips.is_empty() && file.as_deref().is_some_and(input::is_dash) {
+        return Err(Error::bad("the boxes of standard input cannot be ticked"));
+    }
+    Ok(Options {
+        feature,
+        file,
+        dash: args.dash(),
+        list: args.has("list"),
+        flips,
+        checklists: args.has("checklists"),
+        require_done: args.has("require-done"),
+        all: args.has("all"),
+    })
+}

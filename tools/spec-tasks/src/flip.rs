@@ -1,0 +1,56 @@
+//! Ticking and unticking boxes: a pure function of bytes that changes nothing else.
+
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+
+use shared::{Error, Result, text};
+
+use crate::list::List;
+use crate::task::Task;
+
+/// The bytes between a box's brackets, and whether it is to be ticked.
+pub type Edit = (Range<usize>, bool);
+
+/// For each of `lists`, the edits that `flips` come to. Any doubt about any id refuses them all.
+pub fn edits(lists: &[List], flips: &[(String, bool)]) -> Result<Vec<Vec<Edit>>> {
+    let mut by_id: HashMap<String, Vec<(usize, &Task)>> = HashMap::new();
+    for (i, list) in lists.iter().enumerate() {
+        for task in &list.tasks {
+            task.id
+                .iter()
+                .for_each(|id| by_id.entry(id.to_uppercase()).or_default().push((i, task)));
+        }
+    }
+    let (mut edits, mut seen) = (vec![vec![]; lists.len()], HashSet::new());
+    for (id, done) in flips {
+        if !seen.insert(id.to_uppercase()) {
+            return Err(Error::bad(format!("{id} is given twice")));
+        }
+        match by_id.get(&id.to_uppercase()).map_or(&[][..], Vec::as_slice) {
+            [] => return Err(Error::no(format!("no task {id}")).hint("--list shows the ids")),
+            [(_, task)] if task.done == *done => {}
+            [(i, Task { mark: Some(mark), .. })] => edits[*i].push((mark.clone(), *done)),
+            [(_, task)] => {
+                return Err(Error::bad(format!("{id} on line {} has no box", task.line))
+                    .hint("put [ ] in its heading"));
+            }
+            several => {
+                let lines = text::choices("lines", several.iter().map(|(_, task)| task.line));
+                return Err(Error::bad(format!("{id} is the id of several tasks")).hint(lines));
+            }
+        }
+    }
+    Ok(edits)
+}
+
+pub fn apply(bytes: &[u8], mut edits: Vec<Edit>) -> Vec<u8> {
+    edits.sort_by_key(|(mark, _)| mark.start);
+    let (mut out, mut at) = (Vec::with_capacity(bytes.len() + edits.len()), 0);
+    for (mark, done) in edits {
+        out.extend_from_slice(&bytes[at..mark.start]);
+        out.push(if done { b'x' } else { b' ' });
+        at = mark.end;
+    }
+    out.extend_from_slice(&bytes[at..]);
+    out
+}

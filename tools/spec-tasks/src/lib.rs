@@ -1,0 +1,152 @@
+//! `spec-tasks`: count, pick and tick tasks.
+
+mod args;
+mod flip;
+mod list;
+mod overview;
+mod report;
+mod task;
+
+use std::path::{Path, PathBuf};
+
+use shared::project::{Need, Origin, Project};
+use shared::{Args, Context, Record, Reply, Result, input, markdown, record};
+
+use args::Options;
+use list::List;
+use report::Counts;
+
+/// Runs the tool on the arguments of this process.
+pub fn main() -> std::process::ExitCode {
+    args::TOOL.main(run)
+}
+
+fn run(args: Args, cx: &mut Context) -> Result<Reply> {
+    let options = args::parse(args)?;
+    let piped = cx.read_name(options.dash)?;
+    let project = Project::open(cx)?;
+    if options.all {
+        return overview::all(&project, options.require_done, cx);
+    }
+    if let Some(path) = &options.file {
+        let list = if input::is_dash(path) {
+            parse(&cx.stdin_text()?, Path::new(input::STDIN), cx)
+        } else {
+            load(&project, std::slice::from_ref(path), Origin::Typed, &options.flips, cx)?.remove(0)
+        };
+        return Ok(tasks(&options, &path.to_string_lossy(), &list, Record::new(), cx));
+    }
+    let need = if options.flips.is_empty() { Need::Read } else { Need::Write };
+    let feature = project.feature(cx, options.feature.as_deref().or(piped.as_deref()), need)?;
+    let files = if options.checklists {
+        checklist_files(&feature.dir)?
+    } else {
+        vec![feature.dir.join("tasks.md")]
+    };
+    let lists = load(&project, &files, feature.origin, &options.flips, cx)?;
+    let context = project.feature_keys(&feature)?;
+    if options.checklists {
+        return checklists(&options, &feature.id(), &files, &lists, context, cx);
+    }
+    Ok(tasks(&options, &feature.id(), &lists[0], context, cx))
+}
+
+fn parse(bytes: &[u8], file: &Path, cx: &mut Context) -> List {
+    let list = List::parse(bytes);
+    cx.doubt_encoding(bytes, file);
+    list.doubts.iter().for_each(|doubt| cx.warn(format!("{}: {doubt}", file.display())));
+    list
+}
+
+fn checklist_files(feature: &Path) -> Result<Vec<PathBuf>> {
+    let dir = feature.join("checklists");
+    let entries =
+        input::entries(&dir)?.into_iter().filter(|entry| !entry.is_dir && !entry.is_hidden());
+    let mut files: Vec<_> = entries
+        .map(|entry| dir.join(entry.name))
+        .filter(|file| markdown::is_markdown(file))
+        .collect();
+    files.sort();
+    Ok(files)
+}
+
+/// The lists in `files`, as they are once `flips` have been made.
+fn load(
+    project: &Project,
+    files: &[PathBuf],
+    origin: Origin,
+    flips: &[(String, bool)],
+    cx: &mut Context,
+) -> Result<Vec<List>> {
+    let read = || files.iter().map(|file| input::read_document(file)).collect::<Result<Vec<_>>>();
+    if flips.is_empty() {
+        return Ok(read()?.iter().zip(files).map(|(bytes, file)| parse(bytes, file, cx)).collect());
+    }
+    let boundary = project.root.boundary();
+    let targets =
+        files.iter().map(|file| boundary.target(file, origin)).collect::<Result<Vec<_>>>()?;
+    cx.changes.lock_files(targets.iter().map(PathBuf::as_path))?;
+    let contents = read()?;
+    let before: Vec<_> = contents.iter().map(|bytes| List::parse(bytes)).collect();
+    let edits = flip::edits(&before, flips)?;
+    let mut lists = vec![];
+    for ((bytes, edits), target) in contents.iter().zip(edits).zip(targets) {
+        let new = flip::apply(bytes, edits);
+        lists.push(parse(&new, &target, cx));
+        if new != *bytes {
+            cx.changes.replace(target, new);
+        }
+    }
+    Ok(lists)
+}
+
+fn tasks(options: &Options, name: &str, list: &List, context: Record, cx: &Context) -> Reply {
+    let counts = Counts::of(&list.tasks);
+    let mut keys = counts.after(Record::new());
+    keys.extend(record! { "PHASES" => report::phases(list), "NEXT" => report::items(list.next()) });
+    keys.extend(options.list.then(|| ("ITEMS".into(), report::items(&list.tasks).into())));
+    keys.extend(context);
+    let text = || {
+        let phases =
+            list.by_phase().into_iter().map(|(name, tasks)| (name, Counts::of(tasks))).collect();
+        let (caption, shown) =
+            if options.list { ("Tasks", &list.tasks[..]) } else { ("Next", list.next()) };
+        report::progress(name, counts, phases, caption, shown.iter())
+    };
+    Reply::new(keys).with_text(cx, text).check(!options.require_done || counts.is_complete())
+}
+
+fn checklists(
+    options: &Options,
+    name: &str,
+    files: &[PathBuf],
+    lists: &[List],
+    context: Record,
+    cx: &Context,
+) -> Result<Reply> {
+    let (mut rows, mut parts) = (vec![], vec![]);
+    for (file, list) in files.iter().zip(lists) {
+        let (path, counts) = (record::path(file)?, Counts::of(&list.tasks));
+        let name = file.file_name().and_then(|name| name.to_str()).unwrap_or_default();
+        let mut row = counts.after(record! { "NAME" => name, "FILE" => path });
+        row.extend(options.list.then(|| ("ITEMS".into(), report::items(&list.tasks).into())));
+        rows.push(row);
+        parts.push((name, counts));
+    }
+    let items = || lists.iter().flat_map(|list| &list.tasks);
+    let counts = Counts::of(items());
+    let mut keys = counts.after(Record::new());
+    keys.insert("CHECKLISTS".into(), rows.into());
+    keys.extend(context);
+    let caption = if options.list { "Items" } else { "Open" };
+    let text = || {
+        report::progress(
+            name,
+            counts,
+            parts,
+            caption,
+            items().filter(|item| options.list || !item.done),
+        )
+    };
+    Ok(Reply::new(keys).with_text(cx, text).check(!options.require_done || counts.open() == 0))
+}
