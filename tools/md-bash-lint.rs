@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    md_bash_lint::main()
+}

@@ -1,0 +1,78 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use shared::{Args, Error, Flag, Result, Tool, text};
+
+use crate::finding::Rule;
+
+pub const TOOL: Tool = Tool {
+    name: "md-bash-lint",
+    about: "keep prompts' shell blocks to single lines",
+    usage: &["[OPTIONS] PATH...", "--convention"],
+    commands: &[],
+    flags: &[
+        Flag::switch("fix", "Rewrite the blocks that can be rewritten safely"),
+        Flag::switch("stdout", "Print one file as --fix would leave it, and write nothing"),
+        Flag::switch("strict", "Also find constructs that make a harness ask for approval"),
+        Flag::value(
+            "allow",
+            "PATH",
+            "Also find commands that these settings do not allow (repeatable)",
+        ),
+        Flag::value("disable", "RULES", "Switch these rules off"),
+        Flag::switch("convention", "Give the rules as MARKDOWN for an agent's context file"),
+        Flag::DIRECTORY,
+        Flag::ROOT,
+        Flag::ALLOW_OUTSIDE,
+    ],
+    examples: &[
+        "md-bash-lint --fix .claude",
+        "md-bash-lint --text --strict --allow .claude/settings.json .claude",
+        "md-bash-lint --convention | md-marker-merge CLAUDE.md --block SHELL",
+    ],
+    man: include_str!("../md-bash-lint.1"),
+};
+
+pub struct Options {
+    /// None for `--convention`; `-` for standard input.
+    pub paths: Vec<PathBuf>,
+    pub fix: bool,
+    pub stdout: bool,
+    pub allow: Vec<PathBuf>,
+    /// The rules that are on.
+    pub rules: Vec<Rule>,
+}
+
+pub fn parse(mut args: Args) -> Result<Options> {
+    args.excludes("convention", &["fix", "stdout", "strict", "allow", "disable"])?;
+    args.prints_document("stdout")?;
+    let paths = match (args.has("convention"), args.dash()) {
+        (true, _) => vec![],
+        (false, true) => vec!["-".into()],
+        (false, false) => args.paths("PATH")?,
+    };
+    args.finish()?;
+    if args.has("fix") && args.dash() && !args.has("stdout") {
+        return Err(Error::bad("standard input cannot be fixed in place").hint("use --stdout"));
+    }
+    let (disabled, names) = (args.list("disable")?, Rule::ALL.map(Rule::name));
+    if let Some(unknown) = disabled.iter().find(|name| !names.contains(&name.as_str())) {
+        return Err(
+            Error::bad(format!("unknown rule '{unknown}'")).hint(text::choices("rules", names))
+        );
+    }
+    let is_on = |rule: &Rule| match rule {
+        _ if disabled.iter().any(|name| name == rule.name()) => false,
+        Rule::Approval => args.has("strict"),
+        Rule::NotAllowed => args.has("allow"),
+        _ => true,
+    };
+    Ok(Options {
+        paths,
+        fix: args.has("fix"),
+        stdout: args.has("stdout"),
+        allow: args.values("allow").map(PathBuf::from).collect(),
+        rules: Rule::ALL.into_iter().filter(is_on).collect(),
+    })
+}
