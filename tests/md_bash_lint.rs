@@ -1,0 +1,356 @@
+use serde_json::json;
+
+use crate::util::{Dir, column, pick, saved_forms, warns};
+
+fn fenced(code: &str) -> String {
+    format!("```bash\n{code}\n```\n")
+}
+
+/// The findings in `document`, as `line rule`.
+fn findings(document: &str, flags: &str) -> Vec<String> {
+    let dir = Dir::project(&[]);
+    dir.write("settings.json", r#"{"permissions":{"allow":["Bash(npm run:*)","Bash(make)","Bash(git * main)","Read"],"deny":["Bash(npm run deploy *)"]}}"#);
+    let [first, others @ ..] = saved_forms(document)
+        .map(|form| dir.write("p.md", form).sh(&format!("md-bash-lint p.md {flags}")));
+    others.iter().for_each(|other| assert_eq!(other.stdout, first.stdout, "{document}"));
+    let record = first.json();
+    let rows = record["FINDINGS"].as_array().unwrap();
+    first.exits(i32::from(!rows.is_empty()));
+    rows.iter().map(|row| format!("{} {}", row["LINE"], row["RULE"].as_str().unwrap())).collect()
+}
+
+#[track_caller]
+fn fixes(document: &str, expected: &str) {
+    let dir = Dir::project(&[]);
+    for (before, after) in saved_forms(document).iter().zip(saved_forms(expected)) {
+        dir.write("p.md", before).json("md-bash-lint --fix p.md");
+        assert_eq!(dir.read("p.md"), after);
+    }
+    assert_eq!(dir.json("md-bash-lint --fix p.md")["FIXED_FILE_COUNT"], 0);
+}
+
+#[test]
+fn comments_become_labels_and_commands_get_a_block_each() {
+    for (code, expected) in [
+        (
+            "# Check\ncurl -s x\n\n# Pull\nollama pull y",
+            "Check:\n\n<curl -s x>\nPull:\n\n<ollama pull y>",
+        ),
+        (
+            "npm test   # if Node\npytest   # if Python",
+            "if Node:\n\n<npm test>\nif Python:\n\n<pytest>",
+        ),
+        (
+            "# Linux\nN=$(nproc)\n# macOS\nN=$(sysctl -n hw.ncpu)",
+            "Linux:\n\n<N=$(nproc)>\nmacOS:\n\n<N=$(sysctl -n hw.ncpu)>",
+        ),
+        (
+            "# Build\nmake # slow\n# Prints: ok\n\n(cd x && make)\nls",
+            "Build (slow):\n\n<make>\nPrints: ok\n\n<(cd x && make)>\n<ls>",
+        ),
+        ("# 1. Fetch <name>\nget\n# ---", "**1. Fetch `<name>`**:\n\n<get>\n`---`\n"),
+        ("make # all of it", "all of it:\n\n<make>"),
+    ] {
+        let expected = expected.replace("\n<", "\n```bash\n").replace(">\n", "\n```\n\n");
+        fixes(
+            &fenced(code),
+            &expected.strip_suffix('>').map_or(expected.clone(), |rest| format!("{rest}\n```\n")),
+        );
+    }
+    fixes(
+        &fenced("# Start\n/discover --new it's"),
+        "Start:\n\n```text\n/discover --new it's\n```\n",
+    );
+}
+
+#[test]
+fn dependent_lines_become_one() {
+    for (code, line) in [
+        ("cd web\nnpm test", "cd web && npm test"),
+        ("export A=1\nB=2\nrun \"$B\" | tee log", "export A=1 && B=2 && run \"$B\" | tee log"),
+        ("curl -s \\\n    -H 'a: b' \\\n    x", "curl -s -H 'a: b' x"),
+        ("echo ab\\\ncd \"e \\\n  f\"", "echo abcd \"e   f\""),
+        ("make &&\n  make install |\n  tee log", "make && make install | tee log"),
+    ] {
+        fixes(&fenced(code), &fenced(line));
+    }
+}
+
+#[test]
+fn what_cannot_be_fixed_safely_is_left_and_reported() {
+    let dir = Dir::project(&[]);
+    let long = format!("cd web\necho {}", "x".repeat(90));
+    for code in [
+        "N=$(grep -c x f)\necho \"$N\"",
+        "cd x\na || b",
+        "cd x\na\nb",
+        "for f in *; do\n  echo $f\ndone",
+        "cat <<EOF\n# text\nEOF",
+        "echo 'a\nb'",
+        "make\necho $?",
+        "test -f x || exit 1\nmake",
+        "source env.sh\nmake",
+        "set -e\nmake",
+        "serve &\nwait",
+        "f() { echo; }\nf",
+        "# Linux\nexport A=1\n# macOS\nexport A=2\nmake",
+        "echo $$\necho $$",
+        "echo 'open\nmake",
+        "$ make\nok",
+        "#!/bin/sh\nmake",
+        "N=1\n((N++))\nx\necho $N",
+        "# Run !`rm x`\nmake",
+        &long,
+    ] {
+        let record = dir.write("p.md", fenced(code)).sh("md-bash-lint --fix p.md").exits(1).json();
+        let finding = &record["FINDINGS"][0];
+        assert_eq!(
+            [&finding["LINE"], &finding["RULE"], &finding["FIXABLE"]],
+            [&json!(1), &json!("multiline"), &json!(false)],
+            "{code}"
+        );
+        assert!(finding["MESSAGE"].as_str().unwrap().contains("script"));
+        assert_eq!(dir.read("p.md"), fenced(code));
+    }
+}
+
+#[test]
+fn lists_and_quotes_keep_their_shape() {
+    fixes(
+        "1. Do:\n   ```sh\n   # One\n   a\n   b\n   ```\n2. Next\n",
+        "1. Do:\n\n   One:\n\n   ```sh\n   a\n   ```\n\n   ```sh\n   b\n   ```\n2. Next\n",
+    );
+    fixes("1. ```sh\n   a # One\n   ```\n", "1. One:\n\n   ```sh\n   a\n   ```\n");
+    fixes("> ```sh\n> a\n> b\n> ```\n", "> ```sh\n> a\n> ```\n>\n> ```sh\n> b\n> ```\n");
+}
+
+#[test]
+fn blocks_are_found_as_a_model_would_read_them() {
+    assert_eq!(findings("<step>\n```bash\na\nb\n```\n</step>\n", ""), ["2 multiline"]);
+    assert_eq!(findings("<step>```Bash\na\nb\n```</step>\n", ""), ["1 multiline"]);
+    assert_eq!(
+        findings("- a\n  - b\n      ~~~zsh title=x\n      a\n      b\n      ~~~\n", ""),
+        ["3 multiline"]
+    );
+    assert_eq!(
+        findings("```markdown\n```bash\na\nb\n```\n```\n```sh\na\nb\n```\n", ""),
+        ["7 multiline"]
+    );
+    assert_eq!(findings("Now: !`date # today`\n", ""), ["1 comment"]);
+    assert_eq!(findings(&fenced("/plan x"), ""), ["2 not-shell"]);
+}
+
+#[test]
+fn look_alikes_are_no_findings() {
+    for document in [
+        &fenced("echo \"a # b\" ${#x} url#frag $# 'c # d' \\#"),
+        &fenced("\n/usr/bin/x\n"),
+        "````markdown\n```bash\na\nb\n```\n````\n",
+        "```python\na\nb\n```\n`println!` and `a # b`\n",
+        "<!-- md-bash-lint: ignore -->\n\n```bash\na\nb\n```\n",
+    ] {
+        assert_eq!(findings(document, "--strict"), [""; 0], "{document}");
+    }
+    assert_eq!(findings(&fenced("a\nb"), "--disable multiline,comment"), [""; 0]);
+}
+
+#[test]
+fn state_does_not_cross_blocks() {
+    for (first, second, lost) in [
+        ("DIR=x", "ls \"$DIR\"", true),
+        ("export DIR=$(pwd)", "echo $(ls ${DIR}/a)", true),
+        ("f() { :; }", "f x", true),
+        ("make > /tmp/log.$$", "cat \"/tmp/log.$$\"", true),
+        ("F=/tmp/x; trap 'rm -f \"$F\"' EXIT", "cat /tmp/x", true),
+        ("DIR=x", "DIR=y; ls $DIR", false),
+        ("DIR=x", "echo '$DIR' \\$DIR $OTHER", false),
+        ("DIR=x make", "ls $DIR", false),
+        ("DIR=x", "for DIR in *; do ls $DIR; done", false),
+        ("DIR=x", "source state.sh && ls $DIR", false),
+        ("export PATH=bin:$PATH", "echo $PATH", false),
+        ("trap 'rm -f /tmp/x' EXIT", "make > /tmp/x", false),
+    ] {
+        let expected = &["5 lost-state"][..usize::from(lost)];
+        assert_eq!(
+            findings(&(fenced(first) + &fenced(second)), ""),
+            expected,
+            "{first} / {second}"
+        );
+    }
+    let dir = Dir::project(&[]);
+    assert!(
+        dir.write("p.md", fenced("A=1") + &fenced("echo $A"))
+            .sh("md-bash-lint p.md --text")
+            .stdout
+            .contains("wf-state get -r A")
+    );
+}
+
+#[test]
+fn strict_finds_what_asks_for_approval() {
+    for code in [
+        "echo $(date)",
+        "echo \"`date`\"",
+        "diff <(a) b",
+        "eval x",
+        "A=1 make",
+        "if a; then b; fi",
+        "run '$ARGUMENTS'",
+    ] {
+        assert_eq!(findings(&fenced(code), "--strict"), ["2 approval"], "{code}");
+        assert_eq!(findings(&fenced(code), ""), [""; 0]);
+    }
+    assert_eq!(findings(&fenced("cat <<'E'\n$(x)\nE"), "--strict"), ["1 multiline", "2 approval"]);
+    assert_eq!(findings(&fenced("echo '$(x)' if A=1 $((1 + 2)) <<< x"), "--strict"), [""; 0]);
+}
+
+#[test]
+fn every_part_of_a_command_must_be_allowed() {
+    let refused = |document: &str| findings(document, "--allow settings.json").len();
+    for code in [
+        "npm run",
+        "npm run x 2>&1 | head",
+        "make && git push origin main",
+        "timeout 5 make",
+        "git status; ls",
+        "echo 'a | b'",
+    ] {
+        assert_eq!(refused(&fenced(code)), 0, "{code}");
+    }
+    for code in [
+        "npm runx",
+        "make all",
+        "ls && rm x",
+        "npm run deploy",
+        "git branch -D x",
+        "find . -delete",
+        "A=1 make",
+        "echo $(id)",
+    ] {
+        assert_eq!(refused(&fenced(code)), 1, "{code}");
+    }
+    for tools in [
+        " Read, Bash(rm *) Bash(go test:*)",
+        "\n  - Bash(rm *)\n  - \"Bash(go test *)\"",
+        " [\"Bash\"]",
+    ] {
+        assert_eq!(
+            refused(&format!("---\nallowed-tools:{tools}\n---\n{}", fenced("rm x && go test"))),
+            0,
+            "{tools}"
+        );
+    }
+}
+
+#[test]
+fn walks_see_hidden_folders_and_each_file_once() {
+    let dir = Dir::project(&[]);
+    for file in [".claude/a.md", "b.MD", ".git/c.md", "node_modules/d.md", "target/e.md", "f.txt"] {
+        dir.write(file, fenced("a\nb"));
+    }
+    dir.out("ln -s .. .claude/loop && ln -s b.MD a-link.md && ln -s gone dangling.md");
+    let record = dir.sh("md-bash-lint .").exits(1).json();
+    assert_eq!(
+        column(&record["FINDINGS"], "FILE"),
+        json!([dir.path(".claude/a.md"), dir.path("b.MD")])
+    );
+    dir.refuses("md-bash-lint --fix . gone", 2, "gone");
+    assert_eq!(dir.out("md-bash-lint --stdout b.MD") + "\n", fenced("a") + "\n" + &fenced("b"));
+    assert_eq!(dir.read("b.MD"), fenced("a\nb"));
+}
+
+#[test]
+fn what_is_not_understood_is_reported() {
+    let dir = Dir::project(&[]);
+    assert!(warns(
+        &dir.write("p.md", fenced("echo it's")).json("md-bash-lint p.md"),
+        "line 2: not understood"
+    ));
+    assert!(warns(&dir.write("p.md", "```json\n{}\n").json("md-bash-lint p.md"), "never closed"));
+}
+
+#[test]
+fn deep_nesting_does_not_overflow_the_stack() {
+    let dir = Dir::project(&[]);
+    dir.write("s.json", "{}");
+    for (open, close) in [("$(a ", ")"), ("\"${a:-", "}\""), ("( ", " )"), ("if a; then ", "; fi")]
+    {
+        dir.write("p.md", fenced(&format!("{}b{}\nc", open.repeat(30_000), close.repeat(30_000))));
+        assert_eq!(
+            dir.sh("md-bash-lint --strict --allow s.json p.md").exits(1).json()["FINDINGS"][0]["RULE"],
+            "multiline"
+        );
+    }
+}
+
+/// What the blocks of `document` do, each in a shell of its own. `show` prints all that it sees.
+fn trace(dir: &Dir, document: &str) -> String {
+    let show = r#"show() { printf '[%s]' "$PWD" "$E" "$@"; echo; }"#;
+    let blocks = document.split("```bash\n").skip(1).map(|rest| rest.split("```").next().unwrap());
+    blocks.map(|code| dir.run(&["bash", "-c", &format!("{show}\n{code}")]).stdout).collect()
+}
+
+#[test]
+fn fixing_changes_nothing_that_runs() {
+    const LINES: [&str; 30] = [
+        "show a",
+        "show 'b # c' d#e",
+        "show \"$A\"",
+        "show ${B:-none} \"${#A}\"",
+        "show \\\n  one \\\n  two",
+        "show x\\\ny \"p \\\n q\"",
+        "show 'k\\\nl'",
+        "show a &&\n  show b",
+        "show a |\n  cat",
+        "false || show c",
+        "show d; show e",
+        "show $?",
+        "false",
+        "A=1",
+        "A=\"x y\"",
+        "B=$A",
+        "B=$(echo z)",
+        "A+=2",
+        "export E=3",
+        "export A",
+        "unset A",
+        "cd sub",
+        "(cd sub; show)",
+        "show $((A + 1))",
+        ": ${B:=5}",
+        "for A in 7; do show; done",
+        "[[ A -gt 0 ]] && show yes",
+        "cat <<X\n# $A\nX",
+        "test -d none || exit",
+        "",
+    ];
+    let (dir, mut rng, mut fixed) =
+        (Dir::project(&["sub/sub/sub/sub/sub/"]), fastrand::Rng::with_seed(6), 0);
+    for _ in 0..300 {
+        let (mut code, mut notes) = (vec![], vec![]);
+        for i in 0..rng.usize(1..5) {
+            let (line, note) = (pick(&mut rng, &LINES), format!("note {i}"));
+            code.push(match rng.u8(..5) {
+                0 => format!("# {note}\n{line}"),
+                1 if !line.ends_with('X') => format!("{line}  # {note}"),
+                _ => line.to_owned(),
+            });
+            notes.extend(code[i].contains(&note).then_some(note));
+        }
+        let before = fenced(&code.join("\n"));
+        let after = dir.write("p.md", &before).run(&["md-bash-lint", "--stdout", "p.md"]).stdout;
+        if after != before {
+            fixed += 1;
+            assert_eq!(trace(&dir, &after), trace(&dir, &before), "{before}\n{after}");
+            assert!(notes.iter().all(|note| after.contains(note)), "{before}\n{after}");
+            assert_eq!(
+                dir.write("p.md", &after)
+                    .run(&["md-bash-lint", "--stdout", "p.md"])
+                    .exits(0)
+                    .stdout,
+                after
+            );
+        }
+    }
+    assert!(fixed > 100, "only {fixed} blocks were fixed");
+}

@@ -1,0 +1,216 @@
+use serde_json::{Value, json};
+
+use crate::util::{Dir, saved_forms, utf16, warns};
+
+/// What `plan` says, which must be the same however it was saved.
+fn read(plan: &str) -> Value {
+    let dir = Dir::project(&[]);
+    let [first, others @ ..] = saved_forms(&format!("{plan}\n"))
+        .map(|form| dir.write("plan.md", form).json("spec-stack --from plan.md"));
+    others.iter().for_each(|other| assert_eq!(*other, first, "{plan}"));
+    first
+}
+
+#[track_caller]
+fn check(key: &str, cases: &[(&str, Value)]) {
+    for (plan, expected) in cases {
+        assert_eq!(read(plan)[key], *expected, "{plan}");
+    }
+}
+
+#[test]
+fn a_label_may_be_written_in_many_ways() {
+    let plans = [
+        "**Storage**: SQLite  ",
+        "**Storage:** SQLite",
+        "- **Storage**: SQLite",
+        "1. __storage__ : SQLite",
+        "**STORAGE** (new): SQLite",
+        "**Storage (new)**: SQLite",
+        "**Storage: SQLite**",
+        "Storage: SQLite",
+        "> **Storage**:\u{a0}SQLite <!-- for now -->",
+        "| Aspect | Choice |\n|---|---|\n| **Storage** | SQLite |",
+        "## Technical Context\n\n### Storage\n\nSQLite\n\n### Constraints\nNone",
+        "**存储 (Storage)**：SQLite",
+        "**Storage (儲存)**: SQLite",
+        "**ストレージ**: SQLite",
+        "**저장소**: SQLite",
+        "**Almacenamiento**: SQLite",
+        "**Armazenamento**: SQLite",
+    ];
+    check("DATABASE", &plans.map(|plan| (plan, json!("SQLite"))));
+}
+
+#[test]
+fn translated_labels_are_known() {
+    let languages = [
+        "语言/版本",
+        "語言/版本",
+        "言語/バージョン",
+        "言語/ランタイム",
+        "언어/버전",
+        "Lenguaje/Versión",
+        "Linguagem / Versa\u{303}o",
+    ];
+    for label in languages {
+        assert_eq!(read(&format!("**{label}**: Go"))["LANGUAGE_VERSION"], "Go", "{label}");
+    }
+    let dependencies = [
+        "主要依赖",
+        "主依赖",
+        "主要依賴",
+        "主要相依套件",
+        "主要依存関係",
+        "주요 의존성",
+        "Dependencias principales",
+        "Dependências principais",
+    ];
+    for label in dependencies {
+        assert_eq!(read(&format!("**{label}**: chi"))["FRAMEWORK"], "chi", "{label}");
+    }
+    for label in ["儲存", "存儲", "資料庫"] {
+        assert_eq!(read(&format!("**{label}**: bolt"))["DATABASE"], "bolt", "{label}");
+    }
+}
+
+#[test]
+fn a_value_runs_to_the_next_field_or_blank_line() {
+    check(
+        "DATABASE",
+        &[
+            (
+                "**Storage**: SQLite in the\ndata folder\n**Testing**: pytest",
+                json!("SQLite in the data folder"),
+            ),
+            (
+                "**Storage**: SQLite in the\ndata folder\n\nA remark.",
+                json!("SQLite in the data folder"),
+            ),
+            ("**Storage**: SQLite\n**Constraints**: small", json!("SQLite")),
+            ("- **Storage**: SQLite\n  on disk\n- **Scale**: small", json!("SQLite on disk")),
+            ("**Storage**:\n- Postgres\n- Redis (cache)", json!("Postgres; Redis (cache)")),
+            ("**Storage**:\n\n**Testing**: pytest", json!(null)),
+        ],
+    );
+    check(
+        "LANGUAGE_VERSION",
+        &[("**Language/Version**: Backend: Go 1.22", json!("Backend: Go 1.22"))],
+    );
+}
+
+#[test]
+fn dependencies_are_split_where_a_reader_would() {
+    check(
+        "DEPENDENCIES",
+        &[
+            ("**Primary Dependencies** (new): x", json!(["x"])),
+            ("**Primary Dependencies**:\n- axum (HTTP)\n- sqlx", json!(["axum (HTTP)", "sqlx"])),
+            (
+                "**Primary Dependencies**:\n\n- Backend:\n  - axum\n  - sqlx\n- Frontend: Vue, Vite",
+                json!(["axum", "sqlx", "Vue", "Vite"]),
+            ),
+            (
+                "- **Primary Dependencies**:\n  - axum\n  - sqlx\n- **Storage**: none",
+                json!(["axum", "sqlx"]),
+            ),
+            (
+                "**Primary Dependencies**: React (hooks, context), Vite",
+                json!(["React (hooks, context)", "Vite"]),
+            ),
+            ("**Primary Dependencies**: `a, b`; c, and d.", json!(["`a, b`", "c", "d"])),
+            ("**Primary Dependencies**: pydantic>=2,<3, rich", json!(["pydantic>=2,<3", "rich"])),
+            ("**Primary Dependencies**:\n- axum: HTTP, routing", json!(["axum: HTTP, routing"])),
+            (
+                "**Primary Dependencies**:\n\n| Crate | Use |\n|---|---|\n| axum | HTTP |",
+                json!(["axum (HTTP)"]),
+            ),
+            ("**主要依赖**：Vue、Vite", json!(["Vue", "Vite"])),
+            ("**Primary Dependencies**: None (std only)", json!([])),
+        ],
+    );
+}
+
+#[test]
+fn unfilled_and_not_applicable_are_null() {
+    let values = [
+        "[e.g., Python 3.11 or NEEDS CLARIFICATION]",
+        "[if applicable, e.g., files or N/A]",
+        "NEEDS CLARIFICATION (which?)",
+        "N/A",
+        "n/a.",
+        "N/A (stateless)",
+        "N/A — stateless",
+        "None (std only)",
+        "无",
+        "",
+    ];
+    for value in values {
+        let record = read(&format!("**Storage**: {value}"));
+        assert!(record["DATABASE"].is_null() && record["WARNINGS"].is_null(), "{value}: {record}");
+    }
+    for value in
+        ["NATS JetStream", "[SQLite](https://sqlite.org)", "None of our own; Redis of the host"]
+    {
+        assert_eq!(read(&format!("**Storage**: {value}"))["DATABASE"], value);
+    }
+}
+
+#[test]
+fn look_alikes_are_no_fields() {
+    check(
+        "DATABASE",
+        &[
+            ("```\n**Storage**: a\n```\n<!--\n**Storage**: b\n-->\n**Storage**: c", json!("c")),
+            ("| Storage | Size |\n|---|---|\n| disk | 1 GB |", json!(null)),
+        ],
+    );
+    check(
+        "PROJECT_TYPE",
+        &[
+            ("**Architecture**: CLI", json!("CLI")),
+            ("**Architecture**: layers\n**Project Type**: web", json!("web")),
+            (
+                "## Technical Context\n**Storage**: x\n## Constitution Check\n**Architecture**:\n- Libraries first?",
+                json!(null),
+            ),
+        ],
+    );
+}
+
+#[test]
+fn a_plan_without_fields_is_nulls_and_a_warning() {
+    let record = read("# Plan\n\nJust prose.");
+    assert_eq!([&record["LANGUAGE_VERSION"], &record["DEPENDENCIES"]], [&json!(null), &json!([])]);
+    assert!(warns(&record, "none of the fields"));
+}
+
+#[test]
+fn a_missing_or_unreadable_plan_says_why() {
+    let dir = Dir::project(&["specs/001-a/"]);
+    dir.refuses("spec-stack", 1, "plan.md is missing");
+    dir.write("specs/001-a/plan.md", utf16("**Storage**: x\n")).refuses("spec-stack", 2, "UTF-16");
+    dir.write("specs/001-a/plan.md", "# Plan\r**Storage**: x\r").refuses(
+        "spec-stack",
+        2,
+        "bare CR",
+    );
+    let record = dir.write("specs/001-a/plan.md", b"**Storage**: caf\xe9\n").json("spec-stack");
+    assert!(warns(&record, "line 1 is not UTF-8"));
+}
+
+#[test]
+fn markdown_stays_short_however_many_features_there_are() {
+    let dir = Dir::project(&["specs/041-unplanned/"]);
+    for i in 1..=40 {
+        let plan = format!(
+            "**Language/Version**: Go 1.{i} (pinned)\n**Primary Dependencies**: chi, pgx\n**Storage**: N/A\n"
+        );
+        dir.write(&format!("specs/{i:03}-f/plan.md"), plan);
+    }
+    let expected = "## Technology\n\n- Plan: `specs/002-f/plan.md`\n- Language: Go 1.2 (pinned)\n- Dependencies: chi, pgx\n\n\
+        Recent features:\n\n- `040-f`: Go 1.40, chi, pgx\n- `039-f`: Go 1.39, chi, pgx\n- `038-f`: Go 1.38, chi, pgx";
+    assert_eq!(dir.out("spec-stack 2 -r MARKDOWN"), expected);
+    dir.out("spec-stack 2 | md-marker-merge CLAUDE.md --block STACK");
+    dir.out("cd specs && spec-stack 2 | md-marker-merge --at-root CLAUDE.md --block STACK --check");
+}
