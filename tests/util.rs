@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
@@ -166,6 +167,21 @@ impl Dir {
         assert!(run.stdout.is_empty() && run.stderr.lines().count() == 1, "{}", run.dump);
         assert!(run.stderr.contains(words), "expected '{words}'\n{}", run.dump);
         assert!(before == self.snapshot(), "files changed\n{}", run.dump);
+    }
+
+    /// Runs a line as a user whom file modes bind, which root is not.
+    pub fn unprivileged(&self, tool: &str, line: &str) -> Run {
+        let mut command = self.command("sh");
+        if self.out("id -u") == "0" {
+            // That user may not be able to reach the build directory.
+            self.run(&["cp", bin_dir().join(tool).to_str().unwrap(), ".."]).exits(0);
+            self.out("chown -R 65534 ..");
+            command
+                .uid(65534)
+                .gid(65534)
+                .env("PATH", self.root.parent().unwrap().join(":/usr/bin:/bin"));
+        }
+        Run::of(command.args(["-c", line]))
     }
 
     /// Runs the lines all at once.
