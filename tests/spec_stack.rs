@@ -131,6 +131,88 @@ fn dependencies_are_split_where_a_reader_would() {
     );
 }
 
+/// Each case is what follows the label, and the dependencies in it.
+#[track_caller]
+fn check_dependencies(cases: &[(&str, &[&str])]) {
+    for (value, expected) in cases {
+        let plan = format!("**Primary Dependencies**: {value}");
+        assert_eq!(read(&plan)["DEPENDENCIES"], json!(expected), "{plan}");
+    }
+}
+
+#[test]
+fn a_group_of_dependencies_may_have_any_name() {
+    check_dependencies(&[
+        ("\n- Kiosk: Qt 6.5, zlib", &["Qt 6.5", "zlib"]),
+        ("\n- **Maps**: Leaflet, Turf, `proj4`", &["Leaflet", "Turf", "`proj4`"]),
+        ("\n- 画像処理：libvips、exiv2", &["libvips", "exiv2"]),
+        ("\n- Server: chi\n- Client: htmx\n- Mail: gomail", &["chi", "htmx", "gomail"]),
+    ]);
+}
+
+#[test]
+fn a_described_dependency_is_no_group() {
+    for item in [
+        "Redis: Queues, Locks",
+        "Redis: version 7.2",
+        "Redis 7: Queues, Locks, Sessions",
+        "`Tera`: Pages, Mails, Feeds",
+        "Redis：队列、锁",
+        "✅ Redis: queues",
+        "Tokio::sync",
+    ] {
+        check_dependencies(&[(&format!("\n- {item}"), &[item])]);
+    }
+    check_dependencies(&[(
+        "\n- Backend:\n  - Flask: Routes\n- Frontend:\n  - Lit: Widgets",
+        &["Flask: Routes", "Lit: Widgets"],
+    )]);
+}
+
+#[test]
+fn a_plus_or_a_full_stop_separates_dependencies() {
+    check_dependencies(&[
+        ("Svelte 4+ + Kit（SSR）+ libc++ (a + b)", &["Svelte 4+", "Kit（SSR）", "libc++ (a + b)"]),
+        ("Vue.js 3.4. A bundler e.g. Vite.", &["Vue.js 3.4", "A bundler e.g. Vite"]),
+        ("\n- Tera - pages + mails. Pinned.", &["Tera - pages + mails. Pinned."]),
+    ]);
+}
+
+#[test]
+fn what_a_plan_denies_is_no_dependency() {
+    check_dependencies(&[
+        ("chi, no ORM, notify. Nothing else is needed.", &["chi", "notify"]),
+        ("No third-party crates", &[]),
+        ("Gin；不使用 Gorm、Viper，Cobra", &["Gin", "Cobra"]),
+        ("Ninguna nueva. Evitamos `lodash`.", &[]),
+    ]);
+}
+
+#[test]
+fn what_a_plan_repeats_is_given_once() {
+    check_dependencies(&[("\n- Server: Hono, Valibot\n- Client: Valibot", &["Hono", "Valibot"])]);
+    check(
+        "DATABASE",
+        &[("## Technical Context\n**Storage**: bolt\n**儲存**: bolt", json!("bolt"))],
+    );
+}
+
+#[test]
+fn a_framework_stands_in_for_the_dependencies() {
+    for label in ["Framework", "框架", "フレームワーク", "프레임워크"] {
+        assert_eq!(read(&format!("## Tech Stack\n- **{label}**: Gin"))["FRAMEWORK"], "Gin");
+    }
+}
+
+#[test]
+fn a_recent_feature_is_summed_up_by_names() {
+    let plan = "**Language/Version**:\n- Server (API): Go 1.22\n\n\
+        **Primary Dependencies**:\n- chi 5: routing, middleware\n- pgx：数据库驱动\n";
+    let dir = Dir::project(&[]);
+    let markdown = dir.write("specs/001-a/plan.md", plan).out("spec-stack -r MARKDOWN");
+    assert!(markdown.ends_with("- `001-a`: Go 1.22, chi 5, pgx"), "{markdown}");
+}
+
 #[test]
 fn unfilled_and_not_applicable_are_null() {
     let values = [
@@ -143,6 +225,8 @@ fn unfilled_and_not_applicable_are_null() {
         "N/A — stateless",
         "None (std only)",
         "无",
+        "要明確化",
+        "[甲/乙 - 由团队决定]",
         "",
     ];
     for value in values {

@@ -49,7 +49,7 @@ const LABELS: &[(Field, Fit, &str)] = &[
         Field::Dependencies,
         Fit::Loose,
         "dependencies keydependencies coredependencies maindependencies framework frameworks \
-        依赖 依賴 核心依赖 依存関係 의존성 dependencias dependances abhangigkeiten зависимости",
+        依赖 依賴 核心依赖 框架 依存関係 フレームワーク 의존성 프레임워크 dependencias dependances abhangigkeiten зависимости",
     ),
     (
         Field::Storage,

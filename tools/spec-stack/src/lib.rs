@@ -3,6 +3,7 @@
 mod args;
 mod entry;
 mod label;
+mod list;
 mod render;
 mod stack;
 mod value;

@@ -2,8 +2,8 @@
 
 use shared::text;
 
+use crate::list::ungroup;
 use crate::stack::Stack;
-use crate::value::gist;
 
 /// The most characters of a field. The plan is named, for whoever wants the rest.
 const FIELD: usize = 240;
@@ -19,17 +19,32 @@ fn clip(text: &str, most: usize) -> String {
     }
 }
 
+/// `text` up to its first remark, for where there is little room.
+fn gist(text: &str) -> &str {
+    let marks = [" (", "（", " — ", " – ", " - ", "; ", "；", ". ", "。"];
+    let end = marks.iter().filter_map(|mark| text.find(mark)).filter(|&at| at > 0).min();
+    &text[..end.unwrap_or(text.len())]
+}
+
+/// A dependency without its description.
+fn name(dependency: &str) -> &str {
+    let gist = gist(dependency);
+    gist.split_once(": ").or(gist.split_once('：')).map_or(gist, |(name, _)| name)
+}
+
 fn dependencies(stack: &Stack) -> Option<String> {
     let whole = stack.dependencies.join(", ");
-    let short = || stack.dependencies.iter().map(|item| gist(item)).collect::<Vec<_>>().join(", ");
+    let short = || stack.dependencies.iter().map(|item| name(item)).collect::<Vec<_>>().join(", ");
     (!whole.is_empty()).then(|| if whole.chars().count() <= FIELD { whole } else { short() })
 }
 
 /// What a feature uses, in a few words.
 pub fn summary(stack: &Stack) -> String {
-    let used =
-        stack.language.iter().chain(stack.dependencies.iter().take(3)).chain(&stack.database);
-    used.map(|item| clip(gist(item), RECENT_ITEM)).collect::<Vec<_>>().join(", ")
+    let [language, database] = [&stack.language, &stack.database]
+        .map(|field| field.as_deref().map(|text| gist(ungroup(text, false).unwrap_or(text))));
+    let names = stack.dependencies.iter().take(3).map(|item| name(item));
+    let used = language.into_iter().chain(names).chain(database);
+    used.map(|item| clip(item, RECENT_ITEM)).collect::<Vec<_>>().join(", ")
 }
 
 /// `recent` holds features and their summaries, the newest first.

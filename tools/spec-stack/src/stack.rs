@@ -1,12 +1,12 @@
 //! A plan's technology: for each field, the entries that speak for it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use shared::markdown::Prose;
 
 use crate::entry::{self, Entry, Form, Section};
 use crate::label::{Field, Fit};
-use crate::value;
+use crate::{list, value};
 
 #[derive(Default)]
 pub struct Stack {
@@ -28,12 +28,14 @@ impl Stack {
         let home = home(&entries);
         let chosen = |field| choose(&entries, home, field);
         let text = |field| {
-            let texts: Vec<_> = chosen(field).into_iter().filter_map(value::text).collect();
+            let texts = distinct(chosen(field).into_iter().filter_map(value::text));
             (!texts.is_empty()).then(|| texts.join("; "))
         };
         Self {
             language: text(Field::Language),
-            dependencies: chosen(Field::Dependencies).into_iter().flat_map(value::list).collect(),
+            dependencies: distinct(
+                chosen(Field::Dependencies).into_iter().flat_map(list::dependencies),
+            ),
             database: text(Field::Storage),
             testing: text(Field::Testing),
             platform: text(Field::Platform),
@@ -42,6 +44,12 @@ impl Stack {
             doubts: prose.doubts,
         }
     }
+}
+
+/// Plans repeat themselves: in a second language, or for each part of the system.
+fn distinct(texts: impl Iterator<Item = String>) -> Vec<String> {
+    let mut seen = HashSet::new();
+    texts.filter(|text| seen.insert(text.clone())).collect()
 }
 
 /// The section where the plan states its technology: the one so titled, or with the most fields.
