@@ -143,6 +143,8 @@ fn check_dependencies(cases: &[(&str, &[&str])]) {
 #[test]
 fn a_group_of_dependencies_may_have_any_name() {
     check_dependencies(&[
+        ("Existing — chi. New client — htmx", &["chi", "htmx"]),
+        ("\n- 端末側: 標準ライブラリ、Ktor", &["標準ライブラリ", "Ktor"]),
         ("\n- Kiosk: Qt 6.5, zlib", &["Qt 6.5", "zlib"]),
         ("\n- **Maps**: Leaflet, Turf, `proj4`", &["Leaflet", "Turf", "`proj4`"]),
         ("\n- 画像処理：libvips、exiv2", &["libvips", "exiv2"]),
@@ -183,6 +185,9 @@ fn what_a_plan_denies_is_no_dependency() {
     check_dependencies(&[
         ("chi, no ORM, notify. Nothing else is needed.", &["chi", "notify"]),
         ("No third-party crates", &[]),
+        ("None added. The parser is ours.", &[]),
+        ("hono、ORM不使用（生SQL）、valibot (設定なし)", &["hono", "valibot (設定なし)"]),
+        ("Ktor. 추가 라이브러리 없음", &["Ktor"]),
         ("Gin；不使用 Gorm、Viper，Cobra", &["Gin", "Cobra"]),
         ("Ninguna nueva. Evitamos `lodash`.", &[]),
     ]);

@@ -98,7 +98,7 @@ const CONSTITUTION_TITLES: &str =
     "constitution constitucion constituicao 宪法 憲法 宪章 憲章 章程 헌법";
 /// Words that sort dependencies into groups, and are none themselves.
 const GROUPS: &str = "backend frontend client server api web mobile ui runtime dev development build core existing new added \
-    testing test tests tooling infrastructure shared optional framework 后端 後端 前端 现有 新增 バックエンド フロントエンド 백엔드 프론트엔드";
+    testing test tests tooling infrastructure shared optional framework 现有 新增 バックエンド フロントエンド 백엔드 프론트엔드";
 
 fn fold(text: &str) -> String {
     let plain = |c| match c {
@@ -156,7 +156,16 @@ pub fn is_constitution_title(title: &str) -> bool {
     mentions(title, CONSTITUTION_TITLES)
 }
 
+pub fn before_brackets(text: &str) -> &str {
+    text.split(['(', '（']).next().unwrap_or(text).trim()
+}
+
 pub fn is_group(label: &str) -> bool {
-    let head = fold(label.split(['(', '（']).next().unwrap_or(label));
-    GROUPS.split(' ').any(|group| group == head)
+    let is_one = |word: &str| {
+        let word = fold(word);
+        // The endings mean "side".
+        GROUPS.split(' ').any(|group| group == word) || word.ends_with(['側', '侧', '端'])
+    };
+    let head = before_brackets(label);
+    is_one(head) || head.split(' ').all(is_one)
 }

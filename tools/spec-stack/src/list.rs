@@ -1,12 +1,14 @@
 //! From an entry's text to a list of dependencies.
 
 use crate::entry::Entry;
-use crate::label;
+use crate::label::{self, before_brackets};
 use crate::value::{clean, is_void};
 
 /// How a clause starts that says what is not used.
 const DENIALS: &str =
     "no |not |nothing |sin |sem |无需|无新|無需|無新|不引入|不新增|不使用|不需|不依";
+/// How it ends, in the languages that deny last.
+const LATE_DENIALS: &str = "なし|不使用|不要|없음";
 
 pub fn dependencies(entry: &Entry) -> Vec<String> {
     let (mut list, inline) = (vec![], clean(&entry.inline));
@@ -59,15 +61,16 @@ fn is_described(text: &str) -> bool {
 /// What follows the label of `text`, if that names a group (`Plugin: a 1.2, b`) and not a
 /// dependency (`axum: HTTP`). In doubt it is a dependency, so that no name is lost.
 pub fn ungroup(text: &str, among_groups: bool) -> Option<&str> {
-    let (at, colon) = outside_brackets(text).find(|(_, c)| ":：".contains(*c))?;
-    let (label, rest) = (&text[..at], &text[at + colon.len_utf8()..]);
+    let (at, mark) = outside_brackets(text).find(|(_, c)| ":：—".contains(*c))?;
+    let (label, rest) = (&text[..at], &text[at + mark.len_utf8()..]);
     let members = rest.trim();
     if label::is_group(label) {
         return Some(members);
     }
-    let label = label.split(['(', '（']).next()?;
-    if colon == ':' && !rest.starts_with(' ')
-        || label.contains(['`', '@', '.', '—'])
+    let label = before_brackets(label);
+    if mark == '—'
+        || mark == ':' && !rest.starts_with(' ')
+        || label.contains(['`', '@', '.'])
         || label.split(' ').any(is_version)
     {
         return None;
@@ -132,9 +135,10 @@ fn split(text: &str) -> Vec<&str> {
     for (at, mark) in marks.chain([(text.len(), ',')]) {
         let part = text[start..at].trim();
         let part = part.strip_prefix("and ").unwrap_or(part).trim_end_matches(['.', ':']);
-        let lower = part.to_lowercase();
-        denied |= DENIALS.split('|').any(|denial| lower.starts_with(denial));
-        if !denied && !part.is_empty() {
+        let clause = before_brackets(part).to_lowercase();
+        denied |= DENIALS.split('|').any(|denial| clause.starts_with(denial));
+        let denied_late = LATE_DENIALS.split('|').any(|denial| clause.ends_with(denial));
+        if !denied && !denied_late && !part.is_empty() {
             parts.push(part);
         }
         // This comma only enumerates, so the denial goes on.

@@ -7,7 +7,7 @@ const UNFILLED: &str = "needs clarification|tbd|todo|需要澄清|需要釐清|�
 /// What gives a value in square brackets away as the template's own.
 const PLACEHOLDER: &str =
     "e.g|if applicable|determines|single/web|例如|例：|例:|如适用|如適用|决定|決定|예:|ej.|ex.|ex:";
-const NOTHING: &str = "n/a|n.a|na|none|none required|none needed|none new|not applicable|\
+const NOTHING: &str = "n/a|n.a|na|none|none required|none needed|none new|none added|not applicable|\
     无|無|不适用|不適用|なし|該当なし|없음|해당 없음|해당없음|\
     ninguno|ninguna|ninguna nueva|no aplica|nenhum|nenhuma|nenhuma nova|não se aplica|aucun|нет";
 
