@@ -210,6 +210,23 @@ fn a_framework_stands_in_for_the_dependencies() {
 }
 
 #[test]
+fn the_parts_of_the_system_stand_in_for_absent_dependencies() {
+    check(
+        "DEPENDENCIES",
+        &[
+            (
+                "## Technical Context\n- **Frontend**: Lit\n- **Backend**: chi",
+                json!(["Lit", "chi"]),
+            ),
+            ("## Technical Context\n**Stack**: Rails + Turbo", json!(["Rails", "Turbo"])),
+            ("## Technical Context\n**Backend**: Go\n**Dependencies**: chi", json!(["chi"])),
+            ("## Technical Context\n**Language/Version**:\n- Backend: Go", json!([])),
+            ("## Steps\n**Backend**: add a route", json!([])),
+        ],
+    );
+}
+
+#[test]
 fn a_recent_feature_is_summed_up_by_names() {
     let plan = "**Language/Version**:\n- Server (API): Go 1.22\n\n\
         **Primary Dependencies**:\n- chi 5: routing, middleware\n- pgx：数据库驱动\n";

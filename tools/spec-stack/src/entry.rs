@@ -133,6 +133,9 @@ fn is_rule(text: &str) -> bool {
 impl Entry {
     fn new(line: &Shape, section: Section) -> Option<Self> {
         let ((label, form, value), (field, fit)) = (line.labelled?, line.field()?);
+        if fit == Fit::Part && (!section.is_context || form == Form::Heading) {
+            return None;
+        }
         let bullet = line.is_item.then_some(line.indent);
         Some(Self {
             field,
@@ -255,7 +258,9 @@ pub fn entries(prose: &mut Prose) -> Vec<Entry> {
             let shape = Shape::of(&text);
             if open.as_mut().is_some_and(|entry| entry.take(&shape)) {
                 entries.extend(
-                    Entry::new(&shape, section).map(|entry| Entry { form: Form::Nested, ..entry }),
+                    Entry::new(&shape, section)
+                        .filter(|entry| entry.fit != Fit::Part)
+                        .map(|entry| Entry { form: Form::Nested, ..entry }),
                 );
             } else {
                 entries.extend(open.take());

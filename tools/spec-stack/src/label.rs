@@ -23,6 +23,8 @@ pub enum Fit {
     Substitute,
     /// Means the field only among other fields.
     Loose,
+    /// Names the system or a part of it: its technology stands in for absent dependencies.
+    Part,
 }
 
 /// A name that ends in `*` may go on.
@@ -50,6 +52,11 @@ const LABELS: &[(Field, Fit, &str)] = &[
         Fit::Loose,
         "dependencies keydependencies coredependencies maindependencies framework frameworks \
         依赖 依賴 核心依赖 框架 依存関係 フレームワーク 의존성 프레임워크 dependencias dependances abhangigkeiten зависимости",
+    ),
+    (
+        Field::Dependencies,
+        Fit::Part,
+        "stack techstack frontend backend 技术栈 前端 后端 後端 フロントエンド バックエンド 프론트엔드 백엔드",
     ),
     (
         Field::Storage,

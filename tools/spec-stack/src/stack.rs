@@ -80,6 +80,7 @@ fn counts(entry: &Entry, home: Option<Section>) -> bool {
 fn choose(entries: &[Entry], home: Option<Section>, field: Field) -> Vec<&Entry> {
     let rank = |entry: &Entry| {
         (
+            entry.fit == Fit::Part,
             Some(entry.section) != home,
             entry.form == Form::Nested,
             entry.fit,
