@@ -115,6 +115,12 @@ fn what_cannot_be_fixed_safely_is_left_and_reported() {
 }
 
 #[test]
+fn an_example_that_lost_its_end_hides_no_later_block() {
+    let document = "```md\n```sh\na\n```\n```sh\nb\nc\n```\n````md\nx\n````\n";
+    assert_eq!(findings(document, ""), ["5 multiline"]);
+}
+
+#[test]
 fn lists_and_quotes_keep_their_shape() {
     fixes(
         "1. Do:\n   ```sh\n   # One\n   a\n   b\n   ```\n2. Next\n",

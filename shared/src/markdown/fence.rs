@@ -85,8 +85,8 @@ impl<'a> Fence<'a> {
                     continue;
                 }
                 if !info.is_empty() && !info.starts_with(b"</") {
-                    let opens = run == self.run && !info.contains(&b'`');
-                    self.reopened |= opens;
+                    let opens = !info.contains(&b'`');
+                    self.reopened |= opens && run == self.run;
                     depth += usize::from(opens && nesting);
                     continue;
                 } else if depth > 0 {
