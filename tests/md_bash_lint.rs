@@ -121,6 +121,13 @@ fn an_example_that_lost_its_end_hides_no_later_block() {
 }
 
 #[test]
+fn a_slash_command_may_follow_a_prompt() {
+    fixes(&fenced("> /triage all"), "```text\n> /triage all\n```\n");
+    assert_eq!(findings(&fenced("> /var/log/app.log"), ""), [""; 0]);
+    assert_eq!(findings(&fenced("make > /log"), ""), [""; 0]);
+}
+
+#[test]
 fn lists_and_quotes_keep_their_shape() {
     fixes(
         "1. Do:\n   ```sh\n   # One\n   a\n   b\n   ```\n2. Next\n",

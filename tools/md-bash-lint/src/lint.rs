@@ -102,7 +102,7 @@ impl Linter {
             let command = script
                 .text(&script.span(statement))
                 .split(u8::is_ascii_whitespace)
-                .next()
+                .find(|word| word.starts_with(b"/"))
                 .unwrap_or_default();
             found.push(Finding::new(
                 block.first_line + statement.lines.start,

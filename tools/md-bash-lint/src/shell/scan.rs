@@ -116,7 +116,7 @@ impl<'a> Scanner<'a> {
                 self.skip_heredocs();
             }
             [b'#', ..] if in_word.is_none() => self.comment(),
-            [b'/', ..]
+            [b'/', ..] | [b'>', b' ', b'/', ..]
                 if in_word.is_none() && self.is_at_statement_start() && is_slash_command(rest) =>
             {
                 self.slash_command()
@@ -336,9 +336,9 @@ impl<'a> Scanner<'a> {
     }
 }
 
-/// `/plan x` or `/speckit.plan`, but not `/usr/bin/x` or `/start.sh`.
+/// `/plan x`, `/speckit.plan` or, after a prompt, `> /plan`; but not `/usr/bin/x` or `/start.sh`.
 fn is_slash_command(text: &[u8]) -> bool {
-    let name = &text[1..];
+    let name = text.strip_prefix(b"> /").unwrap_or(&text[1..]);
     let (name, rest) = name.split_at(
         name.iter().take_while(|&&b| is_identifier_byte(b) || b":.-".contains(&b)).count(),
     );
