@@ -128,6 +128,34 @@ fn a_slash_command_may_follow_a_prompt() {
 }
 
 #[test]
+fn what_is_not_commands_is_left_with_advice_that_fits() {
+    let dir = Dir::project(&[]);
+    for (code, advice) in [
+        ("[server]\nlisten", "as text"),
+        ("colour = blue\nsize = 3", "as text"),
+        ("HOST=db\nPORT=1", "as text"),
+        ("# .toolrc\nfetch --jobs=2\nfetch --quiet", "as text"),
+        ("# etc/tool.conf (shared)\nretry 3", "as text"),
+        ("\"paint the shed\"\n\"paint it red\"", "as text"),
+        ("make\nBuilt 3 targets (2 cached)", "as text"),
+        ("# Second hook\n#!/bin/sh\nmake", "save the script"),
+        ("# shellcheck disable=SC2086\nmake $X", "save the script"),
+        ("cd x\na\nb", "its own cd"),
+    ] {
+        let run = dir.write("p.md", fenced(code)).sh("md-bash-lint --fix --text p.md");
+        assert!(run.exits(1).stdout.contains(advice), "{code}");
+        assert_eq!(dir.read("p.md"), fenced(code));
+    }
+}
+
+#[test]
+fn commands_with_unusual_names_are_still_commands() {
+    for line in ["ApiTool sync", "R --version", "\"$ROOT/my tool\" x", "[ -f x ]", ": > log"] {
+        fixes(&fenced(&format!("{line}\nls")), &format!("{}\n{}", fenced(line), fenced("ls")));
+    }
+}
+
+#[test]
 fn lists_and_quotes_keep_their_shape() {
     fixes(
         "1. Do:\n   ```sh\n   # One\n   a\n   b\n   ```\n2. Next\n",

@@ -6,7 +6,7 @@ use crate::allow::Permissions;
 use crate::approval;
 use crate::block::{Block, Document};
 use crate::finding::{Finding, Rule, excerpt};
-use crate::fix::Plan;
+use crate::fix::{Obstacle, Plan};
 use crate::lost_state::Memory;
 use crate::shell::Script;
 
@@ -113,7 +113,7 @@ impl Linter {
         let plan = match &block.fence {
             _ if found.is_empty() => return (found, None),
             Some(fence) => Plan::new(script, fence),
-            None => Err("it is not in a fence"),
+            None => Err("it is not in a fence".into()),
         };
         let fixable = plan.is_ok() && found.iter().all(|finding| self.is_on(finding.rule));
         for finding in &mut found {
@@ -122,8 +122,8 @@ impl Linter {
                 (Rule::Multiline, Ok(_)) => {
                     "; write one line a block, with labels in prose above".into()
                 }
-                (Rule::Multiline, Err(why)) => {
-                    format!(", and {why}; move it to a script, and call that in one line")
+                (Rule::Multiline, Err(Obstacle { why, advice })) => {
+                    format!(", and {why}; {advice}")
                 }
                 (Rule::Comment, _) => "; put it in prose above".into(),
                 _ => "; fence it as text".into(),

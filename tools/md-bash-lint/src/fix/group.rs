@@ -24,7 +24,7 @@ pub fn groups(script: &Script) -> Result<Vec<Group>, Obstacle> {
         check_alone(script, statement, i)?;
     }
     if script.uses.iter().filter(|(name, _)| script.text(name) == b"$").count() > 1 && count > 1 {
-        return Err("$$ differs from one block to the next");
+        return Err("$$ differs from one block to the next".into());
     }
     let (reach, mut groups, mut start) = (reach(script), vec![], 0);
     while start < count {
@@ -50,25 +50,8 @@ fn within<'s, T>(sorted: &'s [T], outer: &Span, start: impl Fn(&T) -> usize) -> 
         ..sorted.partition_point(|item| start(item) < outer.end)]
 }
 
-/// Refuses the `index`th statement if it is no command, or looks back at the one before.
+/// Refuses the `index`th statement if it looks back at the one before.
 fn check_alone(script: &Script, statement: &Statement, index: usize) -> Result<(), Obstacle> {
-    let first = script.text(&script.tokens[statement.tokens.start]);
-    let is_sentence = matches!(first, [b'A'..=b'Z', b'a'..=b'z', ..])
-        && first.iter().all(|b| b.is_ascii_alphabetic() || b",.:'".contains(b))
-        && first != b"Rscript";
-    let is_output = first.len() > 1 && first.ends_with(b":")
-        || !first[0].is_ascii()
-        || b"-*+%=".contains(&first[0]);
-    let is_number = first.iter().all(|b| b.is_ascii_digit() || *b == b'.') && first != b".";
-    if is_sentence
-        || is_output
-        || is_number
-        || first == b"$"
-        || first.starts_with(b"```")
-        || first.starts_with(b"~~~")
-    {
-        return Err("not every line of it is a command");
-    }
     let commands = &script.commands[statement.commands.clone()];
     let first_end = commands
         .iter()
@@ -87,7 +70,7 @@ fn check_alone(script: &Script, statement: &Statement, index: usize) -> Result<(
     let ends_shell =
         commands.first().is_some_and(|command| matches!(script.name(command), b"exit" | b"return"));
     if index > 0 && (looks_back || ends_shell) {
-        Err("a command depends on how the one before it ended")
+        Err("a command depends on how the one before it ended".into())
     } else {
         Ok(())
     }
@@ -101,7 +84,7 @@ fn effects<'s>(script: &'s Script, statement: &Statement) -> impl Iterator<Item 
 }
 
 /// Whether all that a statement does is set variables.
-fn only_sets(script: &Script, statement: &Statement) -> bool {
+pub fn only_sets(script: &Script, statement: &Statement) -> bool {
     is_plain(statement)
         && effects(script, statement)
             .all(|effect| matches!(effect, Effect::Assigns | Effect::Exports))
@@ -192,6 +175,10 @@ fn join(script: &Script, statements: &[Statement]) -> Result<Vec<u8>, Obstacle> 
     if setup.is_empty() {
         return Ok(one_line(script, command));
     }
+    let shared_state = |why| Obstacle {
+        why,
+        advice: "give each command its own cd or values, or move them to a script and call that in one line",
+    };
     let is_setup = |statement: &Statement| {
         let moves = is_plain(statement)
             && effects(script, statement).all(|effect| effect == Effect::ChangesDirectory);
@@ -199,7 +186,7 @@ fn join(script: &Script, statements: &[Statement]) -> Result<Vec<u8>, Obstacle> 
         !negated && (moves || only_sets(script, statement) && !statement.has_substitution)
     };
     if !setup.iter().all(is_setup) || command.has_list || command.is_slash_command {
-        return Err("its commands share shell state, and && would change what runs");
+        return Err(shared_state("its commands share shell state, and && would change what runs"));
     }
     let mut set = HashSet::new();
     let commands = &script.commands[setup[0].commands.start..command.commands.end];
@@ -219,11 +206,11 @@ fn join(script: &Script, statements: &[Statement]) -> Result<Vec<u8>, Obstacle> 
         .any(|(name, _)| !set.insert(name))
         || moves > 1 && labelled
     {
-        return Err("its commands may be alternatives");
+        return Err(Obstacle::ALTERNATIVES);
     }
     let line = bstr::join(" && ", statements.iter().map(|statement| one_line(script, statement)));
     if line.chars().nth(LONGEST_JOIN).is_some() {
-        Err("its commands share shell state, and are too long for one line")
+        Err(shared_state("its commands share shell state, and are too long for one line"))
     } else {
         Ok(line)
     }

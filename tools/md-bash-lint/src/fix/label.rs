@@ -55,7 +55,7 @@ impl<'s> Labels<'s> {
             })
         };
         if statements.len() > 1 && beside.iter().any(|(text, _)| is_alternative(text)) {
-            return Err("its commands may be alternatives");
+            return Err(Obstacle::ALTERNATIVES);
         }
         // A comment under one command, and apart from the next, is a note on the first.
         let last_run = before.chunk_by(|a, b| a.1 + 1 == b.1).next_back();
@@ -88,7 +88,7 @@ impl<'s> Labels<'s> {
     /// The prose after the last command.
     pub fn below(&mut self) -> Result<Vec<Paragraph>, Obstacle> {
         match self.take(usize::MAX) {
-            rest if rest.is_empty() && self.after.is_none() => Err("it is empty"),
+            rest if rest.is_empty() && self.after.is_none() => Err("it is empty".into()),
             rest => paragraphs(&rest),
         }
     }
@@ -128,7 +128,7 @@ fn prose(text: &[u8]) -> Result<Vec<u8>, Obstacle> {
             && (word.iter().all(|&b| b == b'`') || word.starts_with(b"```") || line.ends_with(b"!"))
             || is_markup(word, at == 0) && touches_code
         {
-            return Err("a comment has backticks that would not survive as prose");
+            return Err("a comment has backticks that would not survive as prose".into());
         }
         let quote: &[u8] = if word[0] != b'`' && is_markup(word, at == 0) { b"`" } else { b"" };
         line.extend([quote, word, quote].concat());

@@ -1,5 +1,6 @@
 //! `--fix`: rewriting a block as labelled one-line blocks, where that changes nothing that runs.
 
+mod content;
 mod group;
 mod label;
 
@@ -9,8 +10,24 @@ use shared::markdown::{self, Fence, Lines};
 
 use crate::shell::Script;
 
-/// Why a block has to stay as it is.
-pub type Obstacle = &'static str;
+/// Why a block has to stay as it is, and what its author can write instead.
+pub struct Obstacle {
+    pub why: &'static str,
+    pub advice: &'static str,
+}
+
+impl Obstacle {
+    const ALTERNATIVES: Self = Self {
+        why: "its commands may be alternatives",
+        advice: "give each its own labelled block, or choose between them in a script",
+    };
+}
+
+impl From<&'static str> for Obstacle {
+    fn from(why: &'static str) -> Self {
+        Self { why, advice: "move it to a script, and call that in one line" }
+    }
+}
 
 enum Piece {
     Paragraph(Vec<Vec<u8>>),
@@ -28,15 +45,15 @@ impl Plan {
             markdown::unquote(close.text).trim_ascii_end().iter().all(|&b| b == fence.run[0])
         };
         if fence.close.is_none() || fence.reopened {
-            return Err("its fence is not closed where it should be");
+            let why = "its fence is not closed where it should be";
+            return Err(Obstacle { why, advice: "close it after its last command" });
         } else if fence.prefix.contains(&b'<') || !fence.close.is_some_and(is_bare) {
-            return Err("its fence shares a line with a tag");
-        } else if script.code.trim_ascii_start().starts_with(b"#!") {
-            return Err("it is a script file");
+            let why = "its fence shares a line with a tag";
+            return Err(Obstacle { why, advice: "put the tag on a line of its own" });
         } else if script.code.contains(&b'\r') {
-            return Err("it holds a stray CR");
+            return Err(Obstacle { why: "it holds a stray CR", advice: "remove that" });
         }
-        script.confusion.or(script.multiline).map_or(Ok(()), Err)?;
+        content::check(script)?;
         let (mut labels, mut pieces) = (label::Labels::new(script), vec![]);
         for group in group::groups(script)? {
             pieces.extend(labels.above(&group.statements)?.into_iter().map(Piece::Paragraph));
