@@ -156,6 +156,29 @@ fn commands_with_unusual_names_are_still_commands() {
 }
 
 #[test]
+fn labels_cover_what_their_comments_covered() {
+    let long = "This remark is long enough that its author had to wrap it, naming";
+    for (code, expected) in [
+        ("# Tea\na # green\nb # black", "**Tea**|green:|$a|black:|$b"),
+        ("a # if it rains\nb\nc", "if it rains:|$a|Next:|$b|$c"),
+        ("# If it rains\na\nb\n\nc", "If it rains:|$a|$b|Next:|$c"),
+        ("a\n# => 42\nb", "$a|=> 42|$b"),
+        ("# Boil (once)\na # slowly", "Boil (once); slowly:|$a"),
+        ("# Kitchen\n# Boil water\na", "Kitchen|Boil water:|$a"),
+        ("# Boil the\n# water\na", "Boil the\nwater:|$a"),
+        (&format!("# {long}\n# Paris\na"), &format!("{long}\nParis:|$a")),
+        ("# Needs:\n# - cup\n# - pot\na", "Needs:\n- cup\n- pot|$a"),
+        ("# - cup\n# Pour\na", "- cup|Pour:|$a"),
+        ("a\n# 1. Stir\n# 2. Sip", "$a|**1. Stir**|**2. Sip**"),
+        ("# Skip *.tmp, *.bak.\na", "Skip `*.tmp`, `*.bak`.|$a"),
+    ] {
+        let pieces =
+            expected.split('|').map(|p| p.strip_prefix('$').map_or(format!("{p}\n"), fenced));
+        fixes(&fenced(code), &pieces.collect::<Vec<_>>().join("\n"));
+    }
+}
+
+#[test]
 fn lists_and_quotes_keep_their_shape() {
     fixes(
         "1. Do:\n   ```sh\n   # One\n   a\n   b\n   ```\n2. Next\n",

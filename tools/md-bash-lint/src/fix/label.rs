@@ -8,7 +8,14 @@ use shared::markdown;
 use super::Obstacle;
 use crate::shell::{Script, Span, is_one_of};
 
+/// A comment line this long may have been wrapped; a shorter one ends where its author meant.
+const WRAPPED: usize = 60;
+const RESULT_MARKS: [&str; 8] =
+    ["→", "->", "=>", "Output:", "Expected", "Result:", "Returns", "Should "];
+
 type Paragraph = Vec<Vec<u8>>;
+/// A comment's text, and its line.
+type Comment<'s> = (&'s [u8], usize);
 
 /// The comments of a script, handed out in order.
 pub struct Labels<'s> {
@@ -16,15 +23,17 @@ pub struct Labels<'s> {
     comments: &'s [(Span, usize)],
     /// The line after the last command that got its label.
     after: Option<usize>,
+    /// The last line on which a command that starts there falls under the latest label.
+    reach: Option<usize>,
 }
 
 impl<'s> Labels<'s> {
     pub fn new(script: &'s Script) -> Self {
-        Self { script, comments: &script.comments, after: None }
+        Self { script, comments: &script.comments, after: None, reach: None }
     }
 
     /// The comments before line `end`, with their lines.
-    fn take(&mut self, end: usize) -> Vec<(&'s [u8], usize)> {
+    fn take(&mut self, end: usize) -> Vec<Comment<'s>> {
         let taken;
         (taken, self.comments) =
             self.comments.split_at(self.comments.partition_point(|(_, line)| *line < end));
@@ -43,6 +52,7 @@ impl<'s> Labels<'s> {
 
     /// The prose that goes above these statements, the last paragraph being their label.
     pub fn above(&mut self, statements: &Range<usize>) -> Result<Vec<Paragraph>, Obstacle> {
+        let next = self.script.statements.get(statements.end);
         let statements = &self.script.statements[statements.clone()];
         let lines = statements[0].lines.start..statements[statements.len() - 1].lines.end;
         let (before, beside) = (self.take(lines.start), self.take(lines.end));
@@ -57,11 +67,8 @@ impl<'s> Labels<'s> {
         if statements.len() > 1 && beside.iter().any(|(text, _)| is_alternative(text)) {
             return Err(Obstacle::ALTERNATIVES);
         }
-        // A comment under one command, and apart from the next, is a note on the first.
-        let last_run = before.chunk_by(|a, b| a.1 + 1 == b.1).next_back();
-        let is_label = last_run.is_some_and(|run| {
-            run[run.len() - 1].1 + 1 == lines.start || Some(run[0].1) != self.after
-        });
+        let is_label = self.ends_in_label(&before, lines.start);
+        let out_of_reach = self.reach.is_some_and(|line| lines.start > line);
         self.after = Some(lines.end);
         let mut paragraphs = paragraphs(&before)?;
         let beside = beside
@@ -69,20 +76,46 @@ impl<'s> Labels<'s> {
             .map(|(text, _)| prose(text))
             .collect::<Result<Vec<_>, _>>()?
             .join(&b"; "[..]);
-        match paragraphs.last_mut().and_then(|label| label.last_mut()).filter(|_| is_label) {
-            Some(label) if !beside.is_empty() => {
-                label.truncate(label.strip_suffix(b":").unwrap_or(label).len());
-                label.extend([b" (", &beside[..], b"):"].concat());
+        // Where the next command has a remark of its own too, the comment above heads them both.
+        let is_heading = next.is_some_and(|next| {
+            next.lines.start == lines.end
+                && self.comments.first().is_some_and(|(_, line)| next.lines.contains(line))
+        });
+        let label = paragraphs.last_mut().and_then(|label| label.last_mut());
+        let label = label.filter(|label| is_label && markdown::list_item(label).is_none());
+        self.reach = match (is_label, beside.is_empty()) {
+            (false, false) => Some(lines.start),
+            (false, true) if out_of_reach || self.reach.is_none() => None,
+            _ => Some(lines.end),
+        };
+        match label {
+            Some(label) if beside.is_empty() => end_label(label),
+            Some(label) if !is_heading => add_remark(label, &beside),
+            None if beside.is_empty() => {
+                // Without a word between them, the last label would seem to cover this command.
+                if out_of_reach && paragraphs.is_empty() {
+                    paragraphs.push(vec![b"Next:".to_vec()]);
+                }
             }
-            Some(label) => end_label(label),
-            None if beside.is_empty() => {}
-            None => {
+            heading => {
+                if let Some(heading) = heading.filter(|heading| !heading.contains(&b'*')) {
+                    *heading = [b"**", &heading[..], b"**"].concat();
+                }
                 let mut label = beside;
                 end_label(&mut label);
                 paragraphs.push(vec![label]);
             }
         }
         Ok(paragraphs)
+    }
+
+    /// Whether `comments` end in a label for the command on line `start`, and not in a note on
+    /// the command before: one right under that, and either set apart or telling its result.
+    fn ends_in_label(&self, comments: &[Comment], start: usize) -> bool {
+        let Some(run) = comments.chunk_by(|a, b| a.1 + 1 == b.1).next_back() else { return false };
+        let (text, line) = run[run.len() - 1];
+        let is_result = RESULT_MARKS.iter().any(|mark| text.starts_with(mark.as_bytes()));
+        Some(run[0].1) != self.after || line + 1 == start && !is_result
     }
 
     /// The prose after the last command.
@@ -94,11 +127,38 @@ impl<'s> Labels<'s> {
     }
 }
 
-fn paragraphs(comments: &[(&[u8], usize)]) -> Result<Vec<Paragraph>, Obstacle> {
+fn paragraphs(comments: &[Comment]) -> Result<Vec<Paragraph>, Obstacle> {
     comments
-        .chunk_by(|a, b| a.1 + 1 == b.1)
+        .chunk_by(|a, b| a.1 + 1 == b.1 && runs_on(a.0, b.0))
         .map(|run| run.iter().map(|(text, _)| prose(text)).collect())
         .collect()
+}
+
+/// Whether two comment lines in a row belong to one paragraph or list, whose lines Markdown joins.
+fn runs_on(line: &[u8], next: &[u8]) -> bool {
+    let is_item = |text| markdown::list_item(text).is_some();
+    if is_numbered(line) || is_numbered(next) {
+        return false;
+    }
+    is_item(next)
+        || next[0].is_ascii_lowercase()
+        || !is_item(line) && (line.ends_with(b",") || line.chars().nth(WRAPPED).is_some())
+}
+
+fn is_numbered(text: &[u8]) -> bool {
+    text[0].is_ascii_digit() && markdown::list_item(&[text, b" "].concat()).is_some()
+}
+
+/// Adds the comment beside a command to the one above it.
+fn add_remark(label: &mut Vec<u8>, remark: &[u8]) {
+    label.truncate(label.strip_suffix(b":").unwrap_or(label).len());
+    let (open, close) = match label.last() {
+        Some(b')') => ("; ", ""),
+        Some(b'.' | b'!' | b'?') => (" ", ""),
+        _ => (" (", ")"),
+    };
+    label.extend([open.as_bytes(), remark, close.as_bytes()].concat());
+    end_label(label);
 }
 
 fn end_label(label: &mut Vec<u8>) {
@@ -130,14 +190,18 @@ fn prose(text: &[u8]) -> Result<Vec<u8>, Obstacle> {
         {
             return Err("a comment has backticks that would not survive as prose".into());
         }
-        let quote: &[u8] = if word[0] != b'`' && is_markup(word, at == 0) { b"`" } else { b"" };
-        line.extend([quote, word, quote].concat());
+        if word[0] != b'`' && is_markup(word, at == 0) {
+            // The sentence's punctuation is no part of a path.
+            let (code, mark) = word
+                .split_at(word.len() - usize::from(word.ends_with(b",") || word.ends_with(b".")));
+            line.extend([b"`", code, b"`", mark].concat());
+        } else {
+            line.extend(word);
+        }
         at += word.len();
     }
     // Left bare, `1. Install` would start a list, or renumber the one around it.
-    let is_numbered =
-        line[0].is_ascii_digit() && markdown::list_item(&[&line[..], b" "].concat()).is_some();
-    Ok(if is_numbered { [b"**", &line[..], b"**"].concat() } else { line })
+    Ok(if is_numbered(&line) { [b"**", &line[..], b"**"].concat() } else { line })
 }
 
 /// Whether Markdown would take `word` for something other than text.
