@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use bstr::ByteSlice;
 
 use crate::finding::{Finding, Rule, excerpt};
-use crate::shell::{Script, Span, assigned, is_ambient, unquoted};
+use crate::shell::{Construct, Script, Span, assigned, is_ambient, unquoted};
 
 /// No path is longer. Words hold their substitutions, so this also keeps deep nesting linear.
 const LONGEST_PATH: usize = 1024;
@@ -72,11 +72,19 @@ impl Memory {
                 );
             }
         }
+        let loops: HashSet<_> = script
+            .constructs
+            .iter()
+            .filter_map(|&(construct, line)| (construct == Construct::ControlFlow).then_some(line))
+            .collect();
         // `X=${X:-default}` takes X from the environment, as a later block can.
         for (name, _, command) in
             sets().filter(|(name, ..)| !inherited.contains(name) && !is_ambient(name))
         {
-            if !command.in_subshell && script.name(command) != b"local" {
+            // A loop's variable is for its body, and a later block that names it means its own.
+            let is_temporary = matches!(script.name(command), b"local" | b"for" | b"select")
+                || script.name(command) == b"read" && loops.contains(&command.line);
+            if !command.in_subshell && !is_temporary {
                 self.variables.insert(name.to_vec(), first + command.line);
             }
         }
@@ -127,6 +135,11 @@ impl Memory {
         if traps.is_empty() && self.removed.is_empty() && !script.code.contains_str("$$") {
             return;
         }
+        // For each path, whether the block makes the file before it does anything else with it.
+        let mut made = HashMap::new();
+        for (word, _) in words(script) {
+            made.entry(path(script.text(word))).or_insert_with(|| is_made(script, word));
+        }
         let mut own = HashMap::new();
         for (word, line) in words(script) {
             let path = path(script.text(word));
@@ -134,7 +147,10 @@ impl Memory {
             if own.contains_key(&path) {
                 continue;
             }
-            if let Some(other) = self.pid_paths.get(&path) {
+            let alias = assigned(script.text(word)).map(|name| [b"$", name].concat());
+            if made.get(alias.as_ref().unwrap_or(&path)) == Some(&true) {
+                // The block does not count on an older file.
+            } else if let Some(other) = self.pid_paths.get(&path) {
                 report(
                     line,
                     format!(
@@ -144,7 +160,7 @@ impl Memory {
                 );
             } else if let Some(trap) =
                 self.removed.get(&path).or_else(|| self.removed.get(path.rsplit_once_str("/")?.0))
-                && !is_written(script, word)
+                && !follows(script, word, &["rm", "rm -f", "rm -rf"])
             {
                 report(
                     line,
@@ -212,13 +228,14 @@ fn path(word: &[u8]) -> Vec<u8> {
     unquoted(word.split_once_str("=").filter(|_| is_option).map_or(word, |(_, value)| value))
 }
 
-/// Whether the block makes this file anew, and so does not count on the old one.
-fn is_written(script: &Script, word: &Span) -> bool {
+/// Whether `word` is a file that is made anew.
+fn is_made(script: &Script, word: &Span) -> bool {
+    follows(script, word, &[">", "touch", "mkdir", "mkdir -p"]) && !follows(script, word, &[">>"])
+}
+
+fn follows(script: &Script, word: &Span, texts: &[&str]) -> bool {
     let before = script.code[..word.start].trim_ascii_end();
-    before.ends_with(b">") && !before.ends_with(b">>")
-        || ["touch", "mkdir", "mkdir -p", "rm", "rm -f", "rm -rf"]
-            .iter()
-            .any(|maker| before.ends_with(maker.as_bytes()))
+    texts.iter().any(|text| before.ends_with(text.as_bytes()))
 }
 
 /// The operands of `rm` in a trap's action.
