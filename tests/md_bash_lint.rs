@@ -179,6 +179,27 @@ fn labels_cover_what_their_comments_covered() {
 }
 
 #[test]
+fn a_suggested_rule_is_whole_and_narrow() {
+    let dir = Dir::project(&[]);
+    dir.write("s.json", "{}");
+    let long = format!("./{}run.sh", "deep/".repeat(20));
+    for (code, advice) in [
+        ("node bin/tool.js sync", "add Bash(node bin/tool.js *)"),
+        ("python3 -m venv x", "add Bash(python3 -m venv *)"),
+        ("git push origin", "add Bash(git push *)"),
+        ("command -v jq", "add Bash(command -v *)"),
+        (&long, &format!("add Bash({long} *)")),
+        ("bash -c make", "move it to a script"),
+        ("ls || exit 1", "move it to a script"),
+        ("greet() { ls; }; greet", "move it to a script"),
+        ("\"$TOOL\" sync", "write out the command's name"),
+    ] {
+        let run = dir.write("p.md", fenced(code)).sh("md-bash-lint --allow s.json --text p.md");
+        assert!(run.exits(1).stdout.contains(advice), "{code}");
+    }
+}
+
+#[test]
 fn lists_and_quotes_keep_their_shape() {
     fixes(
         "1. Do:\n   ```sh\n   # One\n   a\n   b\n   ```\n2. Next\n",

@@ -1,5 +1,6 @@
 //! The `not-allowed` rule: matching commands against Claude Code's permission rules.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use bstr::ByteSlice;
@@ -8,12 +9,17 @@ use shared::record::Value;
 use shared::{Error, Result, input, json};
 
 use crate::finding::{Finding, Rule, excerpt};
-use crate::shell::{Script, is_one_of};
+use crate::shell::{Script, assigned, is_one_of};
 
 /// Commands that run without a rule, and words that are no commands at all.
 const ALWAYS: &str = "ls cat echo pwd head tail grep find wc which diff stat du cd printf test [ [[ : true false for select case";
 const READ_ONLY_GIT: &str = "status log diff show blame grep ls-files ls-tree rev-parse rev-list describe shortlog cat-file merge-base show-ref for-each-ref";
 const GIT_LISTING_FLAGS: &str = "-a -r -v -vv -l --all --list --show-current";
+/// Builtins that only make sense among other commands in one shell.
+const SCRIPT_ONLY: &str = "exit return break continue local declare readonly export unset set shift trap read eval source .";
+const INTERPRETERS: &str = "bash sh zsh node python python3 ruby perl npx bunx uvx";
+const WITH_SUBCOMMANDS: &str = "git gh npm pnpm yarn cargo go docker uv pip kubectl";
+const LONGEST_RULE_WORD: usize = 200;
 const LONGEST_COMMAND: usize = 10_000;
 
 /// Patterns of commands: what stands between `Bash(` and `)`.
@@ -85,20 +91,21 @@ impl Permissions {
                 format!("no rule can be matched, because {why}; write a plain command"),
             )];
         }
+        let functions = script.functions.iter().map(|name| script.text(name)).collect();
         // Words hold their substitutions, so without a cap deep nesting would be quadratic.
         let refusals = script.commands.iter().filter_map(|command| {
             if command.words.iter().map(|word| word.len() + 1).sum::<usize>() > LONGEST_COMMAND + 1 {
                 return Some(finding(command.line, format!("no rule matches a command of over {LONGEST_COMMAND} characters; move it to a script")));
             }
             let words: Vec<_> = command.words.iter().map(|word| script.text(word)).collect();
-            Some(finding(command.line, self.refusal(unwrapped(&words))?))
+            Some(finding(command.line, self.refusal(unwrapped(&words), &functions)?))
         });
         let mut findings: Vec<_> = refusals.collect();
         findings.dedup_by(|a, b| a.line == b.line && a.message == b.message);
         findings
     }
 
-    fn refusal(&self, words: &[&[u8]]) -> Option<String> {
+    fn refusal(&self, words: &[&[u8]], functions: &HashSet<&[u8]>) -> Option<String> {
         let command = bstr::join(" ", words);
         let matching = |patterns: &[Vec<u8>]| {
             patterns
@@ -118,19 +125,43 @@ impl Permissions {
         if needs_no_rule(words) || matching(&self.allow).is_some() {
             return None;
         }
-        let has_subcommand =
-            words.get(1).is_some_and(|word| word.iter().all(u8::is_ascii_lowercase))
-                && is_one_of(words[0], "git gh npm pnpm yarn cargo go docker uv pip kubectl");
-        Some(match crate::shell::assigned(words[0]) {
-            Some(_) => format!(
-                "no allow rule matches the assignment '{shown}'; pass a flag, or move it to a script"
-            ),
-            None => format!(
-                "no allow rule matches '{shown}'; add Bash({} *)",
-                excerpt(&bstr::join(" ", &words[..1 + usize::from(has_subcommand)]))
-            ),
-        })
+        Some(format!("no allow rule matches '{shown}'; {}", advice(words, functions)))
     }
+}
+
+/// What to do about a command that no rule matches: add the narrowest rule, where one would help.
+fn advice(words: &[&[u8]], functions: &HashSet<&[u8]>) -> String {
+    let is_fixed = |word: &[u8]| {
+        word.len() <= LONGEST_RULE_WORD
+            && word.find_byteset(b"`()<\n").is_none()
+            && (!word.contains(&b'$') || word.contains(&b'/'))
+    };
+    let name = words[0];
+    if assigned(name).is_some() {
+        return "pass a flag in place of the assignment, or move it to a script".into();
+    } else if functions.contains(name) || is_one_of(name, SCRIPT_ONLY) {
+        return "move it to a script, and allow that".into();
+    } else if !is_fixed(name) {
+        return "write out the command's name".into();
+    }
+    // A rule for a whole interpreter would allow anything.
+    let length = match words[1..] {
+        [b"-m", module, ..] if name.starts_with(b"python") && is_fixed(module) => 3,
+        [b"-v", ..] if name == b"command" => 2,
+        [script, ..] if is_one_of(name, INTERPRETERS) => {
+            if script.starts_with(b"-") && script != b"--version" || !is_fixed(script) {
+                return "move it to a script, and allow that".into();
+            }
+            2
+        }
+        [word, ..]
+            if is_one_of(name, WITH_SUBCOMMANDS) && word.iter().all(u8::is_ascii_lowercase) =>
+        {
+            2
+        }
+        _ => 1,
+    };
+    format!("add Bash({} *)", bstr::join(" ", &words[..length]).to_str_lossy())
 }
 
 fn pattern(rule: &[u8]) -> Option<Vec<u8>> {
