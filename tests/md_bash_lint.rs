@@ -168,6 +168,8 @@ fn labels_cover_what_their_comments_covered() {
         ("# Boil the\n# water\na", "Boil the\nwater:|$a"),
         (&format!("# {long}\n# Paris\na"), &format!("{long}\nParis:|$a")),
         ("# Needs:\n# - cup\n# - pot\na", "Needs:\n- cup\n- pot|$a"),
+        ("a\n# - cups\n#   - blue\n# - pot", "$a|- cups\n  - blue\n- pot"),
+        ("a\n# Makes:\n#   Out/\n#     Log\n# └── End", "$a|Makes:\n  Out/\n    Log\n└── End"),
         ("# - cup\n# Pour\na", "- cup|Pour:|$a"),
         ("a\n# 1. Stir\n# 2. Sip", "$a|**1. Stir**|**2. Sip**"),
         ("# Skip *.tmp, *.bak.\na", "Skip `*.tmp`, `*.bak`.|$a"),

@@ -14,8 +14,13 @@ const RESULT_MARKS: [&str; 8] =
     ["→", "->", "=>", "Output:", "Expected", "Result:", "Returns", "Should "];
 
 type Paragraph = Vec<Vec<u8>>;
-/// A comment's text, and its line.
-type Comment<'s> = (&'s [u8], usize);
+
+struct Comment<'s> {
+    text: &'s [u8],
+    line: usize,
+    /// The spaces after the `#`, less the usual one.
+    indent: usize,
+}
 
 /// The comments of a script, handed out in order.
 pub struct Labels<'s> {
@@ -32,22 +37,20 @@ impl<'s> Labels<'s> {
         Self { script, comments: &script.comments, after: None, reach: None }
     }
 
-    /// The comments before line `end`, with their lines.
+    /// The comments before line `end`.
     fn take(&mut self, end: usize) -> Vec<Comment<'s>> {
         let taken;
         (taken, self.comments) =
             self.comments.split_at(self.comments.partition_point(|(_, line)| *line < end));
-        let texts = taken.iter().map(|(text, line)| (self.script.text(text).trim_ascii(), *line));
-        // `## Title` is a comment too, but a row of `#` is all that it has to say.
-        let texts = texts.map(|(text, line)| {
-            (
-                Some(text.trim_start_with(|c| c == '#').trim_ascii())
-                    .filter(|rest| !rest.is_empty())
-                    .unwrap_or(text),
-                line,
-            )
+        let comments = taken.iter().map(|(span, line)| {
+            let raw = self.script.text(span).trim_ascii_end();
+            let text = raw.trim_ascii_start();
+            let indent = (raw.len() - text.len()).saturating_sub(1);
+            // `## Title` is a comment too, but a row of `#` is all that it has to say.
+            let title = text.trim_start_with(|c| c == '#').trim_ascii_start();
+            Comment { text: if title.is_empty() { text } else { title }, line: *line, indent }
         });
-        texts.filter(|(text, _)| !text.is_empty()).collect()
+        comments.filter(|comment| !comment.text.is_empty()).collect()
     }
 
     /// The prose that goes above these statements, the last paragraph being their label.
@@ -64,7 +67,7 @@ impl<'s> Labels<'s> {
                 )
             })
         };
-        if statements.len() > 1 && beside.iter().any(|(text, _)| is_alternative(text)) {
+        if statements.len() > 1 && beside.iter().any(|comment| is_alternative(comment.text)) {
             return Err(Obstacle::ALTERNATIVES);
         }
         let is_label = self.ends_in_label(&before, lines.start);
@@ -73,7 +76,7 @@ impl<'s> Labels<'s> {
         let mut paragraphs = paragraphs(&before)?;
         let beside = beside
             .iter()
-            .map(|(text, _)| prose(text))
+            .map(|comment| prose(comment.text))
             .collect::<Result<Vec<_>, _>>()?
             .join(&b"; "[..]);
         // Where the next command has a remark of its own too, the comment above heads them both.
@@ -82,7 +85,9 @@ impl<'s> Labels<'s> {
                 && self.comments.first().is_some_and(|(_, line)| next.lines.contains(line))
         });
         let label = paragraphs.last_mut().and_then(|label| label.last_mut());
-        let label = label.filter(|label| is_label && markdown::list_item(label).is_none());
+        let label = label.filter(|label| {
+            is_label && !label.starts_with(b" ") && markdown::list_item(label).is_none()
+        });
         self.reach = match (is_label, beside.is_empty()) {
             (false, false) => Some(lines.start),
             (false, true) if out_of_reach || self.reach.is_none() => None,
@@ -112,10 +117,12 @@ impl<'s> Labels<'s> {
     /// Whether `comments` end in a label for the command on line `start`, and not in a note on
     /// the command before: one right under that, and either set apart or telling its result.
     fn ends_in_label(&self, comments: &[Comment], start: usize) -> bool {
-        let Some(run) = comments.chunk_by(|a, b| a.1 + 1 == b.1).next_back() else { return false };
-        let (text, line) = run[run.len() - 1];
+        let Some(run) = comments.chunk_by(|a, b| a.line + 1 == b.line).next_back() else {
+            return false;
+        };
+        let Comment { text, line, .. } = run[run.len() - 1];
         let is_result = RESULT_MARKS.iter().any(|mark| text.starts_with(mark.as_bytes()));
-        Some(run[0].1) != self.after || line + 1 == start && !is_result
+        Some(run[0].line) != self.after || line + 1 == start && !is_result
     }
 
     /// The prose after the last command.
@@ -129,18 +136,25 @@ impl<'s> Labels<'s> {
 
 fn paragraphs(comments: &[Comment]) -> Result<Vec<Paragraph>, Obstacle> {
     comments
-        .chunk_by(|a, b| a.1 + 1 == b.1 && runs_on(a.0, b.0))
-        .map(|run| run.iter().map(|(text, _)| prose(text)).collect())
+        .chunk_by(|a, b| a.line + 1 == b.line && runs_on(a.text, b))
+        .map(|run| {
+            let margin =
+                |comment: &Comment| b" ".repeat(comment.indent.saturating_sub(run[0].indent));
+            run.iter().map(|comment| Ok([margin(comment), prose(comment.text)?].concat())).collect()
+        })
         .collect()
 }
 
 /// Whether two comment lines in a row belong to one paragraph or list, whose lines Markdown joins.
-fn runs_on(line: &[u8], next: &[u8]) -> bool {
+fn runs_on(line: &[u8], &Comment { text: next, indent, .. }: &Comment) -> bool {
     let is_item = |text| markdown::list_item(text).is_some();
     if is_numbered(line) || is_numbered(next) {
         return false;
     }
+    let is_drawing = next.chars().next().is_some_and(|c| ('─'..='╿').contains(&c));
     is_item(next)
+        || indent > 1
+        || is_drawing
         || next[0].is_ascii_lowercase()
         || !is_item(line) && (line.ends_with(b",") || line.chars().nth(WRAPPED).is_some())
 }
