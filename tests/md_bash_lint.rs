@@ -160,8 +160,7 @@ fn labels_cover_what_their_comments_covered() {
     let long = "This remark is long enough that its author had to wrap it, naming";
     for (code, expected) in [
         ("# Tea\na # green\nb # black", "**Tea**|green:|$a|black:|$b"),
-        ("a # if it rains\nb\nc", "if it rains:|$a|Next:|$b|$c"),
-        ("# If it rains\na\nb\n\nc", "If it rains:|$a|$b|Next:|$c"),
+        ("a # if it rains\nb", "if it rains:|$a|$b"),
         ("a\n# => 42\nb", "$a|=> 42|$b"),
         ("# Boil (once)\na # slowly", "Boil (once); slowly:|$a"),
         ("# Kitchen\n# Boil water\na", "Kitchen|Boil water:|$a"),

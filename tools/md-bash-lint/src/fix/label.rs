@@ -28,13 +28,11 @@ pub struct Labels<'s> {
     comments: &'s [(Span, usize)],
     /// The line after the last command that got its label.
     after: Option<usize>,
-    /// The last line on which a command that starts there falls under the latest label.
-    reach: Option<usize>,
 }
 
 impl<'s> Labels<'s> {
     pub fn new(script: &'s Script) -> Self {
-        Self { script, comments: &script.comments, after: None, reach: None }
+        Self { script, comments: &script.comments, after: None }
     }
 
     /// The comments before line `end`.
@@ -71,7 +69,6 @@ impl<'s> Labels<'s> {
             return Err(Obstacle::ALTERNATIVES);
         }
         let is_label = self.ends_in_label(&before, lines.start);
-        let out_of_reach = self.reach.is_some_and(|line| lines.start > line);
         self.after = Some(lines.end);
         let mut paragraphs = paragraphs(&before)?;
         let beside = beside
@@ -88,20 +85,10 @@ impl<'s> Labels<'s> {
         let label = label.filter(|label| {
             is_label && !label.starts_with(b" ") && markdown::list_item(label).is_none()
         });
-        self.reach = match (is_label, beside.is_empty()) {
-            (false, false) => Some(lines.start),
-            (false, true) if out_of_reach || self.reach.is_none() => None,
-            _ => Some(lines.end),
-        };
         match label {
             Some(label) if beside.is_empty() => end_label(label),
             Some(label) if !is_heading => add_remark(label, &beside),
-            None if beside.is_empty() => {
-                // Without a word between them, the last label would seem to cover this command.
-                if out_of_reach && paragraphs.is_empty() {
-                    paragraphs.push(vec![b"Next:".to_vec()]);
-                }
-            }
+            None if beside.is_empty() => {}
             heading => {
                 if let Some(heading) = heading.filter(|heading| !heading.contains(&b'*')) {
                     *heading = [b"**", &heading[..], b"**"].concat();
