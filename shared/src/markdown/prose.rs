@@ -17,7 +17,7 @@ pub struct ProseLine<'a> {
 
 pub struct Prose<'a> {
     reader: Reader<'a>,
-    /// The body of a fence that lost its end, while that is being read as prose.
+    /// The body of a fence that lost its end or wraps the document, while it is read as prose.
     spilled: Option<Reader<'a>>,
     /// The offset at which the comment that is open ends.
     comment_end: usize,
@@ -117,10 +117,13 @@ impl<'a> Iterator for Prose<'a> {
             Item::Fence(fence) => {
                 // An example of Markdown shows fences on purpose. Anything else lost its end, and
                 // the fence that seemed to close it belongs to the one that reopened it.
-                if fence.reopened
-                    && !fence.is_language(&["markdown", "md"])
-                    && self.spilled.is_none()
-                {
+                let is_markdown = fence.is_language(&["markdown", "md"]);
+                let is_titled =
+                    fence.body.clone().next().is_some_and(|l| l.text.starts_with(b"# "));
+                if is_markdown && is_titled && fence.open.number == 1 {
+                    // Agents sometimes save a document with the fence that they wrote it in.
+                    self.spilled = Some(Reader::new(fence.body));
+                } else if fence.reopened && !is_markdown && self.spilled.is_none() {
                     self.unclosed("code fence", fence.open.number);
                     let end = fence.close.map_or(fence.body.bytes.len(), |close| close.end());
                     let mut body = fence.body;
