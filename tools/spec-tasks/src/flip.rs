@@ -28,11 +28,15 @@ pub fn edits(lists: &[List], flips: &[(String, bool)]) -> Result<Vec<Vec<Edit>>>
         }
         match by_id.get(&id.to_uppercase()).map_or(&[][..], Vec::as_slice) {
             [] => return Err(Error::no(format!("no task {id}")).hint("--list shows the ids")),
-            [(_, task)] if task.done == *done => {}
-            [(i, Task { mark: Some(mark), .. })] => edits[*i].push((mark.clone(), *done)),
-            [(_, task)] => {
-                return Err(Error::bad(format!("{id} on line {} has no box", task.line))
-                    .hint("put [ ] in its heading"));
+            [(i, task)] => {
+                let wrong = || task.marks.iter().filter(|mark| mark.done != *done);
+                let count = edits[*i].len();
+                edits[*i].extend(wrong().filter_map(|mark| Some((mark.inside.clone()?, *done))));
+                if edits[*i].len() == count && task.is_done() != *done {
+                    let line = wrong().next().map_or(task.line, |mark| mark.line);
+                    return Err(Error::bad(format!("{id} on line {line} has no box"))
+                        .hint("put [ ] after its id, or in place of its status"));
+                }
             }
             several => {
                 let lines = text::choices("lines", several.iter().map(|(_, task)| task.line));

@@ -3,8 +3,10 @@
 mod args;
 mod flip;
 mod list;
+mod mark;
 mod overview;
 mod report;
+mod shape;
 mod task;
 
 use std::path::{Path, PathBuf};
@@ -100,7 +102,10 @@ fn load(
     Ok(lists)
 }
 
-fn tasks(options: &Options, name: &str, list: &List, context: Record, cx: &Context) -> Reply {
+fn tasks(options: &Options, name: &str, list: &List, context: Record, cx: &mut Context) -> Reply {
+    if list.tasks.is_empty() {
+        cx.warn(format!("{name}: no task was found, which does not mean that the work is done"));
+    }
     let counts = Counts::of(&list.tasks);
     let mut keys = counts.after(Record::new());
     keys.extend(record! { "PHASES" => report::phases(list), "NEXT" => report::items(list.next()) });
@@ -145,7 +150,7 @@ fn checklists(
             counts,
             parts,
             caption,
-            items().filter(|item| options.list || !item.done),
+            items().filter(|item| options.list || !item.is_done()),
         )
     };
     Ok(Reply::new(keys).with_text(cx, text).check(!options.require_done || counts.open() == 0))

@@ -1,11 +1,13 @@
 //! A task list: its tasks, in any of their shapes, and its phases.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use bstr::ByteSlice;
 use shared::markdown::{self, Prose, ProseLine};
 
-use crate::task::{Checkbox, Task, split_id};
+use crate::mark;
+use crate::shape::{self, Shape};
+use crate::task::Task;
 
 const PHASE_WORDS: [&str; 11] = [
     "phase",
@@ -20,18 +22,10 @@ const PHASE_WORDS: [&str; 11] = [
     "этап",
     "giai đoạn",
 ];
-const DONE_WORDS: [&str; 10] = [
-    "complete",
-    "completed",
-    "done",
-    "完成",
-    "已完成",
-    "完了",
-    "완료",
-    "completado",
-    "concluído",
-    "x",
-];
+
+/// How deep a line lies: a heading at its level, then a paragraph, then a list item by its indent.
+const PARAGRAPH: usize = 7;
+const ITEM: usize = 8;
 
 pub struct Phase {
     pub name: String,
@@ -45,52 +39,53 @@ pub struct List {
     pub doubts: Vec<String>,
 }
 
-/// How a task is written. Where two shapes have one id, the later is only a mention of the earlier.
-#[derive(Clone, Copy, PartialEq)]
-enum Shape {
-    Box,
-    Heading,
-    Other,
+/// A task, or a second mention of one.
+struct Entry {
+    shape: Shape,
+    task: Task,
+    /// The entry that it stands under.
+    parent: Option<usize>,
+    /// If boxes stand under it, whether all are ticked.
+    steps_done: Option<bool>,
 }
 
 #[derive(Default)]
 struct Parser {
-    found: Vec<(Shape, Task)>,
+    entries: Vec<Entry>,
     phases: Vec<Phase>,
     /// The phases that the line is in, the innermost last.
     open_phases: Vec<usize>,
     heading: usize,
-    /// The level and index of the heading tasks that the line is under.
-    open_headings: Vec<(usize, usize)>,
-    /// The heading tasks that have boxes under them.
-    replaced: HashSet<usize>,
+    /// The depth and index of the entries that the line is under, the innermost last.
+    open_entries: Vec<(usize, usize)>,
+    /// In a table, its column of statuses if it has one.
+    table: Option<Option<usize>>,
 }
 
 impl List {
     pub fn parse(bytes: &[u8]) -> Self {
         let (mut prose, mut parser) = (Prose::new(bytes), Parser::default());
         prose.by_ref().for_each(|line| parser.line(&line));
-        let Parser { found, phases, replaced, .. } = parser;
-        let ids = |shapes: &[Shape]| -> HashSet<String> {
-            found
-                .iter()
-                .filter(|(shape, _)| shapes.contains(shape))
-                .filter_map(|(_, task)| task.id.clone())
-                .collect()
-        };
-        let mixed = found.iter().any(|(shape, _)| *shape != Shape::Box);
-        let (boxed, mut taken) = if mixed {
-            (ids(&[Shape::Box]), ids(&[Shape::Box, Shape::Heading]))
-        } else {
-            Default::default()
-        };
-        let kept =
-            found.into_iter().enumerate().filter(|(i, (shape, task))| match (shape, &task.id) {
-                (Shape::Heading, Some(id)) => !boxed.contains(id) && !replaced.contains(i),
-                (Shape::Other, Some(id)) => taken.insert(id.clone()),
-                _ => true,
-            });
-        Self { tasks: kept.map(|(_, (_, task))| task).collect(), phases, doubts: prose.doubts }
+        let Parser { mut entries, phases, .. } = parser;
+        find_steps(&mut entries);
+        let mut list = Self { tasks: vec![], phases, doubts: prose.doubts };
+        for Entry { task, steps_done, .. } in merge_mentions(entries) {
+            let open = task.marks.iter().find(|mark| !mark.done);
+            // Its boxes stand for an entry, unless that would hide that it is still open.
+            if steps_done.is_some_and(|done| !done || open.is_none()) {
+                continue;
+            }
+            if let Some(open) = open
+                && (steps_done.is_some() || task.marks.iter().any(|mark| mark.done))
+            {
+                let (line, name) = (open.line, task.id.as_deref().unwrap_or("a task"));
+                list.doubts.push(format!(
+                    "line {line}: {name} is open here but done elsewhere, so it counts as open"
+                ));
+            }
+            list.tasks.push(task);
+        }
+        list
     }
 
     /// The phases with their tasks. An empty one counts only at a level where others have tasks,
@@ -112,56 +107,76 @@ impl List {
 
     /// The first open task and, if it is parallel, those that may run beside it.
     pub fn next(&self) -> &[Task] {
-        let open = &self.tasks[self.tasks.iter().take_while(|task| task.done).count()..];
-        let beside = |task: &&Task| task.parallel && !task.done && task.heading == open[0].heading;
+        let open = &self.tasks[self.tasks.iter().take_while(|task| task.is_done()).count()..];
+        let beside =
+            |task: &&Task| task.parallel && !task.is_done() && task.heading == open[0].heading;
         &open[..open.iter().take_while(beside).count().max(1).min(open.len())]
     }
 }
 
 impl Parser {
     fn line(&mut self, line: &ProseLine) {
-        let text = markdown::unquote(&line.text);
+        let (text, number) = (markdown::unquote(&line.text).trim_ascii_end(), line.number);
         // Every slice below runs to the end of the line, so its length tells its place.
-        let offset = |rest: &[u8]| line.start + line.text.len() - rest.len();
+        let end = line.text.trim_ascii_end().len();
+        let offset = |rest: &[u8]| line.start + end - rest.len();
+        let table = self.table.take();
+        if text.is_empty() {
+            return;
+        }
+        let depth = ITEM + end - text.len();
+        self.close(depth);
         if let Some((level, title)) = markdown::heading(text) {
-            let title_end = line.start + line.text.trim_ascii_end().len();
-            self.heading(level, title, title_end - title.len(), line.number);
+            let item = without_bullets(title);
+            self.heading(level, title, shape::heading(item, offset(item), number), number);
         } else if let Some(cells) = markdown::table_cells(text) {
-            self.row(cells.map(|(at, cell)| (offset(text) + at, cell)).collect(), line.number);
+            let cells: Vec<_> = cells.map(|(at, cell)| (offset(text) + at, cell)).collect();
+            if let Some(task) = shape::row(&cells, table.flatten(), number) {
+                self.add(Shape::Row, task, None);
+            }
+            let column = || cells.iter().position(|(_, title)| mark::is_status_column(title));
+            self.table = Some(table.unwrap_or_else(column));
+        } else if text.starts_with(b"---") {
+            self.close(0);
         } else {
-            let mut item = text;
-            while let Some(inner) = markdown::list_item(item) {
-                item = inner;
-            }
-            // `-[ ] x` does not render as a box, but is meant as one.
-            let item =
-                item.strip_prefix(b"-").filter(|rest| rest.starts_with(b"[")).unwrap_or(item);
-            match item_task(item, offset(item), line.number, item.len() < text.len()) {
-                Some((shape, task)) => self.add(shape, task),
-                None => self.status(item),
+            let item = without_bullets(text);
+            let bulleted = item.len() < text.len();
+            if let Some((shape, task)) = shape::item(item, offset(item), number, bulleted) {
+                // The next task ends a paragraph that is a task, unless it is indented below it.
+                if task.id.is_some() && depth == ITEM {
+                    self.close(PARAGRAPH);
+                }
+                let depth =
+                    if bulleted || !self.open_entries.is_empty() { depth } else { PARAGRAPH };
+                let depth = (!task.has_box()).then_some(depth);
+                self.add(shape, task, depth);
+            } else if let Some(&(_, index)) = self.open_entries.last() {
+                self.entries[index].task.marks.extend(shape::status(item, offset(item), number));
             }
         }
     }
 
-    fn add(&mut self, shape: Shape, task: Task) {
-        if shape == Shape::Box {
-            self.replaced.extend(self.open_headings.drain(..).map(|(_, index)| index));
-        }
-        self.found.push((
-            shape,
-            Task { heading: self.heading, phase: self.open_phases.last().copied(), ..task },
-        ));
+    /// Ends the entries at `depth` or deeper.
+    fn close(&mut self, depth: usize) {
+        while self.open_entries.pop_if(|(open, _)| *open >= depth).is_some() {}
     }
 
-    fn heading(&mut self, level: usize, title: &[u8], offset: usize, line: usize) {
-        self.open_headings.retain(|(open, _)| *open < level);
+    /// With a `depth`, the deeper lines that follow belong to the entry.
+    fn add(&mut self, shape: Shape, task: Task, depth: Option<usize>) {
+        let parent = self.open_entries.last().map(|&(_, index)| index);
+        self.open_entries.extend(depth.map(|depth| (depth, self.entries.len())));
+        let task = Task { heading: self.heading, phase: self.open_phases.last().copied(), ..task };
+        self.entries.push(Entry { shape, task, parent, steps_done: None });
+    }
+
+    fn heading(&mut self, level: usize, title: &[u8], task: Option<Task>, line: usize) {
+        self.close(level);
         self.open_phases.retain(|&phase| self.phases[phase].level < level);
-        if let Some(task) = heading_task(title, offset, line) {
-            self.open_headings.push((level, self.found.len()));
-            return self.add(Shape::Heading, task);
+        if let Some(task) = task {
+            return self.add(Shape::Heading, task, Some(level));
         }
         // A heading inside a heading task does not part it from the task after it.
-        if self.open_headings.is_empty() {
+        if self.open_entries.is_empty() {
             self.heading = line;
         }
         let name = title.to_str_lossy();
@@ -171,90 +186,54 @@ impl Parser {
                 .push(Phase { name: name.trim_end_matches(['#', ' ']).replace("**", ""), level });
         }
     }
+}
 
-    /// `| T001 | [X] | Add x |`, the cells in any order.
-    fn row(&mut self, cells: Vec<(usize, &[u8])>, line: usize) {
-        let boxed = cells.iter().enumerate().find_map(|(i, (at, cell))| {
-            let inner = cell.strip_prefix(b"- ").unwrap_or(cell);
-            Some((
-                i,
-                at + cell.len() - inner.len(),
-                Checkbox::at(inner).filter(|checkbox| !checkbox.doubtful)?,
-            ))
-        });
-        let Some((column, offset, checkbox)) = boxed else { return };
-        let words = cells
-            .iter()
-            .enumerate()
-            .map(|(i, (_, cell))| if i == column { checkbox.rest } else { cell });
-        let task = Task::new(&bstr::join(" ", words.filter(|cell| !cell.is_empty())), line);
-        if task.id.is_some() {
-            self.add(Shape::Other, task.with_box(&checkbox, offset));
-        }
+fn without_bullets(mut text: &[u8]) -> &[u8] {
+    while let Some(inner) = markdown::list_item(text) {
+        text = inner;
     }
+    // `-[ ] x` does not render as a box, but is meant as one.
+    text.strip_prefix(b"-").filter(|rest| rest.starts_with(b"[")).unwrap_or(text)
+}
 
-    /// `**Status**: Complete` under a heading task.
-    fn status(&mut self, text: &[u8]) {
-        let Some(&(_, index)) = self.open_headings.last() else { return };
-        let line = text.to_str_lossy().to_lowercase().replace(['*', '_', '`'], "");
-        let value = line.split_once([':', '：']).filter(|(label, _)| {
-            ["status", "状态", "狀態", "ステータス", "상태", "estado"].contains(&label.trim())
-        });
-        let task = &mut self.found[index].1;
-        if let Some((_, value)) = value.filter(|_| task.mark.is_none()) {
-            let mut words =
-                value.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-            task.done =
-                words.next().map_or(value.contains('✅'), |word| DONE_WORDS.contains(&word));
+/// Tells each entry of the boxes under it.
+fn find_steps(entries: &mut [Entry]) {
+    for i in (0..entries.len()).rev() {
+        let Entry { shape, ref task, parent, steps_done } = entries[i];
+        let done = if shape == Shape::Box { Some(task.is_done()) } else { steps_done };
+        if let (Some(parent), Some(done)) = (parent, done) {
+            *entries[parent].steps_done.get_or_insert(true) &= done;
         }
     }
 }
 
-/// The task in a list item or, if it has an id, on a line with no bullet.
-fn item_task(item: &[u8], offset: usize, line: usize, bulleted: bool) -> Option<(Shape, Task)> {
-    let bare = &item[item.iter().take_while(|b| b"*_~".contains(b)).count()..];
-    if let Some(checkbox) = Checkbox::at(bare) {
-        let task =
-            Task::new(checkbox.rest, line).with_box(&checkbox, offset + item.len() - bare.len());
-        if !checkbox.doubtful && (bulleted || task.id.is_some()) {
-            return Some((Shape::Box, task));
+/// Leaves out the entries that only mention a task, and gives that task their marks.
+fn merge_mentions(mut entries: Vec<Entry>) -> impl Iterator<Item = Entry> {
+    let rank = |entry: &Entry| (entry.shape, !entry.task.has_box());
+    let mut best: HashMap<&str, usize> = HashMap::new();
+    for (i, entry) in entries.iter().enumerate() {
+        let Some(id) = &entry.task.id else { continue };
+        let best = best.entry(id).or_insert(i);
+        if rank(entry) < rank(&entries[*best]) {
+            *best = i;
         }
-        // `[P]` and `[US1]` are tags, and flipping one would lose it.
-        let as_tag = Task::new(bare, line);
-        let is_tag = as_tag.parallel && !task.parallel
-            || as_tag.stories.len() > task.stories.len()
-            || as_tag.id != task.id;
-        return (bulleted && task.id.is_some() && !is_tag).then_some((Shape::Other, task));
     }
-    // `- T001 [x] Add x`
-    let at = bare.iter().take(24).position(|&b| b == b'[').filter(|_| bulleted)?;
-    let checkbox = Checkbox::at(&bare[at..]).filter(|checkbox| !checkbox.doubtful)?;
-    split_id(bare[..at].to_str().ok()?)
-        .filter(|(_, rest)| !rest.contains(char::is_alphanumeric))?;
-    let start = item.len() - bare.len() + at;
-    let task = Task::new(&[&item[..start], checkbox.rest].concat(), line);
-    Some((Shape::Other, task.with_box(&checkbox, offset + start)))
-}
-
-/// `### T001: Add x`, with a box or a ✅ anywhere in it.
-fn heading_task(title: &[u8], offset: usize, line: usize) -> Option<Task> {
-    let boxed = title.find_iter("[").find_map(|at| {
-        Some((at, Checkbox::at(&title[at..]).filter(|b| !b.doubtful && b.width > 0)?))
-    });
-    let rest = boxed
-        .as_ref()
-        .map_or(title.to_vec(), |(at, checkbox)| [&title[..*at], checkbox.rest].concat());
-    let rest = rest.to_str_lossy().replace('✅', "");
-    let rest = rest.trim_start_matches(|c: char| !c.is_ascii() && !c.is_alphanumeric() || c == ' ');
-    let task = Task::new(rest.strip_prefix("Task ").unwrap_or(rest).as_bytes(), line);
-    // Headings also start with the ids of stories and requirements, and with ranges of tasks.
-    task.id
-        .as_ref()
-        .filter(|id| id.starts_with('T') && !task.text.starts_with(['-', '–', '~', ',']))?;
-    Some(match boxed {
-        Some((at, checkbox)) => task.with_box(&checkbox, offset + at),
-        None => Task { done: title.contains_str("✅"), ..task },
-    })
+    let mentioned = |(i, entry): (usize, &Entry)| {
+        let task = best[entry.task.id.as_deref()?];
+        // Two boxes or two headings with one id are two tasks.
+        let is_twin = entry.shape == entries[task].shape
+            && (entry.shape == Shape::Heading || entry.task.has_box());
+        (i != task && !is_twin).then_some(task)
+    };
+    let mentions: Vec<_> = entries.iter().enumerate().map(mentioned).collect();
+    for (i, &task) in mentions.iter().enumerate() {
+        let Some(task) = task else { continue };
+        let (shape, mut marks) = (entries[i].shape, std::mem::take(&mut entries[i].task.marks));
+        // The tick in `- ✅ T001 has a test` is not about the work.
+        marks.retain(|mark| shape != Shape::Line || !mark.done || mark.inside.is_some());
+        entries[task].task.marks.append(&mut marks);
+    }
+    entries.into_iter().zip(mentions).filter_map(|(entry, task)| task.is_none().then_some(entry))
 }
 
 /// `Phase 1: Setup`, `Phase 3.1`, `Phase A`, `阶段 2：`, `第二阶段`, but not `Phase Dependencies`.

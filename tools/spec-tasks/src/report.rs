@@ -15,9 +15,9 @@ pub struct Counts {
 
 impl Counts {
     pub fn of<'a>(tasks: impl IntoIterator<Item = &'a Task>) -> Self {
-        tasks
-            .into_iter()
-            .fold(Self::default(), |sum, task| sum.plus(Self { total: 1, done: task.done.into() }))
+        tasks.into_iter().fold(Self::default(), |sum, task| {
+            sum.plus(Self { total: 1, done: task.is_done().into() })
+        })
     }
 
     pub fn plus(self, other: Self) -> Self {
@@ -56,7 +56,7 @@ pub fn items(tasks: &[Task]) -> Vec<Record> {
             "ID" => task.id.as_deref(),
             "TEXT" => task.text.as_str(),
             "LINE" => task.line,
-            "DONE" => task.done,
+            "DONE" => task.is_done(),
             "PARALLEL" => task.parallel,
             "STORIES" => task.stories.clone(),
         }
@@ -88,6 +88,6 @@ pub fn progress<'a>(
     let mut rows = vec![whole.row(name)];
     rows.extend(parts.into_iter().map(|(name, counts)| counts.row(&format!("  {name}"))));
     let tasks: String =
-        tasks.map(|task| format!("  {} {}\n", text::tick(task.done), line(task))).collect();
+        tasks.map(|task| format!("  {} {}\n", text::tick(task.is_done()), line(task))).collect();
     text::table(&rows) + &if tasks.is_empty() { tasks } else { format!("\n{caption}:\n{tasks}") }
 }

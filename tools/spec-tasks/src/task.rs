@@ -1,47 +1,20 @@
-//! One task: its box, id, tags and text.
-
-use std::ops::Range;
+//! One task: its id, tags and text, and the marks that say whether it is done.
 
 use bstr::ByteSlice;
 
-const DONE_MARKS: [&str; 7] = ["x", "X", "✓", "✔", "✔\u{fe0f}", "✅", "ｘ"];
+use crate::mark::Mark;
 
+#[derive(Default)]
 pub struct Task {
     pub id: Option<String>,
     pub text: String,
     pub line: usize,
-    pub done: bool,
     pub parallel: bool,
     pub stories: Vec<String>,
-    /// The bytes between the brackets of its box, if it has one.
-    pub mark: Option<Range<usize>>,
+    pub marks: Vec<Mark>,
     /// The line of the heading that it stands under.
     pub heading: usize,
     pub phase: Option<usize>,
-}
-
-/// A box such as `[x]`.
-pub struct Checkbox<'a> {
-    /// The length of what is between the brackets.
-    pub width: usize,
-    pub done: bool,
-    /// Whether it holds a word or a letter, as `[WIP]` does, and so may be no box at all.
-    pub doubtful: bool,
-    pub rest: &'a [u8],
-}
-
-impl<'a> Checkbox<'a> {
-    /// The box that `text` starts with.
-    pub fn at(text: &'a [u8]) -> Option<Self> {
-        let width = text.strip_prefix(b"[")?.iter().take(24).position(|&b| b == b']')?;
-        let (inner, rest) = (text[1..=width].to_str_lossy(), &text[width + 2..]);
-        let inner = inner.trim();
-        let is_link = !inner.is_empty() && rest.starts_with(b"(");
-        let done = DONE_MARKS.contains(&inner);
-        let doubtful =
-            !done && (inner.contains(char::is_alphanumeric) || inner.chars().count() > 2);
-        (!is_link && !inner.contains('[')).then_some(Self { width, done, doubtful, rest })
-    }
 }
 
 /// The id that `text` starts with, and what follows it.
@@ -65,34 +38,32 @@ pub fn split_id(text: &str) -> Option<(&str, &str)> {
     }
     let (id, rest) = text.split_at(end);
     let digits = id.bytes().filter(u8::is_ascii_digit).count();
-    // `S3`, `E2E` and `UTF-8` start sentences; an id is a T and a number, or has a longer number.
+    let is_label = id.contains('-') && rest.trim_start_matches('*').starts_with([':', '：']);
+    // `S3`, `E2E` and `UTF-8` start sentences; an id is a T and a number, has a longer number, or
+    // is a label such as `C-1:`.
     let is_id = (1..=5).contains(&letters)
         && (digits >= 2 && !id.ends_with(|c: char| c.is_ascii_uppercase())
-            || digits >= 1 && (&id[..letters] == "T" || &id[..letters] == "TASK"));
-    is_id.then_some((id, rest))
+            || digits >= 1 && (is_label || is_task_id(id)));
+    // In scripts without spaces, a sentence about a task runs on from its id.
+    (is_id && !rest.starts_with(char::is_alphabetic)).then_some((id, rest))
 }
 
-/// The story that a tag such as `US1` names.
+/// Whether `id` can only name a task or a check, where others may name a story or a requirement.
+pub fn is_task_id(id: &str) -> bool {
+    matches!(id.split(|c: char| !c.is_ascii_uppercase()).next(), Some("T" | "TSK" | "TASK" | "CHK"))
+}
+
+/// Whether a tag names a story, as `US1` does.
 fn is_story(tag: &str) -> bool {
     tag.get(..2).is_some_and(|start| start.eq_ignore_ascii_case("US"))
         && tag[2..].trim_start_matches(['-', ' ']).starts_with(|c: char| c.is_ascii_digit())
 }
 
 impl Task {
-    /// An open task with no box, from what follows the box.
+    /// A task with no mark, from its words.
     pub fn new(text: &[u8], line: usize) -> Self {
         let text = text.to_str_lossy();
-        let mut task = Self {
-            id: None,
-            text: String::new(),
-            line,
-            done: false,
-            parallel: false,
-            stories: vec![],
-            mark: None,
-            heading: 0,
-            phase: None,
-        };
+        let mut task = Self { line, ..Self::default() };
         let (mut rest, mut other_tags) = (text.trim(), String::new());
         // Whether emphasis opened before the id is still open.
         let mut open_marks = String::new();
@@ -102,9 +73,13 @@ impl Task {
                 .strip_prefix('[')
                 .and_then(|tag| tag.split_once(']'))
                 .filter(|(tag, after)| tag.len() <= 40 && !after.starts_with('('));
-            let after = match (tag, split_id(bare)) {
+            let after = match (tag, split_id(bare.strip_prefix("Task ").unwrap_or(bare))) {
                 (Some((tag, after)), _) => {
-                    task.add_tag(tag.trim(), &mut other_tags);
+                    match split_id(tag.trim()) {
+                        _ if task.add_tag(tag) => {}
+                        Some((id, "")) if task.id.is_none() => task.id = Some(id.to_owned()),
+                        _ => other_tags += &format!("[{}] ", tag.trim()),
+                    }
                     after
                 }
                 (None, Some((id, after))) if task.id.is_none() => {
@@ -123,22 +98,50 @@ impl Task {
         }
         let rest =
             if open_marks.is_empty() { rest.to_owned() } else { rest.replacen(&open_marks, "", 1) };
-        task.text = (other_tags + &rest).trim_end().to_owned();
+        let (mut rest, leading) = (rest.trim_end(), task.stories.len());
+        // With no id, a tag at the end is more often the subject of the sentence.
+        while task.id.is_some()
+            && let Some((before, tag)) = last_tag(rest)
+            && task.add_tag(tag)
+        {
+            rest = before;
+        }
+        task.stories[leading..].reverse();
+        task.text = (other_tags + rest).trim_end().to_owned();
         task
     }
 
-    fn add_tag(&mut self, tag: &str, other_tags: &mut String) {
-        let stories = || tag.split([',', '/', '+', '&']).map(str::trim);
-        match split_id(tag) {
-            _ if tag.eq_ignore_ascii_case("P") => self.parallel = true,
-            _ if stories().all(is_story) => self.stories.extend(stories().map(str::to_owned)),
-            Some((id, "")) if self.id.is_none() => self.id = Some(id.to_owned()),
-            _ => *other_tags += &format!("[{tag}] "),
+    /// Takes in `[P]` or a tag of stories, and says whether `tag` was one.
+    fn add_tag(&mut self, tag: &str) -> bool {
+        let stories =
+            || tag.trim_start_matches("Story:").split([',', '/', '+', '&']).map(str::trim);
+        if tag.trim().eq_ignore_ascii_case("P") {
+            self.parallel = true;
+        } else if stories().all(is_story) {
+            self.stories.extend(stories().map(str::to_owned));
+        } else {
+            return false;
         }
+        true
     }
 
-    /// Gives the task the box whose `[` is at `offset` in the document.
-    pub fn with_box(self, checkbox: &Checkbox, offset: usize) -> Self {
-        Self { done: checkbox.done, mark: Some(offset + 1..offset + 1 + checkbox.width), ..self }
+    pub fn with(mut self, marks: impl IntoIterator<Item = Mark>) -> Self {
+        self.marks.extend(marks);
+        self
     }
+
+    /// Something must say that it is done, and nothing that it is not.
+    pub fn is_done(&self) -> bool {
+        !self.marks.is_empty() && self.marks.iter().all(|mark| mark.done)
+    }
+
+    pub fn has_box(&self) -> bool {
+        self.marks.iter().any(|mark| mark.inside.is_some())
+    }
+}
+
+/// The tag that `text` ends with, after what comes before it.
+fn last_tag(text: &str) -> Option<(&str, &str)> {
+    let (before, tag) = text.strip_suffix(']')?.rsplit_once('[')?;
+    before.ends_with([' ', ']']).then_some((before.trim_end(), tag))
 }
