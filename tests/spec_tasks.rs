@@ -209,3 +209,122 @@ FEATURE   PROGRESS                   TASKS  NEXT
 total     █████████████░░░░░░░  66%    2/3";
     assert_eq!(dir.out("spec-tasks --all --text"), table);
 }
+
+#[test]
+fn a_line_that_starts_with_an_id_needs_no_box() {
+    let tasks = "T001. a [X]\nT002 [P] - b\n- Status: done\n\nT003: c, after T001\n\n## More\n\
+        1. **T004 [P][x]** – d\n2. **T005** – e\n- [P] T006 f\n- T007 g\n- ✅ T008: h\n\
+        - T009 Draw a ✅ for `- [x]` and list[x]";
+    let ids: Vec<_> = (1..=9).map(|i| format!("T00{i}")).collect();
+    check(tasks, "ID", json!(ids));
+    check(tasks, "DONE", json!([true, true, false, true, false, false, false, true, false]));
+    check(tasks, "PARALLEL", json!([false, true, false, true, false, true, false, false, false]));
+}
+
+#[test]
+fn mentions_of_tasks_add_none() {
+    let tasks = "- T001: first of all\n- [x] T001 a\n### T002: b\n- [x] step\n## Order\n- T002 comes last\n\
+        - T003, T004 together\n- T005-T009: later\n- T010 → T011\nT012 was dropped.\n- T5 is the model\n\
+        - FR-001: covered\n- T013a-c soon\n\n| Id | Needs |\n|-|-|\n| T001 | nothing |\n| CHK001 | T001 |";
+    check(tasks, "LINE", json!([2, 4]));
+    check(tasks, "DONE", json!([true, true]));
+    check("### T001: a\n## Review\n- ✅ T001: names its file", "DONE", json!([false]));
+}
+
+#[test]
+fn a_status_column_stands_for_a_box() {
+    let tasks = "| # | ID | Task | Parallel | Status |\n|-|-|-|-|-|\n| 1 | T001 | a | | [x] |\n| 2 | T002 | b | | To do |\n\
+        | 3 | T003 | c | | ✅ |\n| 4 | T004 | d | | **Done** (today) |\n| 5 | T005 | e | ✅ | |\n\
+        | 6 | T006 | f | | ✅ Ready to start |\n| 7 | T007 | g | [x] | ⏳ |\n| 8 | FR-001 | h | | Open |\n\n\
+        | ID | Task |\n|-|-|\n| T008 | Done |\n\n| ID | 状态 |\n|-|-|\n| CHK001 | 已完成 |\n| CHK002 | 未完成 |";
+    let done = [true, false, true, true, false, false, false, false, true, false];
+    check(tasks, "DONE", json!(done));
+}
+
+#[test]
+fn a_task_is_open_if_any_of_its_shapes_is() {
+    for tasks in [
+        "- [x] T001 a\n\n| T001 | [ ] |",
+        "- [x] T001 a\n\n| Task | Status |\n|-|-|\n| T001 | Blocked |",
+        "- [ ] T001 a\n\n| Task | Status |\n|-|-|\n| T001 | Done |",
+        "### [ ] T001 a\n## Summary\n- [x] T001 a",
+        "### T001 a ✅\nStatus: in progress",
+        "### [x] T001 a\nStatus: in progress\nStatus: done",
+    ] {
+        let record = read(tasks);
+        assert_eq!([&record["TASK_COUNT"], &record["OPEN_COUNT"]], [1, 1], "{tasks}");
+        assert!(warns(&record, "T001 is open here"), "{record}");
+    }
+    check("### T001 a\n## Log\n| Task | Status |\n|-|-|\n| T001 | Done |", "DONE", json!([true]));
+    check("| T001 | [x] | a |\n| T001 | [ ] | b |", "DONE", json!([true, false]));
+}
+
+#[test]
+fn ticked_steps_do_not_hide_an_open_heading() {
+    check("### T001 a\n- [x] step\n\n**Status**: Blocked", "DONE", json!([false, true]));
+    check("### [ ] T001 a\n- [x] step", "DONE", json!([false, true]));
+    check("### [ ] T001 a\n- [ ] step", "ID", json!([null]));
+    check(
+        "**T001: a**\n- [x] step\n\n**T002: b**\n- [x] T003 c",
+        "ID",
+        json!([null, "T002", "T003"]),
+    );
+    check("### T001 a\n\n---\nStatus: Complete\n- [x] reviewed", "DONE", json!([false, true]));
+}
+
+#[test]
+fn headings_take_bullets_numbers_and_boxed_statuses() {
+    let tasks = "### - [x] T001 a\n### 2. T002 b [DONE]\n### Task 3: c\n### T004 d\n- **Status**: [ ] Complete\n\
+        ### T005 Parse `[x]`\n### Task list";
+    check(tasks, "ID", json!(["T001", "T002", null, "T004", "T005"]));
+    check(tasks, "DONE", json!([true, true, false, false, false]));
+}
+
+#[test]
+fn tags_may_end_a_task_that_has_an_id() {
+    let tasks = "### T001: a [Story: US1] [US2] [P] ✅\n## B\n- [ ] T002 b [P]\n- [ ] T003 Explain [P] here\n- [ ] Check each [P]";
+    check(tasks, "PARALLEL", json!([true, true, false, false]));
+    check(tasks, "STORIES", json!([["US1", "US2"], [], [], []]));
+    check(tasks, "TEXT", json!(["a", "b", "Explain [P] here", "Check each [P]"]));
+}
+
+#[test]
+fn a_short_label_is_an_id_and_the_subject_of_a_sentence_is_not() {
+    check(
+        "- [ ] B-1: a\n- [ ] Task T002: b\n- [ ] T003を見直す",
+        "ID",
+        json!(["B-1", "T002", null]),
+    );
+}
+
+#[test]
+fn a_document_saved_inside_a_fence_is_read() {
+    let tasks = "````markdown\n# Tasks\n- [x] a\n```\n- [ ] example\n```\n- [ ] b\n````\n- [ ] c";
+    check(tasks, "LINE", json!([3, 7, 9]));
+    check("# Tasks\n```markdown\n# Example\n- [ ] a\n```", "LINE", json!([]));
+}
+
+#[test]
+fn finding_no_task_is_a_warning() {
+    assert!(warns(&read("# Tasks\nWrite it, then ship it."), "no task was found"));
+}
+
+#[test]
+fn flipping_reaches_every_box_of_a_task() {
+    let dir = Dir::project(&[]);
+    let open = "T002. b [P] [ ]\n### T003 c\n- **Status**: - [ ]\n## List\n- [ ] T001 a\n\n| T001 | [ ] |\n";
+    dir.write(TASKS, open);
+    assert_eq!(dir.out("spec-tasks --done T001,T002,T003 -r OPEN_COUNT"), "0");
+    assert_eq!(dir.read(TASKS), open.replace("[ ]", "[x]"));
+    assert_eq!(dir.out("spec-tasks --undo T001,T002,T003 -r DONE_COUNT"), "0");
+    assert_eq!(dir.read(TASKS), open);
+    dir.write(TASKS, "### [x] T001 a\nStatus: Pending\n");
+    dir.refuses("spec-tasks --done T001", 2, "line 2 has no box");
+}
+
+#[test]
+fn a_check_with_no_box_is_open() {
+    let dir = Dir::project(&[]);
+    dir.write("specs/001-a/checklists/ux.md", "- **CHK001**: a?\n### CHK002: b?\n");
+    assert_eq!(dir.sh("spec-tasks --checklists --require-done").exits(1).json()["OPEN_COUNT"], 2);
+}
