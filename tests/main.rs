@@ -5,6 +5,7 @@ mod md_bash_lint;
 mod md_marker_merge;
 mod project;
 mod spec_docs;
+mod spec_kit;
 mod spec_next_id;
 mod spec_slug;
 mod spec_stack;
