@@ -80,7 +80,7 @@ fn table_rows_are_tasks() {
 
 #[test]
 fn look_alikes_are_no_tasks() {
-    let tasks = "---\nnote:\n  - [ ] a\n---\n- T003 blocks T007\n- [P] means parallel\n- [x](link)\n```\n- [ ] b\n```\n\
+    let tasks = "---\nnote:\n  - [ ] a\n---\n- T003 blocks T007\n- T008 needs the schema\n- [P] means parallel\n- [x](link)\n```\n- [ ] b\n```\n\
         <!--\n- [ ] c\n-->\n- [ ] real `<!--`\n- [ ] too -->";
     check(tasks, "TEXT", json!(["real `<!--`", "too -->"]));
 }
@@ -213,7 +213,7 @@ total     █████████████░░░░░░░  66%    2
 #[test]
 fn a_line_that_starts_with_an_id_needs_no_box() {
     let tasks = "T001. a [X]\nT002 [P] - b\n- Status: done\n\nT003: c, after T001\n\n## More\n\
-        1. **T004 [P][x]** – d\n2. **T005** – e\n- [P] T006 f\n- T007 g\n- ✅ T008: h\n\
+        1. **T004 [P][x]** – d\n2. **T005** – e\n- [P] T006 F\n- T007 G\n- ✅ T008: h\n\
         - T009 Draw a ✅ for `- [x]` and list[x]";
     let ids: Vec<_> = (1..=9).map(|i| format!("T00{i}")).collect();
     check(tasks, "ID", json!(ids));

@@ -58,15 +58,18 @@ pub fn is_dash(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
+/// Reads `source` to its end. A file's `size` is taken at its word, which saves asking for more.
 fn read_all(source: impl Read, size: u64, name: &Path) -> Result<Vec<u8>> {
     let failed = |e| Error::io("read", name, e);
     let mut bytes = Vec::new();
     if size <= MAX_BYTES {
-        // The spare byte lets the read that finds the end fit without growing.
         bytes
             .try_reserve_exact(size as usize + 1)
             .map_err(|_| failed(ErrorKind::OutOfMemory.into()))?;
-        source.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(failed)?;
+        source
+            .take(if size > 0 { size } else { MAX_BYTES + 1 })
+            .read_to_end(&mut bytes)
+            .map_err(failed)?;
     }
     if size.max(bytes.len() as u64) > MAX_BYTES {
         return Err(too_large().at(name.display()));
@@ -99,7 +102,7 @@ pub fn is_file(path: &Path) -> Result<bool> {
     Ok(metadata(path)?.is_some_and(|meta| meta.is_file()))
 }
 
-/// Opens a regular file and gives its size; `None` if there is no such file.
+/// Opens a regular file and gives its size, which is 0 if unknown; `None` if there is no such file.
 pub fn open(path: &Path) -> Result<Option<(File, u64)>> {
     let Some(meta) = metadata(path)? else { return Ok(None) };
     // Opening a named pipe waits for a writer. A shell's `<(command)` already has one.
@@ -109,7 +112,8 @@ pub fn open(path: &Path) -> Result<Option<(File, u64)>> {
         let kind = if meta.is_dir() { "is a directory" } else { "not a regular file" };
         return Err(Error::io("read", path, io::Error::other(kind)));
     }
-    Ok(optional(File::open(path), path)?.map(|file| (file, meta.len())))
+    Ok(optional(File::open(path), path)?
+        .map(|file| (file, if meta.is_file() { meta.len() } else { 0 })))
 }
 
 /// A file's bytes; `None` if there is no such file.

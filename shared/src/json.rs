@@ -62,9 +62,14 @@ pub fn try_read(path: &Path) -> Result<Option<Record>> {
     input::try_read(path)?.map(|bytes| object(&bytes).map_err(|e| e.at(path.display()))).transpose()
 }
 
+pub(crate) fn write(out: &mut Vec<u8>, record: &Record) {
+    serde_json::to_writer(out, record).expect("a map with string keys serializes");
+}
+
 /// A record as one compact line.
 pub fn line(record: Record) -> Vec<u8> {
-    let mut line = serde_json::to_vec(&record).expect("a map with string keys serializes");
+    let mut line = Vec::with_capacity(1024);
+    write(&mut line, &record);
     line.push(b'\n');
     line
 }

@@ -8,11 +8,12 @@ use std::path::Path;
 use serde_json::Value;
 
 use crate::record::{self, WARNINGS};
-use crate::{Args, Context, Error, Record, Result, json, shell, text};
+use crate::{Args, Context, Error, Record, Result, Rows, json, shell, text};
 
 /// What a tool has to say.
 pub struct Reply {
     body: Body,
+    rows: Option<(&'static str, Rows)>,
     status: u8,
 }
 
@@ -24,7 +25,7 @@ enum Body {
 
 impl Reply {
     fn of(body: Body) -> Self {
-        Self { body, status: 0 }
+        Self { body, rows: None, status: 0 }
     }
 
     /// A record, to which the frame adds context keys and warnings.
@@ -40,6 +41,11 @@ impl Reply {
     /// Bytes to print as they are.
     pub fn document(bytes: Vec<u8>) -> Self {
         Self::of(Body::Document(bytes))
+    }
+
+    /// Ends the record with a list that may be long.
+    pub fn with_rows(self, key: &'static str, rows: Rows) -> Self {
+        Self { rows: Some((key, rows)), ..self }
     }
 
     /// Gives `--text` something better than `KEY: value` lines.
@@ -128,7 +134,15 @@ impl Format {
                 if (asked || whole) && !warnings.is_empty() {
                     record.insert(WARNINGS.into(), std::mem::take(&mut left_out).into());
                 }
-                self.style(self.pick(record)?)?
+                let wanted = self.wanted_keys();
+                match reply.rows {
+                    Some((key, rows)) if whole => rows.after(&record, key),
+                    Some((key, rows)) if wanted.is_empty() || wanted.iter().any(|k| k == key) => {
+                        record.insert(key.into(), rows.into_value());
+                        self.style(self.pick(record)?)?
+                    }
+                    _ => self.style(self.pick(record)?)?,
+                }
             }
         };
         Ok(Rendered { bytes, warnings: left_out, status: reply.status })

@@ -11,6 +11,7 @@ mod root;
 mod settings;
 mod template;
 
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
 pub use boundary::{Boundary, Origin, absolute};
@@ -50,6 +51,7 @@ pub struct Project {
     /// The directory to work in: `--dir`, or else the project's own specs directory.
     pub specs: PathBuf,
     pub specs_origin: Origin,
+    layers: OnceCell<[Vec<PathBuf>; 2]>,
 }
 
 impl Project {
@@ -64,7 +66,7 @@ impl Project {
             Some(dir) => (boundary::tidy(&root.dir.join(dir)), Origin::Typed),
             None => (own_specs(&root.dir, &settings)?, Origin::Derived),
         };
-        Ok(Self { root, settings, specs, specs_origin })
+        Ok(Self { root, settings, specs, specs_origin, layers: OnceCell::new() })
     }
 
     /// Whether `specs` is the project's own specs directory, not another that `--dir` named.

@@ -32,6 +32,16 @@ impl Template {
 }
 
 impl Project {
+    /// The enabled presets and extensions, looked for once.
+    fn layers(&self) -> Result<&[Vec<PathBuf>; 2]> {
+        if let Some(layers) = self.layers.get() {
+            return Ok(layers);
+        }
+        let base = self.specify_dir();
+        let layers = [enabled(&base, "presets")?, enabled(&base, "extensions")?];
+        Ok(self.layers.get_or_init(|| layers))
+    }
+
     pub fn template(&self, name: &str) -> Result<Option<Template>> {
         if !Template::is_name(name) {
             return Ok(None);
@@ -41,10 +51,11 @@ impl Project {
             return Ok(Some(found));
         }
         let usual = |dir: &Path| vec![dir.join("templates").join(&file), dir.join(&file)];
-        for dir in enabled(&base, "presets")? {
+        let [presets, extensions] = self.layers()?;
+        for dir in presets {
             let manifest = input::try_read_text(&dir.join("preset.yml"))?.unwrap_or_default();
             let files = match preset::claim(&manifest, name) {
-                Claim::Silent => usual(&dir),
+                Claim::Silent => usual(dir),
                 Claim::Replaces(file) => vec![dir.join(file)],
                 Claim::Unclear => {
                     let id = dir.file_name().unwrap_or_default().display();
@@ -59,7 +70,6 @@ impl Project {
                 return Ok(Some(found));
             }
         }
-        let extensions = enabled(&base, "extensions")?;
         let files = extensions.iter().flat_map(|dir| usual(dir));
         Template::first(files.chain([base.join("templates").join(&file)]))
     }

@@ -14,7 +14,7 @@ mod walk;
 use std::path::{Path, PathBuf};
 
 use shared::project::{self, Origin, Root};
-use shared::{Args, Context, Error, Reply, Result, input, record, text};
+use shared::{Args, Context, Error, Reply, Result, Rows, input, record, text};
 
 use allow::Permissions;
 use lint::{Linter, Report};
@@ -84,7 +84,7 @@ fn reply(
     fixed: Option<usize>,
     cx: &mut Context,
 ) -> Result<Reply> {
-    let (mut lines, mut findings) = (String::new(), vec![]);
+    let (mut lines, mut findings) = (String::new(), Rows::default());
     for (file, report) in files.iter().zip(reports) {
         report.doubts.iter().for_each(|doubt| cx.warn(format!("{}: {doubt}", file.display())));
         if cx.wants_text() {
@@ -100,22 +100,22 @@ fn reply(
             }
         } else if !report.findings.is_empty() {
             let path = printed(file)?;
-            findings.extend(report.findings.iter().map(|finding| {
-                record! {
+            for finding in &report.findings {
+                findings.push(&record! {
                     "FILE" => path.as_str(),
                     "LINE" => finding.line,
                     "RULE" => finding.rule.name(),
                     "MESSAGE" => finding.message.as_str(),
                     "FIXABLE" => finding.fixable,
-                }
-            }));
+                });
+            }
         }
     }
     let blocks: usize = reports.iter().map(|report| report.blocks).sum();
-    let mut keys =
-        record! { "FILE_COUNT" => files.len(), "BLOCK_COUNT" => blocks, "FINDINGS" => findings };
+    let mut keys = record! { "FILE_COUNT" => files.len(), "BLOCK_COUNT" => blocks };
     keys.extend(fixed.map(|count| ("FIXED_FILE_COUNT".into(), count.into())));
     Ok(Reply::new(keys)
+        .with_rows("FINDINGS", findings)
         .with_text(cx, || lines)
         .check(reports.iter().all(|report| report.findings.is_empty())))
 }

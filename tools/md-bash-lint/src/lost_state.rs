@@ -148,9 +148,7 @@ impl Memory {
                 continue;
             }
             let alias = assigned(script.text(word)).map(|name| [b"$", name].concat());
-            if made.get(alias.as_ref().unwrap_or(&path)) == Some(&true) {
-                // The block does not count on an older file.
-            } else if let Some(other) = self.pid_paths.get(&path) {
+            if let Some(other) = self.pid_paths.get(&path) {
                 report(
                     line,
                     format!(
@@ -160,6 +158,7 @@ impl Memory {
                 );
             } else if let Some(trap) =
                 self.removed.get(&path).or_else(|| self.removed.get(path.rsplit_once_str("/")?.0))
+                && made.get(alias.as_ref().unwrap_or(&path)) != Some(&true)
                 && !follows(script, word, &["rm", "rm -f", "rm -rf"])
             {
                 report(

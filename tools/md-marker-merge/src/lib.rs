@@ -45,10 +45,7 @@ fn run(args: Args, cx: &mut Context) -> Result<Reply> {
         typed.map(|file| Ok((project::absolute(&file)?, file))).collect::<Result<Vec<_>>>()?;
     match options.mode {
         Mode::Get => query::get(&files[0].0, &options.block, cx),
-        Mode::List => {
-            let blocks = files.iter().map(|(file, _)| query::list(file, &options.block, cx));
-            Ok(Reply::new(record! { "BLOCKS" => blocks.collect::<Result<Vec<_>>>()?.concat() }))
-        }
+        Mode::List => query::list(files.iter().map(|(file, _)| file), &options.block, cx),
         Mode::Merge | Mode::Remove => edit(&options, &root, &files, text.as_deref(), cx),
     }
 }

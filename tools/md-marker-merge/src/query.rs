@@ -1,9 +1,9 @@
 //! `--get` and `--list`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
-use shared::{Context, Error, Record, Reply, Result, input, record};
+use shared::{Context, Error, Record, Reply, Result, Rows, input, record};
 
 use crate::marker::Block;
 use crate::merge;
@@ -27,25 +27,29 @@ pub fn get(file: &Path, block: &Block, cx: &mut Context) -> Result<Reply> {
     Ok(Reply::new(record! { "FILE" => record::path(file)?, "MARKDOWN" => text.to_str_lossy() }))
 }
 
-pub fn list(file: &Path, block: &Block, cx: &mut Context) -> Result<Vec<Record>> {
-    let bytes = input::read_document(file)?;
-    let document = Document::of(&bytes, file, block);
-    let mut pairs = vec![];
-    let lone =
-        document.pairs(0..bytes.len(), |name, begin, end| pairs.push((begin, end.number, name)));
-    for (line, name) in lone {
-        cx.warn(format!("{}: line {line}: a marker of {name} has no partner", file.display()));
-    }
-    pairs.sort_by_key(|(begin, ..)| *begin);
-    let path = record::path(file)?;
-    let row = |(begin, end, name): (usize, usize, crate::marker::Name)| {
-        record! {
-            "NAME" => name.0.to_str_lossy(),
-            "MANUAL" => name.is_manual(),
-            "BEGIN_LINE" => begin,
-            "END_LINE" => end,
-            "FILE" => path.clone(),
+pub fn list<'a>(
+    files: impl Iterator<Item = &'a PathBuf>,
+    block: &Block,
+    cx: &mut Context,
+) -> Result<Reply> {
+    let mut blocks = Rows::default();
+    for file in files {
+        let (bytes, path, mut pairs) = (input::read_document(file)?, record::path(file)?, vec![]);
+        let lone = Document::of(&bytes, file, block)
+            .pairs(0..bytes.len(), |name, begin, end| pairs.push((begin, end.number, name)));
+        for (line, name) in lone {
+            cx.warn(format!("{}: line {line}: a marker of {name} has no partner", file.display()));
         }
-    };
-    Ok(pairs.into_iter().map(row).collect())
+        pairs.sort_by_key(|(begin, ..)| *begin);
+        for (begin, end, name) in pairs {
+            blocks.push(&record! {
+                "NAME" => name.0.to_str_lossy(),
+                "MANUAL" => name.is_manual(),
+                "BEGIN_LINE" => begin,
+                "END_LINE" => end,
+                "FILE" => path.clone(),
+            });
+        }
+    }
+    Ok(Reply::new(Record::new()).with_rows("BLOCKS", blocks))
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use bstr::ByteSlice;
 use shared::project::{self, CORE_DOCS, Docs, Need, OTHER_DOCS, Project};
-use shared::{Args, Context, Error, Record, Reply, Result, input, record, text};
+use shared::{Args, Context, Error, Record, Reply, Result, Rows, input, record, text};
 
 use args::Options;
 
@@ -50,7 +50,11 @@ fn run(args: Args, cx: &mut Context) -> Result<Reply> {
     if options.include_tasks {
         keys.insert("TASKS_CONTENT".into(), tasks_content(cx, &dir.join("tasks.md"))?.into());
     }
-    Ok(Reply::new(keys.clone()).with_text(cx, || checklist(keys, &available)))
+    Ok(if cx.wants_text() {
+        Reply::document(checklist(keys, &available).into_bytes())
+    } else {
+        Reply::new(keys)
+    })
 }
 
 fn require(options: &Options, docs: &mut Docs, cx: &mut Context, dir: &Path) -> Result<()> {
@@ -89,7 +93,7 @@ fn checklist(mut keys: Record, available: &[String]) -> String {
 }
 
 fn all(project: &Project, docs: &mut Docs, cx: &mut Context) -> Result<Reply> {
-    let mut features = vec![];
+    let mut features = Rows::default();
     let mut table = vec![["FEATURE", "NEXT", "DOCUMENTS"].map(String::from).to_vec()];
     for listed in project::features(&project.specs)? {
         let dir = project.specs.join(&listed.path);
@@ -100,13 +104,13 @@ fn all(project: &Project, docs: &mut Docs, cx: &mut Context) -> Result<Reply> {
             next.unwrap_or("-").into(),
             available.join(" "),
         ]);
-        features.push(record! {
+        features.push(&record! {
             "FEATURE_ID" => listed.id(),
             "FEATURE_DIR" => record::path(&dir)?,
             "AVAILABLE_DOCS" => available,
             "NEXT_DOC" => next,
         });
     }
-    let keys = record! { "REPO_ROOT" => record::path(&project.root.dir)?, "FEATURES" => features };
-    Ok(Reply::new(keys).with_text(cx, || text::table(&table)))
+    let keys = record! { "REPO_ROOT" => record::path(&project.root.dir)? };
+    Ok(Reply::new(keys).with_rows("FEATURES", features).with_text(cx, || text::table(&table)))
 }

@@ -52,6 +52,7 @@ struct Shape<'a> {
     text: &'a str,
     /// The label, how it is written, and what follows it.
     labelled: Option<(&'a str, Form, &'a str)>,
+    field: Option<(Field, Fit)>,
 }
 
 impl<'a> Shape<'a> {
@@ -62,16 +63,9 @@ impl<'a> Shape<'a> {
         let item =
             markdown::list_item(body.as_bytes()).map(|rest| &body[body.len() - rest.len()..]);
         let text = item.unwrap_or(body).trim();
-        Self {
-            indent,
-            is_item: item.is_some(),
-            text,
-            labelled: bold_label(text).or_else(|| row_label(text)).or_else(|| plain_label(text)),
-        }
-    }
-
-    fn field(&self) -> Option<(Field, Fit)> {
-        label::field(self.labelled?.0)
+        let labelled = bold_label(text).or_else(|| row_label(text)).or_else(|| plain_label(text));
+        let field = labelled.and_then(|(label, ..)| label::field(label));
+        Self { indent, is_item: item.is_some(), text, labelled, field }
     }
 }
 
@@ -132,7 +126,7 @@ fn is_rule(text: &str) -> bool {
 
 impl Entry {
     fn new(line: &Shape, section: Section) -> Option<Self> {
-        let ((label, form, value), (field, fit)) = (line.labelled?, line.field()?);
+        let ((label, form, value), (field, fit)) = (line.labelled?, line.field?);
         if fit == Fit::Part && (!section.is_context || form == Form::Heading) {
             return None;
         }
@@ -167,7 +161,7 @@ impl Entry {
             .bullet
             .is_some_and(|indent| line.indent <= indent && (line.is_item || after_blank));
         let complete = !self.awaits_list() && self.items.is_empty();
-        let is_field = line.field().is_some_and(|(_, fit)| fit < Fit::Loose);
+        let is_field = line.field.is_some_and(|(_, fit)| fit < Fit::Loose);
         if self.form == Form::Row || sibling {
             return false;
         }
@@ -231,29 +225,49 @@ impl Entry {
     }
 }
 
+fn is_complete(entries: &[Entry], section: Section) -> bool {
+    let own = entries.iter().rev().take_while(|entry| entry.section == section);
+    own.fold(0_u8, |fields, entry| fields | 1 << entry.field as u8).count_ones() == 6
+}
+
+/// A quick look that settles most lines: a label is bold from the start, in a row, or before a colon.
+fn may_start_entry(line: &[u8]) -> bool {
+    let start = &line[..line.len().min(LONGEST_LABEL)];
+    // 0xEF starts the full-width colon.
+    start.find_byteset(b":|\xEF").is_some() || start.iter().take(16).any(|b| b"*_".contains(b))
+}
+
 pub fn entries(prose: &mut Prose) -> Vec<Entry> {
     let (mut entries, mut open, mut section) = (vec![], None::<Entry>, Section::default());
     for line in prose {
         if let Some((level, title)) = markdown::heading(&line.text) {
             entries.extend(open.take());
             let title = title.to_str_lossy();
-            let (is_context, is_constitution) = (
-                label::is_context_title(&title),
-                level > 1 && label::is_constitution_title(&title),
-            );
+            let (is_context, is_constitution) = label::section_kind(&title);
+            let is_constitution = is_constitution && level > 1;
             if level <= section.level.max(2) || is_context && !section.is_context || is_constitution
             {
+                // Nothing later can outrank a technical context that has every field.
+                if section.is_context && is_complete(&entries, section) {
+                    break;
+                }
                 section =
                     Section { number: section.number + 1, is_context, is_constitution, level };
             } else if section.is_context && title.len() <= LONGEST_LABEL {
                 let (label, value) = title.split_once(is_colon).unwrap_or((&title, ""));
                 let labelled = Some((label, Form::Heading, value.trim()));
                 open = Entry::new(
-                    &Shape { indent: 0, is_item: false, text: &title, labelled },
+                    &Shape {
+                        indent: 0,
+                        is_item: false,
+                        text: &title,
+                        labelled,
+                        field: label::field(label),
+                    },
                     section,
                 );
             }
-        } else if !section.is_constitution {
+        } else if !section.is_constitution && (open.is_some() || may_start_entry(&line.text)) {
             let text = line.text.to_str_lossy();
             let shape = Shape::of(&text);
             if open.as_mut().is_some_and(|entry| entry.take(&shape)) {

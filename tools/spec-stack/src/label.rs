@@ -118,20 +118,30 @@ fn fold(text: &str) -> String {
         '／' => '/',
         _ => c,
     };
-    text.chars()
-        .flat_map(char::to_lowercase)
-        .map(plain)
-        .filter(|&c| c.is_alphabetic() || "/&・".contains(c))
-        .collect()
+    let mut folded = String::with_capacity(text.len());
+    folded.extend(
+        text.to_lowercase()
+            .chars()
+            .map(plain)
+            .filter(|&c| c.is_alphabetic() || matches!(c, '/' | '&' | '・')),
+    );
+    folded
+}
+
+fn each(names: &str) -> impl Iterator<Item = &[u8]> {
+    names.as_bytes().split(|&b| b == b' ')
 }
 
 fn lookup(folded: &str) -> Option<(Field, Fit)> {
-    let is_it = |name: &str| {
-        name.strip_suffix('*').map_or(name == folded, |start| folded.starts_with(start))
+    let is_it = |name: &[u8]| {
+        name.strip_suffix(b"*")
+            .map_or(name == folded.as_bytes(), |start| folded.as_bytes().starts_with(start))
     };
+    // No name that may go on is shorter than six bytes, and a search is quicker than a split.
+    let start = (0..=6).rev().find_map(|end| folded.get(..end))?;
     LABELS
         .iter()
-        .find(|(.., names)| names.split(' ').any(is_it))
+        .find(|(.., names)| names.contains(start) && each(names).any(is_it))
         .map(|&(field, fit, _)| (field, fit))
 }
 
@@ -149,18 +159,14 @@ pub fn field(label: &str) -> Option<(Field, Fit)> {
     })
 }
 
-fn mentions(title: &str, names: &str) -> bool {
+/// Whether a heading is that of the technical context, and whether that of the constitution check,
+/// which has items called Testing and Architecture that are no fields.
+pub fn section_kind(title: &str) -> (bool, bool) {
     let title = fold(title);
-    names.split(' ').any(|name| title.contains(name))
-}
-
-pub fn is_context_title(title: &str) -> bool {
-    mentions(title, CONTEXT_TITLES)
-}
-
-/// A constitution check has items called Testing and Architecture, which are no fields.
-pub fn is_constitution_title(title: &str) -> bool {
-    mentions(title, CONSTITUTION_TITLES)
+    let mentions = |names: &str| {
+        names.split_ascii_whitespace().any(|name| name.len() <= title.len() && title.contains(name))
+    };
+    (mentions(CONTEXT_TITLES), mentions(CONSTITUTION_TITLES))
 }
 
 pub fn before_brackets(text: &str) -> &str {
@@ -171,7 +177,7 @@ pub fn is_group(label: &str) -> bool {
     let is_one = |word: &str| {
         let word = fold(word);
         // The endings mean "side".
-        GROUPS.split(' ').any(|group| group == word) || word.ends_with(['側', '侧', '端'])
+        each(GROUPS).any(|group| group == word.as_bytes()) || word.ends_with(['側', '侧', '端'])
     };
     let head = before_brackets(label);
     is_one(head) || head.split(' ').all(is_one)

@@ -58,9 +58,15 @@ fn run(args: Args, cx: &mut Context) -> Result<Reply> {
     if cx.wants_text() {
         return Ok(Reply::document(text::fields(&keys).into_bytes()));
     }
-    let relative = file.as_deref().map(|file| project.relative(file).to_string_lossy());
-    let recent = recent(&project, source, &stack, cx)?;
-    keys.insert("MARKDOWN".into(), render::markdown(&stack, relative.as_deref(), &recent).into());
+    let wanted = cx.wanted_keys();
+    if wanted.is_empty() || wanted.iter().any(|key| key == "MARKDOWN") {
+        let relative = file.as_deref().map(|file| project.relative(file).to_string_lossy());
+        let recent = recent(&project, source, &stack, cx)?;
+        keys.insert(
+            "MARKDOWN".into(),
+            render::markdown(&stack, relative.as_deref(), &recent).into(),
+        );
+    }
     keys.extend(context);
     Ok(Reply::new(keys))
 }

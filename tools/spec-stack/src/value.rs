@@ -1,5 +1,7 @@
 //! From an entry's text to its value, if it states one.
 
+use std::borrow::Cow;
+
 use crate::entry::Entry;
 
 const UNFILLED: &str = "needs clarification|tbd|todo|需要澄清|需要釐清|待定|要確認|要明確化|\
@@ -27,11 +29,14 @@ pub fn is_void(text: &str) -> bool {
             && !rest.strip_prefix(['-', '.']).is_some_and(|r| r.starts_with(char::is_alphanumeric))
     };
     let is_remark = |rest: &str| rest.starts_with(' ') && !rest.contains(';');
+    // A search for the first word is quicker than a split, and settles most values.
+    let start = bare.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
+    let starts_it =
+        |word: &[u8]| bare.as_bytes().starts_with(word) && ends_there(&bare[word.len()..]);
     !text.contains(char::is_alphanumeric)
-        || UNFILLED
-            .split('|')
-            .chain(NOTHING.split('|'))
-            .any(|word| bare.strip_prefix(word).is_some_and(ends_there))
+        || [UNFILLED, NOTHING].iter().any(|words| {
+            words.contains(start) && words.as_bytes().split(|&b| b == b'|').any(starts_it)
+        })
         || ["n/a", "needs clarification"]
             .iter()
             .any(|word| bare.strip_prefix(word).is_some_and(is_remark))
@@ -39,16 +44,15 @@ pub fn is_void(text: &str) -> bool {
 
 /// `text` without bold marks, outside code, and with single spaces.
 pub fn clean(text: &str) -> String {
-    let text = text
-        .trim_end_matches('\\')
-        .replace("\\|", "|")
-        .replace("<br>", "; ")
-        .replace("<br/>", "; ");
-    let parts = text
-        .split('`')
-        .enumerate()
-        .map(|(i, part)| if i % 2 == 0 { unbold(part) } else { part.to_owned() });
-    let text = parts.collect::<Vec<_>>().join("`");
+    let mut text = Cow::from(text.trim_end_matches('\\'));
+    if text.contains(['\\', '<', '*']) {
+        let plain = text.replace("\\|", "|").replace("<br>", "; ").replace("<br/>", "; ");
+        let parts = plain
+            .split('`')
+            .enumerate()
+            .map(|(i, part)| if i % 2 == 0 { unbold(part) } else { part.to_owned() });
+        text = parts.collect::<Vec<_>>().join("`").into();
+    }
     text.split_whitespace().collect::<Vec<_>>().join(" ").trim_end_matches(';').to_owned()
 }
 

@@ -108,8 +108,7 @@ fn tasks(options: &Options, name: &str, list: &List, context: Record, cx: &mut C
     }
     let counts = Counts::of(&list.tasks);
     let mut keys = counts.after(Record::new());
-    keys.extend(record! { "PHASES" => report::phases(list), "NEXT" => report::items(list.next()) });
-    keys.extend(options.list.then(|| ("ITEMS".into(), report::items(&list.tasks).into())));
+    keys.extend(record! { "PHASES" => report::phases(list), "NEXT" => Vec::from_iter(report::items(list.next())) });
     keys.extend(context);
     let text = || {
         let phases =
@@ -118,7 +117,13 @@ fn tasks(options: &Options, name: &str, list: &List, context: Record, cx: &mut C
             if options.list { ("Tasks", &list.tasks[..]) } else { ("Next", list.next()) };
         report::progress(name, counts, phases, caption, shown.iter())
     };
-    Reply::new(keys).with_text(cx, text).check(!options.require_done || counts.is_complete())
+    let reply = Reply::new(keys).check(!options.require_done || counts.is_complete());
+    let reply = if options.list {
+        reply.with_rows("ITEMS", report::items(&list.tasks).collect())
+    } else {
+        reply
+    };
+    reply.with_text(cx, text)
 }
 
 fn checklists(
@@ -134,7 +139,7 @@ fn checklists(
         let (path, counts) = (record::path(file)?, Counts::of(&list.tasks));
         let name = file.file_name().and_then(|name| name.to_str()).unwrap_or_default();
         let mut row = counts.after(record! { "NAME" => name, "FILE" => path });
-        row.extend(options.list.then(|| ("ITEMS".into(), report::items(&list.tasks).into())));
+        row.extend(options.list.then(|| ("ITEMS".into(), report::items(&list.tasks).collect())));
         rows.push(row);
         parts.push((name, counts));
     }

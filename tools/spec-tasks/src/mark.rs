@@ -79,7 +79,7 @@ impl Mark {
 
 fn is_among(words: &str, word: &str) -> bool {
     let word = word.to_lowercase();
-    words.split(' ').any(|known| known == word)
+    words.as_bytes().split(|&b| b == b' ').any(|known| known == word.as_bytes())
 }
 
 fn means_done(word: &str) -> bool {

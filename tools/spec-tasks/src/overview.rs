@@ -1,38 +1,49 @@
 //! `--all`: every feature's progress and next step.
 
 use shared::project::{self, Docs, Project};
-use shared::{Context, Reply, Result, input, record, text};
+use shared::{Context, Reply, Result, Rows, input, record, text};
 
+use crate::list::List;
 use crate::report::{self, Counts};
 
 pub fn all(project: &Project, require_done: bool, cx: &mut Context) -> Result<Reply> {
     let mut docs = Docs::new(project);
-    let (mut features, mut sum, mut complete) = (vec![], Counts::default(), true);
+    let (mut features, mut sum, mut complete) = (Rows::default(), Counts::default(), true);
     let mut table = vec![["FEATURE", "PROGRESS", "TASKS", "NEXT"].map(String::from).to_vec()];
     for feature in project::features(&project.specs)? {
         let dir = project.specs.join(&feature.path);
         let file = dir.join("tasks.md");
         let list = crate::parse(&input::try_read_text(&file)?.unwrap_or_default(), &file, cx);
         let (counts, next_doc) = (Counts::of(&list.tasks), docs.next(cx, &dir)?);
-        // Once work has begun, a document that was skipped is no longer the next step.
-        let step = match (next_doc.filter(|_| counts.done == 0), list.next().first()) {
-            (Some(doc), _) => format!("write {doc}"),
-            (None, Some(task)) => text::clip(&report::line(task), 56),
-            (None, None) if counts.is_complete() => "✓ done".into(),
-            (None, None) => "add tasks to tasks.md".into(),
-        };
-        table.push([counts.row(&feature.path.to_string_lossy()), vec![step]].concat());
-        let mut row = counts
-            .after(record! { "FEATURE_ID" => feature.id(), "FEATURE_DIR" => record::path(&dir)? });
-        row.extend(record! { "NEXT_DOC" => next_doc, "NEXT" => report::items(list.next()) });
-        features.push(row);
+        if cx.wants_text() {
+            table.push(
+                [counts.row(&feature.path.to_string_lossy()), vec![step(&list, counts, next_doc)]]
+                    .concat(),
+            );
+        } else {
+            let mut row = counts.after(
+                record! { "FEATURE_ID" => feature.id(), "FEATURE_DIR" => record::path(&dir)? },
+            );
+            row.extend(record! { "NEXT_DOC" => next_doc, "NEXT" => Vec::from_iter(report::items(list.next())) });
+            features.push(&row);
+        }
         sum = sum.plus(counts);
         complete &= counts.is_complete();
     }
     table.push(sum.row("total"));
-    let mut keys = sum.after(record! { "REPO_ROOT" => record::path(&project.root.dir)? });
-    keys.insert("FEATURES".into(), features.into());
+    let keys = sum.after(record! { "REPO_ROOT" => record::path(&project.root.dir)? });
     Ok(Reply::new(keys)
+        .with_rows("FEATURES", features)
         .with_text(cx, || text::table(&table))
         .check(!require_done || complete && sum.is_complete()))
+}
+
+fn step(list: &List, counts: Counts, next_doc: Option<&str>) -> String {
+    // Once work has begun, a document that was skipped is no longer the next step.
+    match (next_doc.filter(|_| counts.done == 0), list.next().first()) {
+        (Some(doc), _) => format!("write {doc}"),
+        (None, Some(task)) => text::clip(&report::line(task), 56),
+        (None, None) if counts.is_complete() => "✓ done".into(),
+        (None, None) => "add tasks to tasks.md".into(),
+    }
 }

@@ -50,7 +50,7 @@ impl Counts {
     }
 }
 
-pub fn items(tasks: &[Task]) -> Vec<Record> {
+pub fn items(tasks: &[Task]) -> impl Iterator<Item = Record> {
     let item = |task: &Task| {
         record! {
             "ID" => task.id.as_deref(),
@@ -61,7 +61,7 @@ pub fn items(tasks: &[Task]) -> Vec<Record> {
             "STORIES" => task.stories.clone(),
         }
     };
-    tasks.iter().map(item).collect()
+    tasks.iter().map(item)
 }
 
 pub fn phases(list: &List) -> Vec<Record> {

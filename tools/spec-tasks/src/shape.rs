@@ -41,7 +41,10 @@ fn plain(item: &[u8], offset: usize, line: usize, bulleted: bool) -> Option<Task
     let after = item[item.find(id)? + id.len()..].to_str_lossy();
     let set_off = after.starts_with(['*', '.'])
         || after.trim_start().starts_with([':', '：', '[', '-', '–', '—']);
-    let is_sentence = !bulleted || id.len() < 3 || other_ids(&task.text).next().is_some();
+    let is_sentence = !bulleted
+        || id.len() < 3
+        || task.text.starts_with(char::is_lowercase)
+        || other_ids(&task.text).next().is_some();
     (task.has_box() || names_one_task(&task) && !task.text.is_empty() && (set_off || !is_sentence))
         .then_some(task)
 }

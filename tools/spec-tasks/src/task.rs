@@ -1,5 +1,7 @@
 //! One task: its id, tags and text, and the marks that say whether it is done.
 
+use std::borrow::Cow;
+
 use bstr::ByteSlice;
 
 use crate::mark::Mark;
@@ -96,8 +98,11 @@ impl Task {
             rest =
                 ["- ", "— ", "– "].iter().find_map(|dash| rest.strip_prefix(dash)).unwrap_or(rest);
         }
-        let rest =
-            if open_marks.is_empty() { rest.to_owned() } else { rest.replacen(&open_marks, "", 1) };
+        let rest = if open_marks.is_empty() {
+            Cow::from(rest)
+        } else {
+            rest.replacen(&open_marks, "", 1).into()
+        };
         let (mut rest, leading) = (rest.trim_end(), task.stories.len());
         // With no id, a tag at the end is more often the subject of the sentence.
         while task.id.is_some()
@@ -107,14 +112,15 @@ impl Task {
             rest = before;
         }
         task.stories[leading..].reverse();
-        task.text = (other_tags + rest).trim_end().to_owned();
+        task.text = other_tags + rest;
+        task.text.truncate(task.text.trim_end().len());
         task
     }
 
     /// Takes in `[P]` or a tag of stories, and says whether `tag` was one.
     fn add_tag(&mut self, tag: &str) -> bool {
         let stories =
-            || tag.trim_start_matches("Story:").split([',', '/', '+', '&']).map(str::trim);
+            || tag.strip_prefix("Story:").unwrap_or(tag).split([',', '/', '+', '&']).map(str::trim);
         if tag.trim().eq_ignore_ascii_case("P") {
             self.parallel = true;
         } else if stories().all(is_story) {
