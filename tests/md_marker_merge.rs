@@ -45,6 +45,7 @@ fn a_block_is_created_appended_updated_and_removed() {
     assert!(dir.read("b.md") == "text\n\n" && !dir.has("gone"));
     dir.refuses("md-marker-merge b.md --get", 1, "no block GENERATED");
     merges("--block X", "a|b", "new", "a|b||{X|new|X}");
+    merges("--block X", "{X|{Y|1|Y}|X}", "{Z|Z}|{y|2|y}", "{X|{Z|Z}|{y|2|y}|X}");
 }
 
 #[test]

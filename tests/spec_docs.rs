@@ -145,6 +145,14 @@ fn a_template_is_not_a_written_document() {
             "spec.md is still the template, plan.md is empty, tasks.md is missing",
         );
     }
+    let long = "Fill in. ".repeat(100);
+    dir.write(".specify/templates/research-template.md", &long);
+    dir.write("specs/001-a/research.md", &long).refuses(
+        "spec-docs --require research",
+        1,
+        "still the template",
+    );
+    dir.write("specs/001-a/research.md", long + "Mine.").json("spec-docs --require research");
     assert_eq!(dir.out("spec-docs --require-spec --require-plan -r NEXT_DOC"), "spec.md");
     dir.refuses("spec-docs --require-tasks", 1, "tasks.md is missing");
     assert_eq!(

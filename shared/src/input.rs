@@ -121,6 +121,14 @@ pub fn try_read(path: &Path) -> Result<Option<Vec<u8>>> {
     open(path)?.map(|(file, size)| read_all(file, size, path)).transpose()
 }
 
+/// At most the first `length` bytes of a text file; `None` if there is no such file.
+pub(crate) fn try_read_start(path: &Path, length: u64) -> Result<Option<Vec<u8>>> {
+    let Some((file, size)) = open(path)? else { return Ok(None) };
+    let start = read_all(file.take(length), size.min(length), path)?;
+    refuse_utf16(&start).map_err(|e| e.at(path.display()))?;
+    Ok(Some(start))
+}
+
 /// The bytes of a file of lines; `None` if there is no such file.
 pub fn try_read_text(path: &Path) -> Result<Option<Vec<u8>>> {
     let Some(bytes) = try_read(path)? else { return Ok(None) };

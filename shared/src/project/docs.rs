@@ -1,7 +1,7 @@
 //! A feature's documents: which exist, and which are written.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::{Feature, Project};
 use crate::{Context, Record, Result, input, record};
@@ -10,10 +10,13 @@ use crate::{Context, Record, Result, input, record};
 pub const CORE_DOCS: [&str; 3] = ["spec.md", "plan.md", "tasks.md"];
 pub const OTHER_DOCS: [&str; 4] = ["research.md", "data-model.md", "quickstart.md", "contracts/"];
 
-/// Judges documents, reading each template once.
+const PEEK: u64 = 256;
+
+/// Judges documents, looking for each template once.
 pub struct Docs<'a> {
     project: &'a Project,
-    templates: BTreeMap<String, Vec<u8>>,
+    /// For each document, its template's file and first bytes.
+    templates: BTreeMap<String, Option<(PathBuf, Vec<u8>)>>,
 }
 
 impl<'a> Docs<'a> {
@@ -58,20 +61,30 @@ impl<'a> Docs<'a> {
                 Some(meta) => (meta.len() == 0).then_some("empty"),
             });
         };
-        let Some(content) = input::try_read_text(&path)? else { return Ok(Some("missing")) };
-        if input::is_blank(&content) {
-            return Ok(Some("empty"));
-        }
+        let Some(start) = input::try_read_start(&path, PEEK)? else { return Ok(Some("missing")) };
         let template = self.templates.entry(stem.to_owned()).or_insert_with(|| {
-            match self.project.template(&format!("{stem}-template")) {
-                Ok(template) => template.map(|template| template.content).unwrap_or_default(),
-                Err(error) => {
-                    cx.warn(format!("{name} was not compared with its template: {error}"));
-                    vec![]
-                }
-            }
+            let peek =
+                |file: PathBuf| Ok(input::try_read_start(&file, PEEK)?.map(|start| (file, start)));
+            let found = self.project.template_file(&format!("{stem}-template"));
+            found.and_then(|file| file.map_or(Ok(None), peek)).unwrap_or_else(|error| {
+                cx.warn(format!("{name} was not compared with its template: {error}"));
+                None
+            })
         });
-        Ok(words(&content).eq(words(template)).then_some("still the template"))
+        // The first lines nearly always settle it.
+        let differs =
+            |(_, other): &(PathBuf, Vec<u8>)| solid(&start).zip(solid(other)).any(|(a, b)| a != b);
+        if !input::is_blank(&start) && template.as_ref().is_none_or(differs) {
+            return Ok(None);
+        }
+        let content = input::read(&path)?;
+        Ok(match template {
+            _ if input::is_blank(&content) => Some("empty"),
+            Some((file, _)) if solid(&content).eq(solid(&input::read(file)?)) => {
+                Some("still the template")
+            }
+            _ => None,
+        })
     }
 
     /// The first core document that is not written.
@@ -114,8 +127,8 @@ impl<'a> Docs<'a> {
 }
 
 /// A text without its spacing, which an editor may change by merely saving it.
-fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    input::without_bom(text).split(u8::is_ascii_whitespace).filter(|word| !word.is_empty())
+fn solid(text: &[u8]) -> impl Iterator<Item = &u8> {
+    input::without_bom(text).iter().filter(|byte| !byte.is_ascii_whitespace())
 }
 
 impl Project {

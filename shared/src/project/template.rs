@@ -20,15 +20,15 @@ impl Template {
     pub fn is_name(name: &str) -> bool {
         !name.is_empty() && name.bytes().all(|b| matches!(b, b'a'..=b'z' | b'0'..=b'9' | b'-'))
     }
+}
 
-    fn first(files: impl IntoIterator<Item = PathBuf>) -> Result<Option<Self>> {
-        for file in files {
-            if let Some(content) = input::try_read_text(&file)? {
-                return Ok(Some(Self { file, content }));
-            }
+fn first(files: impl IntoIterator<Item = PathBuf>) -> Result<Option<PathBuf>> {
+    for file in files {
+        if input::is_file(&file)? {
+            return Ok(Some(file));
         }
-        Ok(None)
     }
+    Ok(None)
 }
 
 impl Project {
@@ -43,11 +43,16 @@ impl Project {
     }
 
     pub fn template(&self, name: &str) -> Result<Option<Template>> {
+        let read = |file: PathBuf| Ok(Template { content: input::read_text(&file)?, file });
+        self.template_file(name)?.map(read).transpose()
+    }
+
+    pub(super) fn template_file(&self, name: &str) -> Result<Option<PathBuf>> {
         if !Template::is_name(name) {
             return Ok(None);
         }
         let (base, file) = (self.specify_dir(), format!("{name}.md"));
-        if let Some(found) = Template::first([base.join("templates/overrides").join(&file)])? {
+        if let Some(found) = first([base.join("templates/overrides").join(&file)])? {
             return Ok(Some(found));
         }
         let usual = |dir: &Path| vec![dir.join("templates").join(&file), dir.join(&file)];
@@ -66,12 +71,12 @@ impl Project {
                         .hint(format!("save the result as .specify/templates/overrides/{file}")));
                 }
             };
-            if let Some(found) = Template::first(files)? {
+            if let Some(found) = first(files)? {
                 return Ok(Some(found));
             }
         }
         let files = extensions.iter().flat_map(|dir| usual(dir));
-        Template::first(files.chain([base.join("templates").join(&file)]))
+        first(files.chain([base.join("templates").join(&file)]))
     }
 }
 

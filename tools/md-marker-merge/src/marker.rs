@@ -39,7 +39,15 @@ impl Eq for Name<'_> {}
 
 impl Hash for Name<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.folded().hash(state);
+        // Both ways give the folded name without its spaces; the first does not allocate.
+        if self.0.is_ascii() {
+            self.0
+                .iter()
+                .filter(|&&b| !char::from(b).is_whitespace())
+                .for_each(|b| state.write_u8(b.to_ascii_lowercase()));
+        } else {
+            self.folded().bytes().filter(|&b| b != b' ').for_each(|b| state.write_u8(b));
+        }
     }
 }
 

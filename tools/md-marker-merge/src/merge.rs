@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
+use std::hash::Hasher;
 use std::ops::Range;
 
 use bstr::ByteSlice;
@@ -50,8 +51,12 @@ pub fn merge(old: Document, block: &Block, text: &[u8]) -> Result<(Action, Vec<u
     let eol = line_ending(bytes, outline.block.map_or(0, |region| region.outer().start));
     let text: Cow<[u8]> = if eol == b"\n" { text.into() } else { text.replace("\n", eol).into() };
     let new = Document { bytes: &text, ..old };
-    let slots = check_text(new, block).map_err(|e| e.at("in the new text"))?;
-    keep_nested(old, &outline, body.clone(), new)?;
+    let inner = new.outline_as_new_text(block).map_err(|e| e.at("in the new text"))?;
+    // Text that is generated again has the same markers, which saves looking each one up.
+    let digest = |outline: &Outline| outline.nested.as_ref().map(Hasher::finish);
+    if digest(&outline) != digest(&inner) {
+        keep_nested(old, &outline, body.clone(), new)?;
+    }
 
     let mut out = Vec::with_capacity(bytes.len() + text.len() + 256);
     out.extend_from_slice(&bytes[..body.start]);
@@ -62,7 +67,7 @@ pub fn merge(old: Document, block: &Block, text: &[u8]) -> Result<(Action, Vec<u
         set_apart(&mut out, start, eol);
         out.extend([begin.as_bytes(), eol].concat());
     }
-    fill(&mut out, bytes, &outline.manual, &text, &slots, eol);
+    fill(&mut out, bytes, &outline.manual, &text, &inner.manual, eol);
     if appending {
         out.extend([end.as_bytes(), eol].concat());
     }
@@ -94,24 +99,9 @@ pub fn find(document: Document, block: &Block) -> Result<Outline> {
     }
 }
 
-/// Refuses text that a second run would read differently. Gives its manual regions.
-fn check_text(new: Document, block: &Block) -> Result<Vec<Region>> {
-    let whole = new.outline(&Block::Whole)?;
-    if let Some(fence) = whole.open_fence {
-        return Err(open_fence_refusal(fence));
-    }
-    let may_hold_markers =
-        whole.has_nested || !whole.manual.is_empty() || matches!(block, Block::Custom { .. });
-    if may_hold_markers && let Some(line) = new.first_marker_of(block) {
-        return Err(refusal(line, format!("a marker of {block} cannot stand inside it"))
-            .hint("quote it with --fence"));
-    }
-    Ok(whole.manual)
-}
-
 /// Refuses to delete another block that lies in `body`, outside its manual regions.
 fn keep_nested(old: Document, outline: &Outline, body: Range<usize>, new: Document) -> Result<()> {
-    if !outline.has_nested || old.bytes[body.clone()] == *new.bytes {
+    if outline.nested.is_none() {
         return Ok(());
     }
     let mut kept = HashSet::new();

@@ -1,6 +1,7 @@
 //! Where a document's block and manual regions lie, and whether its markers make sense.
 
 use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hasher};
 use std::ops::Range;
 use std::path::Path;
 
@@ -50,8 +51,10 @@ pub struct Outline {
     pub block: Option<Region>,
     /// The outermost manual regions inside the block, in order.
     pub manual: Vec<Region>,
-    /// Whether the block holds markers of any other kind.
-    pub has_nested: bool,
+    /// A digest of the block's other markers, outside its manual regions, if it has any.
+    pub nested: Option<DefaultHasher>,
+    /// In new text, the first line that is a marker of the block that it is meant for.
+    pub own_marker: Option<usize>,
     /// The line of a fence that nothing closes.
     pub open_fence: Option<usize>,
     /// The line of a fence that seems to have lost its end, and hides a marker of the block.
@@ -70,6 +73,8 @@ pub fn open_fence_refusal(line: usize) -> Error {
 /// The state of one pass over a document.
 struct Scan<'a> {
     block: &'a Block,
+    /// Whether the whole document is to go inside the block.
+    is_new_text: bool,
     outline: Outline,
     /// The block's start marker and its line, until its end is met.
     begun: Option<(Region, usize)>,
@@ -95,15 +100,24 @@ impl<'a> Document<'a> {
         self.items().filter_map(|item| if let Item::Line(line) = item { Some(line) } else { None })
     }
 
-    pub fn first_marker_of(self, block: &Block) -> Option<usize> {
-        self.lines()
-            .find(|line| block.edge(line.text, marker::parse(line.text)).is_some())
-            .map(|line| line.number)
-    }
-
     /// Finds `block`, refusing markers that leave any doubt about what may be replaced.
     pub fn outline(self, block: &'a Block) -> Result<Outline> {
-        let mut scan = Scan { block, outline: Outline::default(), begun: None, manual: vec![] };
+        self.scan(block, false)
+    }
+
+    /// The outline that this text will have inside `block`, if it cannot disturb the markers there.
+    pub fn outline_as_new_text(self, block: &'a Block) -> Result<Outline> {
+        let outline = self.scan(block, true)?;
+        if let Some(line) = outline.own_marker {
+            let why = format!("a marker of {block} cannot stand inside it");
+            return Err(refusal(line, why).hint("quote it with --fence"));
+        }
+        outline.open_fence.map_or(Ok(outline), |fence| Err(open_fence_refusal(fence)))
+    }
+
+    fn scan(self, block: &'a Block, is_new_text: bool) -> Result<Outline> {
+        let mut scan =
+            Scan { block, is_new_text, outline: Outline::default(), begun: None, manual: vec![] };
         for item in self.items() {
             match item {
                 Item::Line(line) => scan.line(&line)?,
@@ -155,20 +169,24 @@ impl<'a> Document<'a> {
 
 impl<'a> Scan<'a> {
     fn inside_block(&self) -> bool {
-        self.begun.is_some() || matches!(self.block, Block::Whole)
+        self.is_new_text || self.begun.is_some() || matches!(self.block, Block::Whole)
     }
 
     #[inline]
     fn line(&mut self, line: &Line<'a>) -> Result<()> {
         let marker = marker::parse(line.text);
         match (self.block.edge(line.text, marker), marker) {
-            (Some(edge), _) => self.block_marker(edge, line),
-            (None, Some((edge, name))) if name.is_manual() => self.manual_marker(edge, name, line),
-            (None, Some(_)) => {
-                self.outline.has_nested |= self.inside_block() && self.manual.is_empty();
+            (Some(_), _) if self.is_new_text => {
+                self.outline.own_marker.get_or_insert(line.number);
                 Ok(())
             }
-            (None, None) => Ok(()),
+            (Some(edge), _) => self.block_marker(edge, line),
+            (None, Some((edge, name))) if name.is_manual() => self.manual_marker(edge, name, line),
+            (None, Some(_)) if self.inside_block() && self.manual.is_empty() => {
+                self.outline.nested.get_or_insert_default().write(line.text);
+                Ok(())
+            }
+            (None, _) => Ok(()),
         }
     }
 
