@@ -1,6 +1,7 @@
 //! The integration tests, which run the real executables as separate processes.
 
 mod frame;
+mod manual;
 mod md_bash_lint;
 mod md_marker_merge;
 mod project;
