@@ -132,6 +132,8 @@ fn duplicates_are_a_check() {
     let dir = Dir::project(&["specs/001-a/", "specs/1-b/", "specs/002-c/", "specs/archive/002-c/"]);
     let record = dir.sh("spec-next-id --duplicates").exits(1).json();
     assert_eq!(record["DUPLICATES"], json!([{"FEATURE_NUM": "001", "NAMES": ["001-a", "1-b"]}]));
+    assert!(warns(&dir.json("spec-next-id --duplicates --dir typo"), "nothing was checked"));
+    assert!(warns(&dir.json("cd specs && spec-next-id --dir archive"), "relative to the root"));
 }
 
 const COMMIT: &str = "git add -A && git commit -q -m more";

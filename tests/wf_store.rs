@@ -38,6 +38,22 @@ fn a_workflow_is_never_shared_by_accident() {
 }
 
 #[test]
+fn moving_another_features_workflow_is_not_silent() {
+    let dir = Dir::project(&[]);
+    dir.out("spec-next-id a --create | wf-state init --machine spec && spec-next-id b --create");
+    dir.refuses(
+        "spec-docs | wf-state transition plan -",
+        2,
+        "workflows: 001-a; start it with: wf-state init 002-b --machine spec",
+    );
+    assert!(warns(&dir.json("wf-state transition plan"), "the current feature is 002-b"));
+    assert!(
+        dir.json("spec-docs 1 --select >/dev/null && wf-state transition tasks")["WARNINGS"]
+            .is_null()
+    );
+}
+
+#[test]
 fn names_cannot_leave_the_store() {
     let dir = started();
     for line in [

@@ -100,6 +100,9 @@ impl Args {
         let error = Error::bad(format!("unknown option {typed}"));
         match text::nearest(typed.trim_start_matches('-'), self.tool.all_flags().map(|f| f.long)) {
             Some(flag) => error.hint(format!("did you mean --{flag}?")),
+            None if !self.operands.is_empty() => {
+                self.see_help(error.hint("put -- before words that start with a dash"))
+            }
             None => self.see_help(error),
         }
     }

@@ -46,8 +46,13 @@ if [ -n "$reuse" ] && [ -n "$number" ] && [ -d "$feature" ]; then
 	reply=$(tool spec-docs "$feature" --paths-only "$format" --pick BRANCH_NAME=FEATURE_ID,SPEC_FILE=FEATURE_SPEC) || exit 1
 	reply=$(merged "$reply" "$(field FEATURE_NUM "$padded")")
 else
-	# To the script a number is a preference: where it is taken (exit 1), the next will do.
-	reply=$(claim ${number:+--number "$number"}) || { [ $? -eq 1 ] && reply=$(claim); } || exit 1
+	# To the script a number is a preference: where it is taken, the next will do.
+	if [ -z "$number" ]; then
+		reply=$(claim) || exit 1
+	elif ! reply=$(claim --number "$number" 2>/dev/null); then
+		reply=$(claim) || exit 1
+		echo "Warning: number $padded could not be used, so the next one was" >&2
+	fi
 fi
 if [ "$mode" = --dry-run ] && [ "$format" = --json ]; then
 	merged "$reply" '{"DRY_RUN":true}'

@@ -69,11 +69,14 @@ impl Project {
         }
         let feature = self.choose(cx, operand)?;
         if !input::is_dir(&feature.dir)? {
-            let doubt = format!(
-                "no feature at {} (from the {})",
-                feature.dir.display(),
-                feature.source.name()
-            );
+            let named_by = match feature.source {
+                Source::Pointer => {
+                    ", where .specify/feature.json points ('spec-docs FEATURE --select' moves it)"
+                }
+                Source::Env => ", which SPECIFY_FEATURE_DIRECTORY names",
+                _ => "",
+            };
+            let doubt = format!("no feature at {}{named_by}", feature.dir.display());
             match need {
                 Need::Paths => cx.warn(doubt),
                 // A stale pointer must not bring a deleted feature back.
@@ -195,7 +198,15 @@ impl Project {
             .filter(|f| highest.is_some() && number(f) == highest || f.stamp == newest)
             .collect();
         if last.is_empty() {
-            return Err(no_match(format!("no current feature in {}", self.specs.display()), &all));
+            let rootless = if self.root.marker.is_none() {
+                " (no .specify or .git marks a root above)"
+            } else {
+                ""
+            };
+            return Err(no_match(
+                format!("no current feature in {}{rootless}", self.specs.display()),
+                &all,
+            ));
         }
         only(&last, "no one feature is the latest")
     }
@@ -212,7 +223,8 @@ impl Project {
         self.specify_dir().join("feature.json")
     }
 
-    fn pointer(&self) -> Result<Option<PathBuf>> {
+    /// The directory that `.specify/feature.json` names, from the root.
+    pub fn pointer(&self) -> Result<Option<PathBuf>> {
         let file = self.pointer_file();
         match json::try_read(&file)?.as_ref().and_then(|pointer| pointer.get(POINTER_KEY)) {
             None | Some(Value::Null) => Ok(None),

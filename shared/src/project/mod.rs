@@ -66,6 +66,12 @@ impl Project {
             Some(dir) => (boundary::tidy(&root.dir.join(dir)), Origin::Typed),
             None => (own_specs(&root.dir, &settings)?, Origin::Derived),
         };
+        if specs_origin == Origin::Typed
+            && !specs.exists()
+            && cx.place.dir.as_ref().is_some_and(|dir| dir.is_dir())
+        {
+            cx.warn(format!("--dir is relative to the root, so it means {}", specs.display()));
+        }
         Ok(Self { root, settings, specs, specs_origin, layers: OnceCell::new() })
     }
 

@@ -86,7 +86,15 @@ fn checklist(mut keys: Record, available: &[String]) -> String {
     let known = || CORE_DOCS.into_iter().chain(OTHER_DOCS);
     let others =
         available.iter().map(String::as_str).filter(|name| !known().any(|doc| doc == *name));
-    let ticked = |doc| format!("{} {doc}", text::tick(available.iter().any(|name| name == doc)));
+    let next = keys["NEXT_DOC"].clone();
+    let ticked = |doc| {
+        let exists = available.iter().any(|name| name == doc);
+        format!(
+            "{} {doc}{}",
+            text::tick(exists),
+            if exists && next == doc { " (not written yet)" } else { "" }
+        )
+    };
     keys["AVAILABLE_DOCS"] =
         known().map(ticked).chain(others.map(|name| format!("✓ {name}"))).collect();
     text::fields(&keys)

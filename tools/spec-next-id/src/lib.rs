@@ -53,6 +53,9 @@ fn run(args: Args, cx: &mut Context) -> Result<Reply> {
     let width = options.width.or(project.settings.width).unwrap_or(census.width()) as usize;
     let root = record::path(&project.root.dir)?;
     if options.mode == Mode::Duplicates {
+        if !input::is_dir(&dir)? {
+            cx.warn(format!("{} does not exist, so nothing was checked", dir.display()));
+        }
         let row = |(number, names): (u32, Vec<&str>)| record! { "FEATURE_NUM" => format!("{number:0width$}"), "NAMES" => names };
         let rows: Vec<_> = census.duplicates().map(row).collect();
         let passed = rows.is_empty();

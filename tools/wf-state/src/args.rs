@@ -178,7 +178,7 @@ pub fn parse(mut args: Args) -> Result<Options> {
         }
         workflow = Some(name);
     }
-    args.finish()?;
+    args.finish().map_err(|e| e.hint("a workflow is named with -w"))?;
     Ok(Options { action, workflow, state_dir: args.path("state-dir")?, dash: args.dash() })
 }
 

@@ -32,7 +32,7 @@ fn run(args: Args, cx: &mut Context) -> Result<Reply> {
     };
     match options.action {
         Action::Init(init) => {
-            let hint = "give NAME, or pipe in a record with a FEATURE_ID";
+            let hint = "give NAME, or pipe in a FEATURE_ID, as from spec-next-id --create";
             let name = name.ok_or_else(|| Error::bad("no name for the workflow").hint(hint))?;
             lifecycle::init(&store, &store.workflow(name)?, init, cx)
         }
@@ -43,7 +43,14 @@ fn run(args: Args, cx: &mut Context) -> Result<Reply> {
         }
         Action::DropFinished => lifecycle::drop_finished(&store, cx),
         Action::Query(asked) => query(&chosen(name)?, asked, cx),
-        Action::Update(change) => update(&chosen(name)?, change, data, cx),
+        Action::Update(change) => {
+            let is_guess = name.is_none() && matches!(change, Update::Transition { .. });
+            let workflow = chosen(name)?;
+            if is_guess {
+                moves::doubt_feature(&workflow, cx);
+            }
+            update(&workflow, change, data, cx)
+        }
     }
 }
 
@@ -128,7 +135,7 @@ fn query(workflow: &Workflow, query: Query, cx: &mut Context) -> Result<Reply> {
 
 fn update(workflow: &Workflow, update: Update, data: Record, cx: &mut Context) -> Result<Reply> {
     if !workflow.exists()? {
-        return Err(workflow.missing());
+        return Err(workflow.needs_init());
     }
     workflow.lock(cx)?;
     let mut state = workflow.read()?;

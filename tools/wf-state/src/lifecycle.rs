@@ -15,7 +15,7 @@ pub fn init(store: &Store, workflow: &Workflow, init: Init, cx: &mut Context) ->
     let values = values::of_record(&cx.record)?;
     let dir = workflow.lock(cx)?;
     let name = &workflow.name;
-    let start_over = format!("start over with: wf-state init {name} --force");
+    let start_over = "adding --force would wipe it and start over";
     if !init.force
         && let Some(mut state) = workflow.try_read()?
     {
@@ -94,7 +94,9 @@ pub fn drop_one(workflow: &Workflow, force: bool, cx: &mut Context) -> Result<Re
             .map_err(|e| e.hint(format!("remove it anyway with: wf-state drop {name} --force")))?;
     }
     remove(workflow, cx)?;
-    Ok(Reply::new(record! { "WORKFLOW_ID" => name, "DROPPED" => vec![name] }))
+    Ok(Reply::new(
+        record! { "WORKFLOW_ID" => name, "DROPPED" => vec![name], "STATE_DIR" => record::path(&workflow.dir)? },
+    ))
 }
 
 pub fn drop_finished(store: &Store, cx: &mut Context) -> Result<Reply> {

@@ -1,7 +1,8 @@
 //! Moving through the machine, and failing in it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use shared::project::{Project, Stamp};
 use shared::{Context, Error, Record, Reply, Result, input, record, text};
 
 use crate::state::State;
@@ -10,6 +11,20 @@ use crate::{log, status};
 
 /// How much of a required file is looked at for something other than white space.
 const BLANK_LIMIT: u64 = 4096;
+
+/// Warns if `workflow`, which nobody named, is that of a feature other than the selected one.
+pub fn doubt_feature(workflow: &Workflow, cx: &mut Context) {
+    let is_features = Stamp::of(workflow.name.as_bytes()).is_some();
+    let selected = is_features
+        .then(|| Project::open(cx).and_then(|project| project.pointer()).ok()?)
+        .flatten();
+    if let Some(other) =
+        selected.as_deref().and_then(Path::file_name).filter(|id| **id != *workflow.name)
+    {
+        let (name, other) = (&workflow.name, other.display());
+        cx.warn(format!("this is workflow {name}, but the current feature is {other}; for its own, use: spec-docs | wf-state transition STATE -"));
+    }
+}
 
 pub fn transition(
     workflow: &Workflow,

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use shared::project::{self, Boundary, Origin, Root, WorkTree};
+use shared::project::{self, Boundary, Origin, Root, Stamp, WorkTree};
 use shared::time::Time;
 use shared::{Context, Error, Result, input, text};
 
@@ -148,13 +148,30 @@ impl Workflow {
     }
 
     pub fn read(&self) -> Result<State> {
-        self.try_read()?.ok_or_else(|| self.missing())
+        self.try_read()?.ok_or_else(|| self.needs_init())
     }
 
     pub fn missing(&self) -> Error {
-        let (name, store) = (&self.name, self.dir.parent().unwrap_or(&self.dir).display());
-        Error::bad(format!("no workflow '{name}' in {store}"))
-            .hint(format!("start it with: wf-state init {name}"))
+        let (name, store) = (&self.name, self.dir.parent().unwrap_or(&self.dir));
+        let error = Error::bad(format!("no workflow '{name}' in {}", store.display()));
+        let siblings = input::entries(store).unwrap_or_default().into_iter();
+        let mut others: Vec<_> = siblings
+            .filter(|entry| store.join(&entry.name).join(STATE_FILE).exists())
+            .map(|entry| entry.name)
+            .collect();
+        others.sort();
+        if others.is_empty() {
+            error
+        } else {
+            error.hint(text::choices("workflows", others.iter().map(|name| name.display())))
+        }
+    }
+
+    pub fn needs_init(&self) -> Error {
+        // A workflow that is named like a feature is most likely one's.
+        let machine =
+            if Stamp::of(self.name.as_bytes()).is_some() { " --machine spec" } else { "" };
+        self.missing().hint(format!("start it with: wf-state init {}{machine}", self.name))
     }
 
     /// Takes the lock that every writer of this workflow holds, and gives its real directory.
