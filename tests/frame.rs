@@ -115,7 +115,17 @@ fn context_keys_and_warnings_travel_and_results_do_not() {
     );
     let anew = dir.json("spec-next-id b --create | spec-docs - 1");
     assert_eq!([&anew["FEATURE_ID"], &anew["FEATURE_NUM"]], [&json!("001-a"), &json!(null)]);
-    let run = dir.sh(r#"echo '{"WARNINGS":["x"]}' | spec-root - -r HAS_GIT"#).exits(0);
+    assert!(
+        anew["SLUG"].is_null() && dir.json("spec-docs 1 | spec-next-id -")["FEATURE_ID"].is_null()
+    );
+    assert!(dir.json(r#"echo '{"FEATURE_NUM":"001"}' | spec-docs -"#)["FEATURE_NUM"].is_null());
+    assert_eq!(
+        dir.make(&["other/"]).out("spec-root | wf-state init v - --root other -r REPO_ROOT"),
+        dir.path("other")
+    );
+    let run = dir
+        .sh(r#"echo '{"WARNINGS":["x"]}' | spec-root - --pick WARNINGS,HAS_GIT -r HAS_GIT"#)
+        .exits(0);
     assert_eq!([run.stdout, run.stderr], ["false\n", "spec-root: warning: x\n"]);
 }
 

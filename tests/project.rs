@@ -115,6 +115,11 @@ fn nothing_but_the_caller_sends_a_write_outside() {
             "spec-tasks --done T1",
         ),
         ("true", r#"echo '{"FEATURE_DIR":"../out/002-b"}' | spec-template plan - --create"#),
+        ("true", r#"echo '{"REPO_ROOT":".git","SLUG":"x"}' | spec-next-id --create"#),
+        (
+            "mkdir ../other && ln -s ../out/notes.md c.md",
+            "echo x | md-marker-merge -C ../other ../app/c.md",
+        ),
         ("ln -s ../out specs", "spec-next-id c --create"),
         (r#"echo '{"specs_dir":".git/x"}' >.specify/spec-tools.json"#, "spec-next-id d --create"),
     ] {

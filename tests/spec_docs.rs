@@ -160,3 +160,24 @@ fn a_template_is_not_a_written_document() {
         dir.path("specs/001-a/contracts")
     );
 }
+
+#[test]
+fn a_path_means_the_feature_that_it_is_in() {
+    let dir = Dir::project(&[
+        "specs/001-a/contracts/api.yaml",
+        "specs/007-notes.md",
+        "specs/archive/009-old/",
+        "specs/ABC-42-b/spec.md",
+    ]);
+    for operand in
+        ["specs/001-a/contracts/api.yaml", "specs/001-a/contracts", "specs/001-a/plan.md"]
+    {
+        assert_eq!(chosen(&dir, &format!("spec-docs {operand}")), "001-a argument");
+    }
+    assert_eq!(chosen(&dir, "spec-docs ABC-42"), "ABC-42-b argument");
+    for operand in ["specs/007-notes.md", "specs/archive", "specs/", "."] {
+        dir.refuses(&format!("spec-template plan {operand} --create"), 1, "is not a feature");
+    }
+    dir.write(POINTER, "\u{feff}{}\r\n").json("spec-docs 1 --select");
+    assert_eq!(dir.read(POINTER), "\u{feff}{\"feature_directory\":\"specs/001-a\"}\r\n");
+}

@@ -61,7 +61,7 @@ fn creating_starts_the_spec_and_selects_the_feature() {
     assert!(dir.has("other/001-d") && !dir.has("other/001-d/spec.md"));
     assert_eq!(
         dir.read(".specify/feature.json"),
-        "{\"mine\":1,\"feature_directory\":\"specs/1000-chat\"}\n"
+        r#"{"mine":1,"feature_directory":"specs/1000-chat"}"#
     );
     assert_eq!(dir.out("spec-docs 1000 -r FEATURE_ID"), "1000-chat");
 }
@@ -132,6 +132,10 @@ fn duplicates_are_a_check() {
     let dir = Dir::project(&["specs/001-a/", "specs/1-b/", "specs/002-c/", "specs/archive/002-c/"]);
     let record = dir.sh("spec-next-id --duplicates").exits(1).json();
     assert_eq!(record["DUPLICATES"], json!([{"FEATURE_NUM": "001", "NAMES": ["001-a", "1-b"]}]));
+    dir.make(&["adr/001-v1.2-a.md", "adr/001-v1.3-b.md"])
+        .sh("spec-next-id --duplicates --dir adr --ext md")
+        .exits(1);
+    dir.refuses("spec-next-id d --create --prefix 002", 1, "taken by 002-c");
     assert!(warns(&dir.json("spec-next-id --duplicates --dir typo"), "nothing was checked"));
     assert!(warns(&dir.json("cd specs && spec-next-id --dir archive"), "relative to the root"));
 }

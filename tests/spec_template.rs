@@ -89,4 +89,6 @@ fn only_a_path_makes_a_feature() {
         "research.md is empty"
     ));
     assert_eq!(dir.read("specs/002-b/research.md"), "");
+    dir.make(&[".specify/templates/research.md"]).json("spec-template research --create");
+    dir.refuses("spec-docs --require research", 1, "still the template");
 }

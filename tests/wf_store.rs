@@ -75,6 +75,8 @@ fn only_workflows_are_dropped() {
     dir.make(&[".wf-state/mine/notes"])
         .out("wf-state init done && wf-state fail -w done x --final");
     dir.refuses("wf-state drop mine --force", 2, "no workflow");
+    dir.refuses("wf-state drop --finished -r TYPO", 1, "no key");
+    dir.refuses("wf-state incr -w w WORKFLOW_ID", 2, "key of the result");
     dir.refuses("wf-state init mine", 2, "holds files");
     dir.refuses("WF_STATE_ID=w wf-state drop", 2, "needs NAME");
     assert_eq!(column(&dir.json("wf-state list")["WORKFLOWS"], "FINISHED"), json!([true, false]));
@@ -109,6 +111,8 @@ fn a_linked_worktree_finds_the_main_ones_workflows_by_name() {
     dir.git_init().out("git worktree add -q ../tree && cd ../tree && wf-state set -w w A=1");
     assert_eq!(dir.out("wf-state get -r A"), "1");
     dir.refuses("wf-state get -C ../tree", 2, "main worktree");
+    assert!(warns(&dir.json("wf-state init w -C ../tree"), "main worktree"));
+    dir.out("wf-state init w --force -C ../tree && wf-state drop w -C ../tree && wf-state get A");
     dir.json("wf-state init own -C ../tree");
     assert!(dir.has("../tree/.wf-state/own") && !dir.has("../tree/.wf-state/w"));
 }

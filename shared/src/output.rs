@@ -129,7 +129,10 @@ impl Format {
             Body::Values(values) => self.style(self.pick(values)?)?,
             Body::Record(mut record) => {
                 record::carry(read, &mut record);
-                let asked = self.wanted_keys().iter().any(|key| key == WARNINGS);
+                let asked = match &self.style {
+                    Style::Raw(key) => key == WARNINGS,
+                    _ => self.pick.iter().any(|(_, key)| key == WARNINGS),
+                };
                 let whole = self.style == Style::Json && self.pick.is_empty();
                 if (asked || whole) && !warnings.is_empty() {
                     record.insert(WARNINGS.into(), std::mem::take(&mut left_out).into());

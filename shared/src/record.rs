@@ -11,7 +11,6 @@ pub type Record = serde_json::Map<String, Value>;
 pub const WARNINGS: &str = "WARNINGS";
 const CONTEXT: [&str; 7] =
     ["REPO_ROOT", "DESCRIPTION", "SLUG", "FEATURE_NUM", "FEATURE_ID", "FEATURE_DIR", "WORKFLOW_ID"];
-const FEATURE: [&str; 3] = ["FEATURE_NUM", "FEATURE_ID", "FEATURE_DIR"];
 
 /// Builds a [`Record`] from `"KEY" => value` pairs.
 #[macro_export]
@@ -41,12 +40,34 @@ pub fn raw(value: &Value) -> String {
 
 /// Adds to `reply` the context keys of `read` that it did not choose anew.
 pub(crate) fn carry(read: &Record, reply: &mut Record) {
-    // The feature keys describe one feature, so a new choice of one outdates the others.
-    let differs = |key: &&str| read.get(*key).zip(reply.get(*key)).is_some_and(|(a, b)| a != b);
-    let other_feature = FEATURE.iter().any(differs);
-    for key in CONTEXT.into_iter().filter(|key| !(other_feature && FEATURE.contains(key))) {
+    let outdated = outdated(read, reply);
+    for key in CONTEXT.into_iter().filter(|key| !outdated.contains(key)) {
         if let Some(value) = read.get(key) {
             reply.entry(key).or_insert_with(|| value.clone());
         }
     }
+}
+
+/// The keys of `read` that describe another feature than the one of `reply`.
+fn outdated(read: &Record, reply: &Record) -> &'static [&'static str] {
+    const KEYS: [&str; 5] = ["FEATURE_NUM", "FEATURE_ID", "FEATURE_DIR", "SLUG", "DESCRIPTION"];
+    let [old, new] =
+        [read, reply].map(|record| KEYS.map(|key| record.get(key).and_then(Value::as_str)));
+    let is_same = match (old, new) {
+        ([_, Some(old), ..], [_, Some(new), ..]) | ([Some(old), ..], [Some(new), ..]) => old == new,
+        ([Some(number), ..], [_, Some(id), ..]) | ([_, Some(id), ..], [Some(number), ..]) => {
+            id.starts_with(number)
+        }
+        _ => true,
+    };
+    // A new feature may have been named from this very slug.
+    let keeps_slug =
+        old[3].zip(new[1]).is_none_or(|(slug, id)| id.ends_with(slug) || new[3].is_some());
+    &KEYS[..if is_same {
+        0
+    } else if keeps_slug {
+        3
+    } else {
+        5
+    }]
 }

@@ -1,4 +1,4 @@
-//! Text for people: fields, tables, bars, and the wording that messages share.
+//! Text for people: fields, tables, and the wording that messages share.
 
 use std::fmt::Display;
 

@@ -36,9 +36,15 @@ claim() {
 }
 
 while [ "${number#0}" != "$number" ] && [ "$number" != 0 ]; do number=${number#0}; done
-padded=$(printf %03d "${number:-0}")
-feature=$root/specs/$padded-$slug
-if [ -n "$reuse" ] && [ -n "$number" ] && [ -d "$feature" ]; then
+feature=
+if [ -n "$reuse" ] && [ -n "$number" ]; then
+	specs=$(tool spec-root -r SPECS_DIR) || exit 1
+	for dir in "$specs"/*"$number-$slug"; do
+		zeros=${dir#"$specs"/} zeros=${zeros%"$number-$slug"}
+		case $zeros in *[!0]*) ;; *) feature=$dir padded=$zeros$number ;; esac
+	done
+fi
+if [ -n "$feature" ]; then
 	if [ "$mode" = --create ]; then
 		[ -f "$feature/spec.md" ] || tool spec-template spec "$feature" --create --allow-outside >/dev/null || exit 1
 		select_feature
@@ -51,7 +57,7 @@ else
 		reply=$(claim) || exit 1
 	elif ! reply=$(claim --number "$number" 2>/dev/null); then
 		reply=$(claim) || exit 1
-		echo "Warning: number $padded could not be used, so the next one was" >&2
+		echo "Warning: number $number could not be used, so the next one was" >&2
 	fi
 fi
 if [ "$mode" = --dry-run ] && [ "$format" = --json ]; then

@@ -69,7 +69,7 @@ print_paths() {
 	merged "$paths" "$(field BRANCH "$SPECIFY_FEATURE")"
 }
 
-for program in spec-slug spec-next-id spec-docs spec-template; do
+for program in spec-root spec-slug spec-next-id spec-docs spec-template; do
 	command -v "$program" >/dev/null || original "$@"
 done
 # A label that JSON would have to escape is the original's to print.

@@ -24,7 +24,7 @@ pub struct Boundary {
 #[derive(Default)]
 struct Trail {
     links: u32,
-    /// A link inside the project pointed out of it.
+    /// A link inside a project, this or another, pointed out of it.
     led_out: bool,
 }
 
@@ -38,7 +38,10 @@ impl Boundary {
             Ok(rest) => self.follow(self.root.clone(), rest, &mut trail),
             Err(_) => self.follow(PathBuf::new(), path, &mut trail),
         }?;
-        if self.allow_outside || self.contains(&real) || origin == Origin::Typed && !trail.led_out {
+        if self.allow_outside
+            || contains(&self.root, &real)
+            || origin == Origin::Typed && !trail.led_out
+        {
             return Ok(real);
         }
         let place = if real.starts_with(&self.root) { "into .git" } else { "outside the project" };
@@ -53,11 +56,6 @@ impl Boundary {
         Self { allow_outside: true, ..self.clone() }.target(path, Origin::Typed)
     }
 
-    fn contains(&self, real: &Path) -> bool {
-        real.strip_prefix(&self.root)
-            .is_ok_and(|rest| !rest.iter().any(|part| part.eq_ignore_ascii_case(".git")))
-    }
-
     fn follow(&self, mut real: PathBuf, rest: &Path, trail: &mut Trail) -> Result<PathBuf> {
         for part in rest.components() {
             match part {
@@ -70,10 +68,14 @@ impl Boundary {
                 if trail.links > 40 {
                     return Err(Error::bad("too many levels of symbolic links").at(real.display()));
                 }
-                let was_inside = self.contains(&real);
-                real.pop();
-                real = self.follow(real, &link, trail)?;
-                trail.led_out |= was_inside && !self.contains(&real);
+                let home = if contains(&self.root, &real) {
+                    Some(&*self.root)
+                } else {
+                    super::root::around(&real)
+                };
+                let end = self.follow(real.parent().unwrap_or(&real).to_owned(), &link, trail)?;
+                trail.led_out |= home.is_some_and(|root| !contains(root, &end));
+                real = end;
             }
         }
         Ok(real)
@@ -105,4 +107,12 @@ pub(super) fn tidy(path: &Path) -> PathBuf {
         }
     }
     tidy
+}
+
+pub(super) fn is_in_git(path: &Path) -> bool {
+    path.iter().any(|part| part.eq_ignore_ascii_case(".git"))
+}
+
+fn contains(root: &Path, real: &Path) -> bool {
+    real.strip_prefix(root).is_ok_and(|rest| !is_in_git(rest))
 }

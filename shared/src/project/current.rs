@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::boundary::tidy;
 use super::features::is_feature;
-use super::{Listed, Origin, Project, Stamp, WorkTree, absolute, features};
+use super::{CORE_DOCS, Listed, Origin, Project, Stamp, WorkTree, absolute, features};
 use crate::{Context, Error, Result, input, json, record, text};
 
 const POINTER_KEY: &str = "feature_directory";
@@ -115,17 +115,19 @@ impl Project {
                 return named(operand, Source::Argument);
             }
             let path = absolute(Path::new(operand))?;
-            return Ok(match input::metadata(&path)? {
-                Some(meta) if meta.is_file() => {
-                    at(path.parent().unwrap_or(&path), Source::Argument, Origin::Typed)
-                }
-                Some(_) => at(&path, Source::Argument, Origin::Typed),
-                // Messages list a feature in a container as `archive/009-old`.
-                None => match self.named(operand)? {
-                    Some(path) => listed(&path, Source::Argument),
-                    None => at(&path, Source::Argument, Origin::Typed),
-                },
-            });
+            // Messages list a feature in a container as `archive/009-old`.
+            if !path.exists()
+                && let Some(path) = self.named(operand)?
+            {
+                return Ok(listed(&path, Source::Argument));
+            }
+            return match self.enclosing(&path)? {
+                Some(dir) => Ok(at(dir, Source::Argument, Origin::Typed)),
+                None => Err(no_match(
+                    format!("{} is not a feature", path.display()),
+                    &features(&self.specs)?,
+                )),
+            };
         }
         if let Some(dir) = cx.given("FEATURE_DIR")? {
             if dir.is_empty() {
@@ -155,6 +157,26 @@ impl Project {
         Ok(listed(&self.latest()?, Source::Latest))
     }
 
+    /// The feature that a typed path means: the one it lies in or else, as Spec Kit lets a feature
+    /// be anywhere, the directory itself, unless that holds other features.
+    fn enclosing<'p>(&self, path: &'p Path) -> Result<Option<&'p Path>> {
+        let is_doc = CORE_DOCS.iter().any(|doc| path.ends_with(doc));
+        let path = path.parent().filter(|_| is_doc).unwrap_or(path);
+        let Some(meta) = input::metadata(path)? else { return Ok(Some(path)) };
+        let below_specs =
+            path.ancestors().take_while(|dir| dir.starts_with(&self.specs) && *dir != self.specs);
+        for dir in below_specs.filter(|dir| dir.is_dir()) {
+            if let Some((parent, name)) = dir.parent().zip(dir.file_name())
+                && is_feature(parent, name)?
+            {
+                return Ok(Some(dir));
+            }
+        }
+        let is_container = self.specs.starts_with(path)
+            || meta.is_dir() && path.starts_with(&self.specs) && !features(path)?.is_empty();
+        Ok((meta.is_dir() && !is_container).then_some(path))
+    }
+
     /// The one feature with this name, number or slug.
     fn named(&self, name: &str) -> Result<Option<PathBuf>> {
         let name = name.trim_end_matches('/');
@@ -168,13 +190,19 @@ impl Project {
             return Ok(Some(name.into()));
         }
         let all = features(&self.specs)?;
-        let tests: [&dyn Fn(&Listed) -> bool; 3] = [
+        let tests: [&dyn Fn(&Listed) -> bool; 4] = [
             &|f| number.is_some() && f.stamp.and_then(Stamp::number) == number,
             &|f| f.path == Path::new(name) || f.id() == name,
             &|f| {
                 Stamp::split(f.id().as_bytes()).is_some_and(|(_, slug)| {
                     !slug.is_empty() && slug.eq_ignore_ascii_case(name.as_bytes())
                 })
+            },
+            // A ticket or a timestamp, in place of a number.
+            &|f| {
+                name.ends_with(|c: char| c.is_ascii_digit())
+                    && number.is_none()
+                    && f.id().strip_prefix(name).is_some_and(|rest| rest.starts_with(['-', '_']))
             },
         ];
         for test in tests {
@@ -235,20 +263,23 @@ impl Project {
         }
     }
 
-    /// Where the pointer is written. Its directory must be locked for `select`.
+    /// Where the pointer is written. Its directory must be locked before `repointed` reads it.
     pub fn pointer_target(&self) -> Result<PathBuf> {
         self.root.boundary().target(&self.pointer_file(), Origin::Derived)
     }
 
-    /// Points the pointer at `dir`, keeping whatever else it holds.
-    pub fn select(&self, cx: &mut Context, target: PathBuf, dir: &Path) -> Result<()> {
+    /// The pointer's new content, if pointing it at `dir` changes it. All else in it is kept.
+    pub fn repointed(&self, target: &Path, dir: &Path) -> Result<Option<Vec<u8>>> {
+        let old = input::try_read(target)?.unwrap_or(b"{}\n".into());
         let mut pointer =
-            json::try_read(&target).map_err(|e| e.hint("mend or delete it"))?.unwrap_or_default();
+            json::object(&old).map_err(|e| e.at(target.display()).hint("mend or delete it"))?;
         let value = record::path(self.relative(dir))?;
-        if pointer.insert(POINTER_KEY.into(), value.clone()) != Some(value) {
-            cx.changes.replace(target, json::line(pointer));
-        }
-        Ok(())
+        let (bom, ending) = (
+            &old[..old.len() - input::without_bom(&old).len()],
+            &old[old.trim_ascii_end().len()..],
+        );
+        let changed = pointer.insert(POINTER_KEY.into(), value.clone()) != Some(value);
+        Ok(changed.then(|| [bom, json::line(pointer).trim_ascii_end(), ending].concat()))
     }
 }
 

@@ -65,7 +65,7 @@ impl<'a> Docs<'a> {
         let template = self.templates.entry(stem.to_owned()).or_insert_with(|| {
             let peek =
                 |file: PathBuf| Ok(input::try_read_start(&file, PEEK)?.map(|start| (file, start)));
-            let found = self.project.template_file(&format!("{stem}-template"));
+            let found = self.project.template_file(stem);
             found.and_then(|file| file.map_or(Ok(None), peek)).unwrap_or_else(|error| {
                 cx.warn(format!("{name} was not compared with its template: {error}"));
                 None

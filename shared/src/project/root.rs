@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::{Boundary, WorkTree, boundary};
-use crate::{Context, Error, Result, input};
+use crate::{Context, Error, Result, input, record};
 
 const MARKERS: [&str; 2] = [".specify", ".git"];
 
@@ -18,12 +18,21 @@ pub struct Root {
 }
 
 impl Root {
-    pub fn find(cx: &Context) -> Result<Self> {
+    pub fn find(cx: &mut Context) -> Result<Self> {
         Self::find_marked(cx, &[])
     }
 
     /// Finds the root by `markers`, or by the usual ones if there are none.
-    pub fn find_marked(cx: &Context, markers: &[String]) -> Result<Self> {
+    pub fn find_marked(cx: &mut Context, markers: &[String]) -> Result<Self> {
+        let root = Self::search(cx, markers)?;
+        // The next stage must be told of the root that was used, not the one that was offered.
+        if let Some(offered) = cx.record.get_mut("REPO_ROOT") {
+            *offered = record::path(&root.dir)?;
+        }
+        Ok(root)
+    }
+
+    fn search(cx: &Context, markers: &[String]) -> Result<Self> {
         let markers: Vec<&str> = if markers.is_empty() {
             MARKERS.into()
         } else {
@@ -44,8 +53,12 @@ impl Root {
                     named.display()
                 )));
             }
-            let marker = marker_in(&dir, &markers)?;
-            return Ok(root(dir, marker, source != "REPO_ROOT"));
+            let (marker, pinned) = (marker_in(&dir, &markers)?, source != "REPO_ROOT");
+            if !pinned && !cx.place.allow_outside && boundary::is_in_git(&dir) && marker.is_none() {
+                return Err(Error::bad(format!("REPO_ROOT {} is inside .git", dir.display()))
+                    .hint("pass --allow-outside if that is meant"));
+            }
+            return Ok(root(dir, marker, pinned));
         }
         let start = boundary::working_dir()?;
         for dir in start.ancestors() {
@@ -97,6 +110,13 @@ fn marker_in(dir: &Path, markers: &[&str]) -> Result<Option<String>> {
         }
     }
     Ok(None)
+}
+
+/// The root of the project that `path` is in, wherever the command was started.
+pub(super) fn around(path: &Path) -> Option<&Path> {
+    path.ancestors()
+        .skip(1)
+        .find(|dir| matches!(marker_in(dir, &MARKERS), Ok(Some(_))) && !is_home(dir))
 }
 
 fn is_home(dir: &Path) -> bool {

@@ -42,12 +42,19 @@ impl Project {
         Ok(self.layers.get_or_init(|| layers))
     }
 
-    pub fn template(&self, name: &str) -> Result<Option<Template>> {
+    /// The template of the document `STEM.md`.
+    pub fn template(&self, stem: &str) -> Result<Option<Template>> {
         let read = |file: PathBuf| Ok(Template { content: input::read_text(&file)?, file });
-        self.template_file(name)?.map(read).transpose()
+        self.template_file(stem)?.map(read).transpose()
     }
 
-    pub(super) fn template_file(&self, name: &str) -> Result<Option<PathBuf>> {
+    /// The file of the template `STEM-template` or, failing that, `STEM`.
+    pub(super) fn template_file(&self, stem: &str) -> Result<Option<PathBuf>> {
+        self.named_template(&format!("{stem}-template"))?
+            .map_or_else(|| self.named_template(stem), |file| Ok(Some(file)))
+    }
+
+    fn named_template(&self, name: &str) -> Result<Option<PathBuf>> {
         if !Template::is_name(name) {
             return Ok(None);
         }

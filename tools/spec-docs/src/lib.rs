@@ -33,7 +33,9 @@ fn run(args: Args, cx: &mut Context) -> Result<Reply> {
     if options.select {
         let pointer = project.pointer_target()?;
         cx.changes.lock_files([&*pointer])?;
-        project.select(cx, pointer, dir)?;
+        if let Some(content) = project.repointed(&pointer, dir)? {
+            cx.changes.replace(pointer, content);
+        }
     }
     let mut keys = docs.paths(&feature)?;
     if options.paths_only {
@@ -68,7 +70,8 @@ fn require(options: &Options, docs: &mut Docs, cx: &mut Context, dir: &Path) -> 
         faults.extend(docs.unwritten(cx, dir, &name)?.map(|why| format!("{name} is {why}")));
     }
     for name in &options.present {
-        if !input::is_file(&dir.join(name))? {
+        if !input::is_file(&dir.join(name))? && !faults.iter().any(|fault| fault.starts_with(name))
+        {
             faults.push(format!("{name} is missing"));
         }
     }

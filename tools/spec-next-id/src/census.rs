@@ -29,9 +29,7 @@ impl Census {
     }
 
     pub fn add(&mut self, name: &[u8], is_file: bool) {
-        // Without extensions, `001_x.up.sql` and `001_x.down.sql` are one name, and `7.md` a number.
-        let name =
-            if is_file { name.split_once_str(".").map_or(name, |(stem, _)| stem) } else { name };
+        let name = if is_file { stem(name) } else { name };
         match Stamp::of(name) {
             None => {}
             Some(stamp) if is_file && !self.count_files => {
@@ -73,4 +71,15 @@ impl Census {
     pub fn missed_files(&self) -> bool {
         self.skipped_files && self.highest.is_none()
     }
+}
+
+/// Without extensions, `001_x.up.sql` and `001_x.down.sql` are one name, and `7.md` is a number.
+fn stem(mut name: &[u8]) -> &[u8] {
+    while let Some((stem, extension)) = name.rsplit_once_str(".")
+        && extension.first().is_some_and(u8::is_ascii_alphabetic)
+        && extension.iter().all(u8::is_ascii_alphanumeric)
+    {
+        name = stem;
+    }
+    name
 }

@@ -30,7 +30,7 @@ impl<'a> Claim<'a> {
             let text = options.from.as_ref().map(|path| cx.read_from(path)).transpose()?;
             claim.content = Some(text.unwrap_or_default());
         } else if project.is_own_specs()? {
-            let template = project.template("spec-template")?;
+            let template = project.template("spec")?;
             claim.content = Some(template.map(|template| template.content).unwrap_or_default());
             if options.select && input::is_dir(&project.specify_dir())? {
                 claim.pointer = Some(project.pointer_target()?);
@@ -67,6 +67,8 @@ impl<'a> Claim<'a> {
             keys.insert("FILES".into(), paths.collect::<Result<_>>()?);
         }
         keys.insert("CREATED".into(), create.into());
+        let repointed =
+            pointer.as_ref().map(|pointer| project.repointed(pointer, &dir)).transpose()?;
         if !create {
             return Ok(keys);
         }
@@ -79,7 +81,9 @@ impl<'a> Claim<'a> {
                 .into_iter()
                 .for_each(|spec| cx.changes.replace(locked.join(id).join("spec.md"), spec));
         }
-        pointer.map_or(Ok(()), |pointer| project.select(cx, pointer, &dir))?;
+        if let Some((pointer, content)) = pointer.zip(repointed.flatten()) {
+            cx.changes.replace(pointer, content);
+        }
         Ok(keys)
     }
 }

@@ -40,7 +40,8 @@ fn run(args: Args, cx: &mut Context) -> Result<Reply> {
         cx.changes.lock([Some(&*dir), shared.as_deref(), pointer_dir].into_iter().flatten())?;
     }
 
-    let keep_names = options.mode == Mode::Duplicates || options.number.is_some();
+    let keep_names =
+        options.mode == Mode::Duplicates || options.number.is_some() || options.prefix.is_some();
     let mut census = Census::new(!options.extensions.is_empty(), keep_names);
     census.add_directory(&dir)?;
     repository.map_or(Ok(()), |repository| repository.count(&mut census))?;
@@ -119,6 +120,9 @@ fn number(
     width: usize,
 ) -> Result<(String, bool)> {
     if let Some(prefix) = &options.prefix {
+        Stamp::of(prefix.as_bytes())
+            .and_then(Stamp::number)
+            .map_or(Ok(()), |number| check_free(census, number))?;
         return Ok((prefix.clone(), false));
     }
     let by_time = match options.timestamp {
@@ -141,9 +145,12 @@ fn number(
     if number > MAX_NUMBER {
         return Err(Error::bad(format!("no number is left after {MAX_NUMBER}")));
     }
-    if let Some(name) = census.user_of(number) {
-        return Err(Error::no(format!("number {number} is taken by {name}"))
-            .hint("leave out --number to get the next"));
-    }
-    Ok((format!("{number:0width$}"), true))
+    check_free(census, number).map(|()| (format!("{number:0width$}"), true))
+}
+
+fn check_free(census: &Census, number: u32) -> Result<()> {
+    census.user_of(number).map_or(Ok(()), |name| {
+        Err(Error::no(format!("number {number} is taken by {name}"))
+            .hint("choose none to get the next"))
+    })
 }

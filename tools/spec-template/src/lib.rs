@@ -3,7 +3,7 @@
 mod args;
 
 use bstr::ByteSlice;
-use shared::project::{Docs, Feature, Need, Project, Template};
+use shared::project::{Docs, Feature, Need, Project};
 use shared::{Args, Context, Error, Record, Reply, Result, input, record};
 
 /// Runs the tool on the arguments of this process.
@@ -21,29 +21,18 @@ fn run(args: Args, cx: &mut Context) -> Result<Reply> {
         let feature = project.feature(cx, operand.as_deref(), Need::Create)?;
         return create(&project, &feature, stem, cx);
     }
-    let (name, template) =
-        resolve(&project, stem)?.ok_or_else(|| Error::no(missing(&project, stem)))?;
+    let template = project.template(stem)?.ok_or_else(|| Error::no(missing(&project, stem)))?;
     cx.doubt_encoding(&template.content, &template.file);
     let mut keys = record! {
-        "TEMPLATE_NAME" => name,
+        "TEMPLATE_NAME" => template.file.file_stem().unwrap_or_default().to_string_lossy(),
         "TEMPLATE_FILE" => record::path(&template.file)?,
         "TEMPLATE_CONTENT" => template.content.to_str_lossy(),
     };
     if operand.is_some() || cx.names_feature()? {
         let feature = project.feature(cx, operand.as_deref(), Need::Read)?;
-        keys.extend(feature_keys(&project, &feature, Docs::available(&feature.dir)?, cx)?);
+        keys.extend(described(&project, &feature, Docs::available(&feature.dir)?, cx)?);
     }
     Ok(Reply::new(keys))
-}
-
-/// The template `STEM-template` or, failing that, `STEM`, with the name it was found by.
-fn resolve(project: &Project, stem: &str) -> Result<Option<(String, Template)>> {
-    for name in [format!("{stem}-template"), stem.to_owned()] {
-        if let Some(template) = project.template(&name)? {
-            return Ok(Some((name, template)));
-        }
-    }
-    Ok(None)
 }
 
 fn missing(project: &Project, stem: &str) -> String {
@@ -58,7 +47,7 @@ fn create(project: &Project, feature: &Feature, stem: &str, cx: &mut Context) ->
     let old = input::try_read(&target)?;
     let mut created = false;
     if old.as_deref().is_none_or(input::is_blank) {
-        let content = resolve(project, stem)?.map(|(_, template)| template.content);
+        let content = project.template(stem)?.map(|template| template.content);
         if content.is_none() {
             cx.warn(format!("{}, so {name} is empty", missing(project, stem)));
         }
@@ -74,11 +63,12 @@ fn create(project: &Project, feature: &Feature, stem: &str, cx: &mut Context) ->
         Docs::sort(&mut available);
     }
     let mut keys = record! { "FILE" => record::path(&file)?, "CREATED" => created };
-    keys.extend(feature_keys(project, feature, available, cx)?);
+    keys.extend(described(project, feature, available, cx)?);
     Ok(Reply::new(keys))
 }
 
-fn feature_keys(
+/// The feature as `spec-docs` prints it.
+fn described(
     project: &Project,
     feature: &Feature,
     available: Vec<String>,

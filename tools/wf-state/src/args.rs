@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use serde_json::Value;
+use shared::record::WARNINGS;
 use shared::{Args, Command, Error, Flag, Record, Result, Tool, json, text, word};
 
 const fn command(
@@ -194,11 +195,11 @@ fn update(command: &str, args: &mut Args) -> Result<Update> {
         },
         "unset" => Update::Unset([vec![args.required("K")?], args.rest()?].concat()),
         "push" => Update::Push {
-            key: key(args)?,
+            key: printed_key(args)?,
             items: [vec![args.required("TEXT")?], args.rest()?].concat(),
         },
         "incr" => {
-            let (key, by) = (key(args)?, args.operand()?.unwrap_or("1".into()));
+            let (key, by) = (printed_key(args)?, args.operand()?.unwrap_or("1".into()));
             let not_whole = |_| Error::bad(format!("incr takes a whole number, not '{by}'"));
             Update::Incr { key, by: by.parse().map_err(not_whole)? }
         }
@@ -245,6 +246,16 @@ fn key(args: &mut Args) -> Result<String> {
         return Err(Error::bad(format!("expected a key, not the pair '{}'", text::clip(&key, 60))));
     }
     check_key(&key).map(|()| key)
+}
+
+/// A key whose new value is printed, beside the result's own keys.
+fn printed_key(args: &mut Args) -> Result<String> {
+    match key(args)? {
+        key if key == "WORKFLOW_ID" || key == WARNINGS => {
+            Err(Error::bad(format!("{key} is a key of the result")).hint("use another"))
+        }
+        key => Ok(key),
+    }
 }
 
 pub fn check_key(key: &str) -> Result<()> {

@@ -34,7 +34,7 @@ fn run(args: Args, cx: &mut Context) -> Result<Reply> {
         Action::Init(init) => {
             let hint = "give NAME, or pipe in a FEATURE_ID, as from spec-next-id --create";
             let name = name.ok_or_else(|| Error::bad("no name for the workflow").hint(hint))?;
-            lifecycle::init(&store, &store.workflow(name)?, init, cx)
+            lifecycle::init(&store, name, init, cx)
         }
         Action::List => lifecycle::list(&store, cx),
         Action::Drop { force } => {

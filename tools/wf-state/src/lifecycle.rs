@@ -2,17 +2,24 @@
 
 use shared::{Changes, Context, Error, Record, Reply, Result, input, record};
 
-use crate::args::Init;
+use crate::args::{Init, check_name};
 use crate::machine::Machine;
 use crate::state::State;
 use crate::store::{STATE_FILE, Store, Workflow};
 use crate::{checkpoint, log, status, values};
 
 const IGNORE_FILE: &str = ".gitignore";
+const LOCKS_AT_ONCE: usize = 200;
 
-pub fn init(store: &Store, workflow: &Workflow, init: Init, cx: &mut Context) -> Result<Reply> {
+pub fn init(store: &Store, name: String, init: Init, cx: &mut Context) -> Result<Reply> {
     let (machine, default_scope) = Machine::load(init.machine.as_deref())?;
     let values = values::of_record(&cx.record)?;
+    // Wiping never reaches into another worktree.
+    let workflow = &if init.force {
+        store.own(check_name("workflow", name)?)
+    } else {
+        store.workflow(name)?
+    };
     let dir = workflow.lock(cx)?;
     let name = &workflow.name;
     let start_over = "adding --force would wipe it and start over";
@@ -24,9 +31,15 @@ pub fn init(store: &Store, workflow: &Workflow, init: Init, cx: &mut Context) ->
         }
         if init.machine.is_some() && machine != state.machine
             || init.scope.is_some() && init.scope != state.scope
+            || init.description.is_some() && init.description != state.description
         {
             cx.warn(format!(
-                "workflow '{name}' was resumed with its own machine and scope; {start_over}"
+                "workflow '{name}' was resumed with its own machine, scope and description; {start_over}"
+            ));
+        }
+        if !workflow.dir.starts_with(&store.dir) {
+            cx.warn(format!(
+                "workflow '{name}' is the main worktree's, so commands here must name it with -w"
             ));
         }
         let added = values::store(&mut state.values, values, true);
@@ -101,24 +114,27 @@ pub fn drop_one(workflow: &Workflow, force: bool, cx: &mut Context) -> Result<Re
 
 pub fn drop_finished(store: &Store, cx: &mut Context) -> Result<Reply> {
     let mut dropped = vec![];
-    for workflow in store.workflows()? {
+    for (i, workflow) in store.workflows()?.into_iter().enumerate() {
+        // A process may not have as many directories open as there are workflows.
+        if i % LOCKS_AT_ONCE == LOCKS_AT_ONCE - 1 {
+            cx.commit()?;
+        }
+        if workflow.dir.is_symlink() {
+            cx.warn(link_refusal(&workflow).to_string());
+            continue;
+        }
         workflow.lock(cx)?;
         if readable(&workflow, cx).is_some_and(|state| state.is_finished()) {
             remove(&workflow, cx)?;
             dropped.push(workflow.name);
         }
-        // One at a time: a process may not have as many files open as there are workflows.
-        cx.commit()?;
     }
     Ok(Reply::new(record! { "DROPPED" => dropped }))
 }
 
 fn remove(workflow: &Workflow, cx: &mut Context) -> Result<()> {
     if workflow.dir.is_symlink() {
-        return Err(Error::bad(format!(
-            "{} is a link, which is not followed to remove",
-            workflow.dir.display()
-        )));
+        return Err(link_refusal(workflow));
     }
     let dir = workflow.lock(cx)?;
     // The state file goes last, so that a drop that is cut short can be run again.
@@ -127,4 +143,8 @@ fn remove(workflow: &Workflow, cx: &mut Context) -> Result<()> {
     }
     cx.changes.remove(dir);
     Ok(())
+}
+
+fn link_refusal(workflow: &Workflow) -> Error {
+    Error::bad(format!("{} is a link, which is not followed to remove", workflow.dir.display()))
 }

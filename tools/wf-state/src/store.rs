@@ -22,7 +22,7 @@ pub struct Store {
 }
 
 impl Store {
-    pub fn find(cx: &Context, state_dir: Option<PathBuf>) -> Result<Self> {
+    pub fn find(cx: &mut Context, state_dir: Option<PathBuf>) -> Result<Self> {
         let root = Root::find(cx)?;
         if let Some(dir) = state_dir.or(input::env("WF_STATE_DIR").map(PathBuf::from)) {
             return Ok(Self {
@@ -55,7 +55,7 @@ impl Store {
         Some(Self::at(&main.join(root.dir.strip_prefix(&tree.top).ok()?), root))
     }
 
-    fn own(&self, name: String) -> Workflow {
+    pub fn own(&self, name: String) -> Workflow {
         Workflow {
             dir: self.dir.join(&name),
             name,
