@@ -447,3 +447,40 @@ fn fixing_changes_nothing_that_runs() {
     }
     assert!(fixed > 100, "only {fixed} blocks were fixed");
 }
+
+#[test]
+fn lines_are_not_joined_into_something_that_is_no_command() {
+    let dir = Dir::project(&[]);
+    for code in ["/plan\\\n x", "/\\\nplan x", "~\\\n~~"] {
+        let run = dir.write("p.md", fenced(code)).sh("md-bash-lint --fix --text p.md").exits(1);
+        assert!(run.stdout.contains("would not read as a command"), "{}", run.stdout);
+        assert_eq!(dir.read("p.md"), fenced(code));
+    }
+    fixes(&fenced("/usr\\\n/bin/x"), &fenced("/usr/bin/x"));
+}
+
+#[test]
+fn a_huge_opening_line_is_not_copied_for_each_command() {
+    let (dir, padding) = (Dir::project(&[]), " ".repeat(300));
+    for document in
+        [format!("{padding}```sh\na\nb\n```\n"), format!("```sh{padding}x\na\nb\n```\n")]
+    {
+        let run = dir.write("p.md", &document).sh("md-bash-lint --fix --text p.md").exits(1);
+        assert!(run.stdout.contains("too long to repeat"), "{}", run.stdout);
+        assert_eq!(dir.read("p.md"), document);
+    }
+}
+
+#[test]
+fn substitutions_are_followed_twenty_deep() {
+    let dir = Dir::project(&[]);
+    for (depth, too_deep) in [(20, false), (21, true)] {
+        dir.write("p.md", fenced(&format!("{}b{}", "a $(".repeat(depth), ")".repeat(depth))));
+        assert_eq!(warns(&dir.json("md-bash-lint p.md"), "nested too deeply"), too_deep);
+    }
+}
+
+#[test]
+fn a_label_loses_any_kind_of_space_around_it() {
+    fixes(&fenced("#\u{a0}Build\u{a0}\nmake"), &format!("Build:\n\n{}", fenced("make")));
+}

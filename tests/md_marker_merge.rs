@@ -269,3 +269,54 @@ fn no_document_loses_a_byte_that_is_not_the_blocks() {
     }
     assert!(merged > 200, "only {merged} documents were merged");
 }
+
+#[test]
+fn fences_that_would_pair_up_across_a_marker_are_refused() {
+    let dir = Dir::project(&[]);
+    // A second run would take the later end marker for the block's, and delete "mine".
+    dir.write("a.md", doc("{X|X}|```|mine|X}|```")).write("new", doc("```text|```sh|```"));
+    dir.refuses(MERGE, 2, "in the result: line 2: the code fences");
+    dir.write("a.md", doc("```md|```sh|x|```")).write("new", doc("```|y|```"));
+    dir.refuses(MERGE, 2, "in the result: line 1: the code fences");
+    merges("--block X", "{X|X}", "```md|```sh|x|```|```", "{X|```md|```sh|x|```|```|X}");
+}
+
+#[test]
+fn a_manual_region_is_known_by_its_words() {
+    merges(
+        "--block X",
+        "{X|{MANUAL A B|one|MANUAL A B}|{MANUAL AB|two|MANUAL AB}|X}",
+        "{manual  ab|manual ab}|{manual a\u{a0}b|manual a b}",
+        "{X|{manual  ab|two|manual ab}|{manual a\u{a0}b|one|manual a b}|X}",
+    );
+}
+
+#[test]
+fn what_only_resembles_a_manual_region_is_not_deleted() {
+    let dir = Dir::project(&[]);
+    for near in [
+        "<!-- MANUAL A START --> mine <!-- MANUAL A END -->",
+        "<!-- MANUAL -->|mine|<!-- /manual -->",
+    ] {
+        dir.write("a.md", doc(&format!("{{X|{near}|X}}"))).write("new", "new\n");
+        dir.refuses(MERGE, 2, "not quite a manual marker");
+        dir.refuses("md-marker-merge a.md --block X --remove", 2, "not quite a manual marker");
+        merges("--block X", &format!("{near}|{{X|X}}"), "new", &format!("{near}|{{X|new|X}}"));
+    }
+    let generated = "<!-- MANUAL START --> starts your own text";
+    merges("--block X", "{X|X}", generated, &format!("{{X|{generated}|X}}"));
+}
+
+#[test]
+fn a_name_may_start_with_a_markers_keyword() {
+    let block = |text| format!("<!-- END USER START -->|{text}|<!-- END USER END -->");
+    merges("--block 'end user'", &block("old"), "new", &block("new"));
+}
+
+#[test]
+fn options_that_would_do_nothing_are_refused() {
+    let dir = Dir::project(&["a.md"]);
+    dir.refuses("md-marker-merge a.md --list --block X", 2, "--block");
+    dir.refuses("md-marker-merge a.md --get --max-lines 1", 2, "--max-lines");
+    dir.refuses("echo x | md-marker-merge new/", 2, "new/ names a directory");
+}

@@ -328,3 +328,9 @@ fn a_check_with_no_box_is_open() {
     dir.write("specs/001-a/checklists/ux.md", "- **CHK001**: a?\n### CHK002: b?\n");
     assert_eq!(dir.sh("spec-tasks --checklists --require-done").exits(1).json()["OPEN_COUNT"], 2);
 }
+
+#[test]
+fn a_phase_loses_any_kind_of_space_around_its_name() {
+    let record = read("##\u{a0}Phase 1: Setup\u{3000}\n- [ ] a");
+    assert_eq!(column(&record["PHASES"], "NAME"), json!(["Phase 1: Setup"]));
+}

@@ -136,7 +136,12 @@ impl<'a> Reader<'a> {
 
     /// A reader for a file that is not Markdown, and so has no fences.
     pub fn plain(lines: Lines<'a>) -> Self {
-        Self { lines, plain: true, nesting: false }
+        Self { lines, plain: true, nesting: true }
+    }
+
+    /// Whether each fence so far has had an end of its own, so that no later line can move it.
+    pub fn all_paired(&self) -> bool {
+        self.nesting
     }
 }
 

@@ -1,5 +1,7 @@
 //! The shapes of a single line: quotes, list items, headings, table rows, code spans.
 
+use bstr::ByteSlice;
+
 /// `text` without its indentation and block quote marks.
 pub fn unquote(text: &[u8]) -> &[u8] {
     &text[text.iter().take_while(|&&b| b == b'>' || b.is_ascii_whitespace()).count()..]
@@ -26,7 +28,8 @@ pub fn heading(text: &[u8]) -> Option<(usize, &[u8])> {
     let text = text.trim_ascii_start();
     let level = text.iter().take_while(|&&b| b == b'#').count();
     let spaced = text.get(level).is_some_and(|b| b.is_ascii_whitespace() || !b.is_ascii());
-    ((1..=6).contains(&level) && spaced).then(|| (level, text[level..].trim_ascii()))
+    ((1..=6).contains(&level) && spaced)
+        .then(|| (level, text[level..].trim_with(char::is_whitespace)))
 }
 
 /// The cells of a table row, each with its offset in `text`.

@@ -92,7 +92,6 @@ impl Permissions {
             )];
         }
         let functions = script.functions.iter().map(|name| script.text(name)).collect();
-        // Words hold their substitutions, so without a cap deep nesting would be quadratic.
         let refusals = script.commands.iter().filter_map(|command| {
             if command.words.iter().map(|word| word.len() + 1).sum::<usize>() > LONGEST_COMMAND + 1 {
                 return Some(finding(command.line, format!("no rule matches a command of over {LONGEST_COMMAND} characters; move it to a script")));

@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 use crate::finding::{Finding, Rule, excerpt};
 use crate::shell::{Construct, Script, Span, assigned, is_ambient, unquoted};
 
-/// No path is longer. Words hold their substitutions, so this also keeps deep nesting linear.
+/// No path is longer.
 const LONGEST_PATH: usize = 1024;
 
 /// What the blocks so far left behind, each with the line that left it.
@@ -43,14 +43,10 @@ impl Memory {
         loaded: usize,
         report: &mut impl FnMut(usize, String),
     ) {
-        let sets = || {
-            script.commands.iter().flat_map(|command| {
-                script.variables_set(command).map(move |(name, word)| (name, word, command))
-            })
-        };
         // For each variable, the offset from which this block has it. A function may be called later.
         let mut own: HashMap<&[u8], usize> = HashMap::new();
-        for (name, word, _) in sets() {
+        for (name, word) in script.commands.iter().flat_map(|command| script.variables_set(command))
+        {
             own.entry(name).or_insert(if script.functions.is_empty() { word.end } else { 0 });
         }
         for name in script.maybe_set.iter().filter(|name| is_assignment(&script.code[name.end..])) {
@@ -77,15 +73,15 @@ impl Memory {
             .iter()
             .filter_map(|&(construct, line)| (construct == Construct::ControlFlow).then_some(line))
             .collect();
-        // `X=${X:-default}` takes X from the environment, as a later block can.
-        for (name, _, command) in
-            sets().filter(|(name, ..)| !inherited.contains(name) && !is_ambient(name))
-        {
+        for command in script.commands.iter().filter(|command| !command.in_subshell) {
             // A loop's variable is for its body, and a later block that names it means its own.
             let is_temporary = matches!(script.name(command), b"local" | b"for" | b"select")
                 || script.name(command) == b"read" && loops.contains(&command.line);
-            if !command.in_subshell && !is_temporary {
-                self.variables.insert(name.to_vec(), first + command.line);
+            for (name, _) in script.variables_set(command) {
+                // `X=${X:-default}` takes X from the environment, as a later block can.
+                if !is_temporary && !inherited.contains(name) && !is_ambient(name) {
+                    self.variables.insert(name.to_vec(), first + command.line);
+                }
             }
         }
     }

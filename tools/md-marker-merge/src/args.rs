@@ -69,6 +69,8 @@ pub fn parse(mut args: Args) -> Result<Options> {
     args.needs("end", "begin")?;
     args.at_most_one(&["get", "list", "remove", "whole"])?;
     args.at_most_one(&["get", "list", "check", "stdout"])?;
+    args.at_most_one(&["get", "list", "max-lines"])?;
+    args.excludes("list", &["block", "begin"])?;
     args.excludes("literal", &["key"])?;
     args.prints_document("stdout")?;
     let modes = [("remove", Mode::Remove), ("get", Mode::Get), ("list", Mode::List)];
@@ -77,6 +79,9 @@ pub fn parse(mut args: Args) -> Result<Options> {
     let files = args.paths("FILE")?;
     if let Some(flag) = ["get", "stdout"].iter().find(|flag| args.has(flag) && files.len() > 1) {
         return Err(Error::bad(format!("--{flag} takes one FILE")));
+    }
+    if let Some(dir) = files.iter().find(|file| file.to_string_lossy().ends_with('/')) {
+        return Err(Error::bad(format!("{} names a directory, not a file", dir.display())));
     }
     let fence = args.text("fence")?;
     if fence.as_ref().is_some_and(|language| language.contains(['`', '\n', '\r'])) {

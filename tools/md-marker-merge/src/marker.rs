@@ -21,6 +21,11 @@ impl Name<'_> {
         self.0.to_str_lossy().split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
     }
 
+    /// Folding allocates, and one ASCII word, the usual name, has no need of it.
+    fn is_simple(&self) -> bool {
+        self.0.iter().all(u8::is_ascii_graphic)
+    }
+
     pub fn is_manual(&self) -> bool {
         self.0.get(..6).is_some_and(|start| start.eq_ignore_ascii_case(b"MANUAL"))
     }
@@ -28,10 +33,8 @@ impl Name<'_> {
 
 impl PartialEq for Name<'_> {
     fn eq(&self, other: &Self) -> bool {
-        // Folding allocates, and one ASCII word, the usual name, has no need of it.
-        let simple = |name: &Self| name.0.iter().all(u8::is_ascii_graphic);
         self.0.eq_ignore_ascii_case(other.0)
-            || !simple(self) && !simple(other) && self.folded() == other.folded()
+            || !self.is_simple() && !other.is_simple() && self.folded() == other.folded()
     }
 }
 
@@ -39,14 +42,10 @@ impl Eq for Name<'_> {}
 
 impl Hash for Name<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        // Both ways give the folded name without its spaces; the first does not allocate.
-        if self.0.is_ascii() {
-            self.0
-                .iter()
-                .filter(|&&b| !char::from(b).is_whitespace())
-                .for_each(|b| state.write_u8(b.to_ascii_lowercase()));
+        if self.is_simple() {
+            self.0.iter().for_each(|b| state.write_u8(b.to_ascii_lowercase()));
         } else {
-            self.folded().bytes().filter(|&b| b != b' ').for_each(|b| state.write_u8(b));
+            self.folded().hash(state);
         }
     }
 }
@@ -60,15 +59,36 @@ impl Display for Name<'_> {
 /// The marker that stands alone on `line`, if one does.
 #[inline]
 pub fn parse(line: &[u8]) -> Option<(Edge, Name<'_>)> {
-    let inner = trim(trim(line).strip_prefix(b"<!--")?.strip_suffix(b"-->")?);
+    let inner = comment(line)?;
     // In this order `END QUICK START` ends "QUICK START", and `START HERE END` ends "START HERE".
     let (edge, name) = (before(inner, "BEGIN").map(|name| (Edge::Begin, name)))
         .or_else(|| Some((Edge::End, before(inner, "END")?)))
-        .or_else(|| Some((Edge::Begin, after(inner, "START").or_else(|| after(inner, "BEGIN"))?)))
-        .or_else(|| Some((Edge::End, after(inner, "END")?)))
+        .or_else(|| name_first(inner))
         .or_else(|| Some((Edge::Begin, before(inner, "START")?)))?;
     let two_comments = name.contains(&b'>') && name.contains_str("-->");
     (!name.is_empty() && !two_comments).then_some((edge, Name(name)))
+}
+
+#[inline]
+fn comment(line: &[u8]) -> Option<&[u8]> {
+    Some(trim(trim(line).strip_prefix(b"<!--")?.strip_suffix(b"-->")?))
+}
+
+/// Reads `NAME START` and `NAME END`.
+fn name_first(inner: &[u8]) -> Option<(Edge, &[u8])> {
+    let start = after(inner, "START").or_else(|| after(inner, "BEGIN"));
+    start.map(|name| (Edge::Begin, name)).or_else(|| Some((Edge::End, after(inner, "END")?)))
+}
+
+/// Whether `line`, which is no marker, was probably meant as one of a manual region.
+#[inline]
+pub fn resembles_manual(line: &[u8]) -> bool {
+    let line = line.trim_ascii_start();
+    let Some(end) = line.strip_prefix(b"<!--").and_then(|rest| rest.find("-->")) else {
+        return false;
+    };
+    let closed = trim(&line[4..4 + end]).strip_prefix(b"/").map(|name| Name(trim(name)));
+    closed.or_else(|| Some(parse(&line[..end + 7])?.1)).is_some_and(|name| name.is_manual())
 }
 
 #[inline]
@@ -150,7 +170,14 @@ impl Block {
     pub fn edge(&self, line: &[u8], marker: Option<(Edge, Name)>) -> Option<Edge> {
         match self {
             Self::Named(own) => {
-                marker.filter(|(_, name)| *name == Name(own.as_bytes())).map(|(edge, _)| edge)
+                let ((edge, name), own) = (marker?, Name(own.as_bytes()));
+                if name == own {
+                    return Some(edge);
+                }
+                // `END USER START` also starts the block "END USER".
+                before(own.0, "END").or_else(|| before(own.0, "BEGIN"))?;
+                let (edge, name) = name_first(comment(line)?)?;
+                (Name(name) == own).then_some(edge)
             }
             Self::Custom { begin, .. } if trim(line) == begin.as_bytes() => Some(Edge::Begin),
             Self::Custom { end, .. } if trim(line) == end.as_bytes() => Some(Edge::End),

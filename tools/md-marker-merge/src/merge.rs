@@ -34,9 +34,25 @@ impl Action {
 
 /// Puts `text`, whole lines that end in LF, in `block` of `old`.
 ///
-/// A second run changes nothing, because the text is first shown to be one that cannot disturb
-/// the markers around it: it has none of the block's, and leaves no fence or manual region open.
+/// A second run changes nothing. The text has none of the block's markers, and leaves no fence or
+/// manual region open. But where the end of a fence is a guess, it depends on the fences before
+/// and after it, and so the result is put to the test.
 pub fn merge(old: Document, block: &Block, text: &[u8]) -> Result<(Action, Vec<u8>)> {
+    let (action, bytes, loose_fence) = merge_once(old, block, text)?;
+    let result = Document { bytes: &bytes, ..old };
+    if loose_fence
+        && let Some(fence) = result.likeliest_stray_fence()
+        && !matches!(merge_once(result, block, text), Ok((Action::Unchanged, ..)))
+    {
+        let why = "the code fences from here on would pair up differently in a second run";
+        return Err(refusal(fence, why.into())
+            .at("in the result")
+            .hint("close each one, and put a longer fence around an example of one"));
+    }
+    Ok((action, bytes))
+}
+
+fn merge_once(old: Document, block: &Block, text: &[u8]) -> Result<(Action, Vec<u8>, bool)> {
     let outline = find(old, block)?;
     let (bytes, start) = (old.bytes, old.bytes.len() - input::without_bom(old.bytes).len());
     let body = match (block, outline.block, outline.open_fence) {
@@ -52,6 +68,7 @@ pub fn merge(old: Document, block: &Block, text: &[u8]) -> Result<(Action, Vec<u
     let text: Cow<[u8]> = if eol == b"\n" { text.into() } else { text.replace("\n", eol).into() };
     let new = Document { bytes: &text, ..old };
     let inner = new.outline_as_new_text(block).map_err(|e| e.at("in the new text"))?;
+    keep_near_misses(bytes, &outline, &text, &inner)?;
     // Text that is generated again has the same markers, which saves looking each one up.
     let digest = |outline: &Outline| outline.nested.as_ref().map(Hasher::finish);
     if digest(&outline) != digest(&inner) {
@@ -76,13 +93,15 @@ pub fn merge(old: Document, block: &Block, text: &[u8]) -> Result<(Action, Vec<u
         keep_open_ended(&mut out, start);
     }
     let changed = if appending { Action::Appended } else { Action::Updated };
-    Ok((if out == bytes { Action::Unchanged } else { changed }, out))
+    let action = if out == bytes { Action::Unchanged } else { changed };
+    Ok((action, out, outline.loose_fence || inner.loose_fence))
 }
 
 /// Deletes `block` but for its manual regions.
 pub fn remove(old: Document, block: &Block) -> Result<(Action, Vec<u8>)> {
     let outline = find(old, block)?;
     let Some(region) = outline.block else { return Ok((Action::Unchanged, old.bytes.to_vec())) };
+    keep_near_misses(old.bytes, &outline, b"", &Outline::default())?;
     keep_nested(old, &outline, region.body(), Document { bytes: b"", ..old })?;
     let mut out = old.bytes[..region.outer().start].to_vec();
     outline.manual.iter().for_each(|kept| out.extend_from_slice(&old.bytes[kept.outer()]));
@@ -97,6 +116,16 @@ pub fn find(document: Document, block: &Block) -> Result<Outline> {
         Some(fence) if outline.block.is_none() => Err(open_fence_refusal(fence)),
         _ => Ok(outline),
     }
+}
+
+/// Refuses to delete a line that its writer took for a manual marker, and so the text behind it.
+fn keep_near_misses(old: &[u8], outline: &Outline, new: &[u8], inner: &Outline) -> Result<()> {
+    let kept: HashSet<_> = inner.near_misses.iter().map(|(_, at)| &new[at.clone()]).collect();
+    let lost = outline.near_misses.iter().find(|(_, at)| !kept.contains(&old[at.clone()]));
+    lost.map_or(Ok(()), |(line, _)| {
+        Err(refusal(*line, "this is not quite a manual marker, and would be deleted".into())
+            .hint("put <!-- MANUAL START --> and <!-- MANUAL END --> on lines of their own"))
+    })
 }
 
 /// Refuses to delete another block that lies in `body`, outside its manual regions.

@@ -59,6 +59,10 @@ pub struct Outline {
     pub open_fence: Option<usize>,
     /// The line of a fence that seems to have lost its end, and hides a marker of the block.
     pub hiding_fence: Option<usize>,
+    /// Whether there is a fence whose end is a guess.
+    pub loose_fence: bool,
+    /// The number and place of each line in the block that only resembles a manual marker.
+    pub near_misses: Vec<(usize, Range<usize>)>,
 }
 
 pub fn refusal(line: usize, why: String) -> Error {
@@ -100,6 +104,16 @@ impl<'a> Document<'a> {
         self.items().filter_map(|item| if let Item::Line(line) = item { Some(line) } else { None })
     }
 
+    /// The line of the first fence that seems to have lost its end, or else of the first of all.
+    pub fn likeliest_stray_fence(self) -> Option<usize> {
+        let fences = self.items().filter_map(|item| match item {
+            Item::Line(_) => None,
+            Item::Fence(fence) => Some((!fence.reopened, fence.open.number)),
+            Item::Unclosed(fence) => Some((false, fence.open.number)),
+        });
+        fences.min().map(|(_, line)| line)
+    }
+
     /// Finds `block`, refusing markers that leave any doubt about what may be replaced.
     pub fn outline(self, block: &'a Block) -> Result<Outline> {
         self.scan(block, false)
@@ -118,7 +132,8 @@ impl<'a> Document<'a> {
     fn scan(self, block: &'a Block, is_new_text: bool) -> Result<Outline> {
         let mut scan =
             Scan { block, is_new_text, outline: Outline::default(), begun: None, manual: vec![] };
-        for item in self.items() {
+        let mut items = self.items();
+        for item in &mut items {
             match item {
                 Item::Line(line) => scan.line(&line)?,
                 Item::Fence(fence) if fence.reopened => scan.suspect_fence(fence)?,
@@ -126,6 +141,7 @@ impl<'a> Document<'a> {
                 Item::Unclosed(fence) => scan.outline.open_fence = Some(fence.open.number),
             }
         }
+        scan.outline.loose_fence = !items.all_paired();
         match (scan.manual.first(), scan.begun) {
             (Some((_, line, name)), _) => {
                 Err(refusal(*line, format!("manual region {name} has no end marker")))
@@ -182,11 +198,18 @@ impl<'a> Scan<'a> {
             }
             (Some(edge), _) => self.block_marker(edge, line),
             (None, Some((edge, name))) if name.is_manual() => self.manual_marker(edge, name, line),
-            (None, Some(_)) if self.inside_block() && self.manual.is_empty() => {
+            _ if !self.inside_block() || !self.manual.is_empty() => Ok(()),
+            (None, Some(_)) => {
                 self.outline.nested.get_or_insert_default().write(line.text);
                 Ok(())
             }
-            (None, _) => Ok(()),
+            (None, None) => {
+                if marker::resembles_manual(line.text) {
+                    let place = line.start..line.start + line.text.len();
+                    self.outline.near_misses.push((line.number, place));
+                }
+                Ok(())
+            }
         }
     }
 

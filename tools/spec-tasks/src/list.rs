@@ -209,12 +209,12 @@ fn find_steps(entries: &mut [Entry]) {
 
 /// Leaves out the entries that only mention a task, and gives that task their marks.
 fn merge_mentions(mut entries: Vec<Entry>) -> impl Iterator<Item = Entry> {
-    let rank = |entry: &Entry| (entry.shape, !entry.task.has_box());
+    let ranks: Vec<_> = entries.iter().map(|entry| (entry.shape, !entry.task.has_box())).collect();
     let mut best: HashMap<&str, usize> = HashMap::new();
     for (i, entry) in entries.iter().enumerate() {
         let Some(id) = &entry.task.id else { continue };
         let best = best.entry(id).or_insert(i);
-        if rank(entry) < rank(&entries[*best]) {
+        if ranks[i] < ranks[*best] {
             *best = i;
         }
     }

@@ -36,6 +36,15 @@ pub fn check(script: &Script) -> Result<(), Obstacle> {
     Ok(())
 }
 
+/// Refuses a command that reads as something else once its lines are joined.
+pub fn check_joined(line: &[u8]) -> Result<(), Obstacle> {
+    let script = Script::scan(line);
+    if script.statements.iter().all(|s| !s.is_slash_command && is_command(&script, s)) {
+        return Ok(());
+    }
+    Err(Obstacle { why: "on one line it would not read as a command", advice: "join it by hand" })
+}
+
 fn is_command(script: &Script, statement: &Statement) -> bool {
     let mut words = script.tokens[statement.tokens.clone()].iter().map(|token| script.text(token));
     let first = words.next().unwrap_or_default();

@@ -41,9 +41,9 @@ impl<'s> Labels<'s> {
         (taken, self.comments) =
             self.comments.split_at(self.comments.partition_point(|(_, line)| *line < end));
         let comments = taken.iter().map(|(span, line)| {
-            let raw = self.script.text(span).trim_ascii_end();
-            let text = raw.trim_ascii_start();
-            let indent = (raw.len() - text.len()).saturating_sub(1);
+            let raw = self.script.text(span).trim_end_with(char::is_whitespace);
+            let text = raw.trim_start_with(char::is_whitespace);
+            let indent = raw[..raw.len() - text.len()].chars().count().saturating_sub(1);
             // `## Title` is a comment too, but a row of `#` is all that it has to say.
             let title = text.trim_start_with(|c| c == '#').trim_ascii_start();
             Comment { text: if title.is_empty() { text } else { title }, line: *line, indent }

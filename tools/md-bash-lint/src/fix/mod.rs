@@ -10,6 +10,9 @@ use shared::markdown::{self, Fence, Lines};
 
 use crate::shell::Script;
 
+/// Each command gets a copy of the opening fence's line, so a huge one would multiply the file.
+const LONGEST_OPENING: usize = 200;
+
 /// Why a block has to stay as it is, and what its author can write instead.
 pub struct Obstacle {
     pub why: &'static str,
@@ -50,6 +53,9 @@ impl Plan {
         } else if fence.prefix.contains(&b'<') || !fence.close.is_some_and(is_bare) {
             let why = "its fence shares a line with a tag";
             return Err(Obstacle { why, advice: "put the tag on a line of its own" });
+        } else if fence.open.text.len() > LONGEST_OPENING {
+            let why = "the line of its opening fence is too long to repeat";
+            return Err(Obstacle { why, advice: "shorten that" });
         } else if script.code.contains(&b'\r') {
             return Err(Obstacle { why: "it holds a stray CR", advice: "remove that" });
         }
@@ -57,10 +63,11 @@ impl Plan {
         let (mut labels, mut pieces) = (label::Labels::new(script), vec![]);
         for group in group::groups(script)? {
             pieces.extend(labels.above(&group.statements)?.into_iter().map(Piece::Paragraph));
-            pieces.push(Piece::Command {
-                line: group.line,
-                is_shell: !script.statements[group.statements.start].is_slash_command,
-            });
+            let first = &script.statements[group.statements.start];
+            if first.lines.len() > 1 {
+                content::check_joined(&group.line)?;
+            }
+            pieces.push(Piece::Command { line: group.line, is_shell: !first.is_slash_command });
         }
         pieces.extend(labels.below()?.into_iter().map(Piece::Paragraph));
         Ok(Self { pieces })

@@ -33,6 +33,9 @@ pub(super) struct Scanner<'a> {
     heredocs: Vec<(Vec<u8>, bool)>,
 }
 
+/// Words hold their substitutions, so without a cap whatever reads each word would be quadratic.
+const DEEPEST_SUBSTITUTION: usize = 20;
+
 const OPERATORS: [&str; 20] = [
     "<<<", "<<-", "&>>", ";;&", "<<", ">>", "<&", ">&", "&>", ">|", "<>", "&&", "||", "|&", ";;",
     ";&", "<", ">", "|", "&",
@@ -52,6 +55,10 @@ impl<'a> Script<'a> {
             heredocs: vec![],
         };
         while scanner.at < code.len() {
+            if scanner.outer.len() > DEEPEST_SUBSTITUTION {
+                scanner.confused("substitutions are nested too deeply");
+                break;
+            }
             match scanner.stack.last() {
                 None | Some(Inside::Substitution) => scanner.in_commands(),
                 Some(&inside) => scanner.in_word(inside),
