@@ -330,7 +330,10 @@ fn a_check_with_no_box_is_open() {
 }
 
 #[test]
-fn a_phase_loses_any_kind_of_space_around_its_name() {
+fn a_heading_may_have_any_kind_of_space_around_it() {
     let record = read("##\u{a0}Phase 1: Setup\u{3000}\n- [ ] a");
     assert_eq!(column(&record["PHASES"], "NAME"), json!(["Phase 1: Setup"]));
+    let dir = Dir::project(&[]);
+    dir.write(TASKS, "### [ ] T001 a\u{a0}\n").json("spec-tasks --done T001");
+    assert_eq!(dir.read(TASKS), "### [x] T001 a\u{a0}\n");
 }

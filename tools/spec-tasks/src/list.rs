@@ -116,9 +116,9 @@ impl List {
 
 impl Parser {
     fn line(&mut self, line: &ProseLine) {
-        let (text, number) = (markdown::unquote(&line.text).trim_ascii_end(), line.number);
+        let trimmed = line.text.trim_end_with(char::is_whitespace);
+        let (text, end, number) = (markdown::unquote(trimmed), trimmed.len(), line.number);
         // Every slice below runs to the end of the line, so its length tells its place.
-        let end = line.text.trim_ascii_end().len();
         let offset = |rest: &[u8]| line.start + end - rest.len();
         let table = self.table.take();
         if text.is_empty() {
