@@ -282,6 +282,17 @@ fn fences_that_would_pair_up_across_a_marker_are_refused() {
 }
 
 #[test]
+fn a_marker_that_would_fall_inside_a_fence_is_refused() {
+    let dir = Dir::project(&[]);
+    let merge = "md-marker-merge a.md --from new --begin '# mine' --end '>>> mine'";
+    dir.write("a.md", "text\n").write("new", "> ```\n");
+    dir.refuses(merge, 2, "in the result: line 4: the code fences");
+    dir.write("new", "> ```\n> quoted\n> ```\n").json(merge);
+    assert_eq!(dir.json(merge)["CHANGED"], false);
+    dir.refuses("md-marker-merge b.md --from new --begin '~~~ mine' --end '~~~'", 2, "code fences");
+}
+
+#[test]
 fn a_manual_region_is_known_by_its_words() {
     merges(
         "--block X",

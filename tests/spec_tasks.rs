@@ -323,6 +323,13 @@ fn flipping_reaches_every_box_of_a_task() {
 }
 
 #[test]
+fn a_tick_never_turns_a_task_into_a_link() {
+    let dir = Dir::project(&[]);
+    dir.write(TASKS, "- [ ] T001 a\n- T002 [ ](optional) b\n");
+    dir.refuses("spec-tasks --done T001,T002", 2, "line 2: a tick would turn the box into a link");
+}
+
+#[test]
 fn a_check_with_no_box_is_open() {
     let dir = Dir::project(&[]);
     dir.write("specs/001-a/checklists/ux.md", "- **CHK001**: a?\n### CHK002: b?\n");

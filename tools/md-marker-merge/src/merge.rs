@@ -36,11 +36,12 @@ impl Action {
 ///
 /// A second run changes nothing. The text has none of the block's markers, and leaves no fence or
 /// manual region open. But where the end of a fence is a guess, it depends on the fences before
-/// and after it, and so the result is put to the test.
+/// and after it, and a marker of the caller's own may open a fence or prolong a quoted one. Then
+/// the result is put to the test.
 pub fn merge(old: Document, block: &Block, text: &[u8]) -> Result<(Action, Vec<u8>)> {
     let (action, bytes, loose_fence) = merge_once(old, block, text)?;
     let result = Document { bytes: &bytes, ..old };
-    if loose_fence
+    if (loose_fence || matches!(block, Block::Custom { .. }))
         && let Some(fence) = result.likeliest_stray_fence()
         && !matches!(merge_once(result, block, text), Ok((Action::Unchanged, ..)))
     {

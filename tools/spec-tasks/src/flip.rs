@@ -8,8 +8,13 @@ use shared::{Error, Result, text};
 use crate::list::List;
 use crate::task::Task;
 
-/// The bytes between a box's brackets, and whether it is to be ticked.
-pub type Edit = (Range<usize>, bool);
+#[derive(Clone)]
+pub struct Edit {
+    line: usize,
+    /// The bytes between the box's brackets.
+    inside: Range<usize>,
+    done: bool,
+}
 
 /// For each of `lists`, the edits that `flips` come to. Any doubt about any id refuses them all.
 pub fn edits(lists: &[List], flips: &[(String, bool)]) -> Result<Vec<Vec<Edit>>> {
@@ -31,7 +36,9 @@ pub fn edits(lists: &[List], flips: &[(String, bool)]) -> Result<Vec<Vec<Edit>>>
             [(i, task)] => {
                 let wrong = || task.marks.iter().filter(|mark| mark.done != *done);
                 let count = edits[*i].len();
-                edits[*i].extend(wrong().filter_map(|mark| Some((mark.inside.clone()?, *done))));
+                edits[*i].extend(wrong().filter_map(|mark| {
+                    Some(Edit { line: mark.line, inside: mark.inside.clone()?, done: *done })
+                }));
                 if edits[*i].len() == count && task.is_done() != *done {
                     let line = wrong().next().map_or(task.line, |mark| mark.line);
                     return Err(Error::bad(format!("{id} on line {line} has no box"))
@@ -47,14 +54,18 @@ pub fn edits(lists: &[List], flips: &[(String, bool)]) -> Result<Vec<Vec<Edit>>>
     Ok(edits)
 }
 
-pub fn apply(bytes: &[u8], mut edits: Vec<Edit>) -> Vec<u8> {
-    edits.sort_by_key(|(mark, _)| mark.start);
+pub fn apply(bytes: &[u8], mut edits: Vec<Edit>) -> Result<Vec<u8>> {
+    edits.sort_by_key(|edit| edit.inside.start);
     let (mut out, mut at) = (Vec::with_capacity(bytes.len() + edits.len()), 0);
-    for (mark, done) in edits {
-        out.extend_from_slice(&bytes[at..mark.start]);
+    for Edit { line, inside, done } in edits {
+        if done && bytes[inside.end..].starts_with(b"](") {
+            return Err(Error::bad(format!("line {line}: a tick would turn the box into a link"))
+                .hint("put a space after it"));
+        }
+        out.extend_from_slice(&bytes[at..inside.start]);
         out.push(if done { b'x' } else { b' ' });
-        at = mark.end;
+        at = inside.end;
     }
     out.extend_from_slice(&bytes[at..]);
-    out
+    Ok(out)
 }

@@ -93,7 +93,7 @@ fn load(
     let edits = flip::edits(&before, flips)?;
     let mut lists = vec![];
     for ((bytes, edits), target) in contents.iter().zip(edits).zip(targets) {
-        let new = flip::apply(bytes, edits);
+        let new = flip::apply(bytes, edits).map_err(|e| e.at(target.display()))?;
         lists.push(parse(&new, &target, cx));
         if new != *bytes {
             cx.changes.replace(target, new);
