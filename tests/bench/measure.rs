@@ -84,9 +84,10 @@ impl Display for Cost {
 /// The median cost of each job. They take turns, so that drift touches all alike, and a turn lasts
 /// a few runs, so that a quick job does not always find the caches as a slow one left them.
 pub fn race<const N: usize>(jobs: [&Job; N]) -> [Cost; N] {
-    // A job that outlasts the whole budget is run just once.
+    // The first run warms the caches. A job that outlasts the whole budget gets just one more.
     let mut costs = jobs.map(|job| {
-        Some(job.weigh()).filter(|cost| cost.ms > BUDGET_MS).unwrap_or_else(|| job.weigh())
+        job.time();
+        job.weigh()
     });
     let (mut times, mut spent) = ([const { vec![] }; N], 0.0);
     let quick: Vec<_> = (0..N).filter(|&i| costs[i].ms <= BUDGET_MS).collect();
