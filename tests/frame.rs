@@ -302,8 +302,7 @@ fn a_query_writes_nothing_and_starts_no_process() {
             let calls = dir.sh(&format!("strace -f -e trace=%process {line}")).exits(0).stderr;
             assert!(
                 calls.matches("execve(").count() == 1
-                    && !calls.contains("fork")
-                    && !calls.contains("clone"),
+                    && !["fork(", "clone(", "clone3("].iter().any(|call| calls.contains(call)),
                 "{calls}"
             );
         }
