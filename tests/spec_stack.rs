@@ -1,14 +1,9 @@
 use serde_json::{Value, json};
 
-use crate::util::{Dir, saved_forms, utf16, warns};
+use crate::util::{Dir, utf16, warns};
 
-/// What `plan` says, which must be the same however it was saved.
 fn read(plan: &str) -> Value {
-    let dir = Dir::project(&[]);
-    let [first, others @ ..] = saved_forms(&format!("{plan}\n"))
-        .map(|form| dir.write("plan.md", form).json("spec-stack --from plan.md"));
-    others.iter().for_each(|other| assert_eq!(*other, first, "{plan}"));
-    first
+    Dir::project(&[]).json_however_saved("plan.md", plan, "spec-stack --from plan.md")
 }
 
 #[track_caller]

@@ -1,16 +1,11 @@
 use serde_json::{Value, json};
 
-use crate::util::{Dir, column, saved_forms, warns};
+use crate::util::{Dir, column, warns};
 
 const TASKS: &str = "specs/001-a/tasks.md";
 
-/// What `tasks` holds, which must be the same however it was saved.
 fn read(tasks: &str) -> Value {
-    let dir = Dir::project(&[]);
-    let [first, others @ ..] = saved_forms(&format!("{tasks}\n"))
-        .map(|form| dir.write(TASKS, form).json("spec-tasks --list"));
-    others.iter().for_each(|other| assert_eq!(*other, first, "{tasks}"));
-    first
+    Dir::project(&[]).json_however_saved(TASKS, tasks, "spec-tasks --list")
 }
 
 #[track_caller]

@@ -151,6 +151,15 @@ impl Dir {
         self.sh(line).exits(0).json()
     }
 
+    /// The record that a line gives for `text` in `file`, which must not depend on how it was saved.
+    #[track_caller]
+    pub fn json_however_saved(&self, file: &str, text: &str, line: &str) -> Value {
+        let [first, others @ ..] =
+            saved_forms(&format!("{text}\n")).map(|form| self.write(file, form).json(line));
+        others.iter().for_each(|other| assert_eq!(*other, first, "{text}"));
+        first
+    }
+
     /// Runs a line that must succeed quietly, and gives its output less the last newline.
     #[track_caller]
     pub fn out(&self, line: &str) -> String {

@@ -40,6 +40,11 @@ impl Context {
         }
     }
 
+    /// Warns of what a reader doubted in the file at `path`.
+    pub fn warn_of(&mut self, doubts: &[String], path: &Path) {
+        doubts.iter().for_each(|doubt| self.warn(format!("{}: {doubt}", path.display())));
+    }
+
     /// Warns if text of the file at `path` may not reach JSON whole.
     pub fn doubt_encoding(&mut self, bytes: &[u8], path: &Path) {
         if let Err(error) = input::utf8(bytes) {
@@ -55,6 +60,11 @@ impl Context {
     /// The keys that `-r` or `--pick` will ask of the reply.
     pub fn wanted_keys(&self) -> Vec<String> {
         self.format.wanted_keys()
+    }
+
+    /// Whether `key` will be printed, and so is worth working out.
+    pub fn wants_key(&self, key: &str) -> bool {
+        self.format.wants_key(key)
     }
 
     /// Makes the pending changes and lets go of their locks.

@@ -203,6 +203,11 @@ pub fn without_bom(bytes: &[u8]) -> &[u8] {
     bytes.strip_prefix(BOM).unwrap_or(bytes)
 }
 
+/// Where the text starts.
+pub fn bom_len(bytes: &[u8]) -> usize {
+    bytes.len() - without_bom(bytes).len()
+}
+
 pub fn is_blank(bytes: &[u8]) -> bool {
     without_bom(bytes).trim_ascii().is_empty()
 }

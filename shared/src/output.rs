@@ -117,6 +117,11 @@ impl Format {
         }
     }
 
+    pub(crate) fn wants_key(&self, key: &str) -> bool {
+        let wanted = self.wanted_keys();
+        wanted.is_empty() || wanted.iter().any(|wanted| wanted == key)
+    }
+
     pub(crate) fn render(
         &self,
         reply: Reply,
@@ -137,10 +142,9 @@ impl Format {
                 if (asked || whole) && !warnings.is_empty() {
                     record.insert(WARNINGS.into(), std::mem::take(&mut left_out).into());
                 }
-                let wanted = self.wanted_keys();
                 match reply.rows {
                     Some((key, rows)) if whole => rows.after(&record, key),
-                    Some((key, rows)) if wanted.is_empty() || wanted.iter().any(|k| k == key) => {
+                    Some((key, rows)) if self.wants_key(key) => {
                         record.insert(key.into(), rows.into_value());
                         self.style(self.pick(record)?)?
                     }

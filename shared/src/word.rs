@@ -20,3 +20,8 @@ pub fn is_identifier_byte(byte: u8) -> bool {
 pub fn is_identifier(name: &[u8]) -> bool {
     name.first().is_some_and(|b| !b.is_ascii_digit()) && name.iter().all(|&b| is_identifier_byte(b))
 }
+
+/// Whether `word` is one of the space-separated `names`.
+pub fn is_one_of(word: &[u8], names: &str) -> bool {
+    names.as_bytes().split(|&b| b == b' ').any(|name| name == word)
+}

@@ -38,7 +38,7 @@ pub struct Lines<'a> {
 impl<'a> Lines<'a> {
     /// The lines of a document. A BOM is no part of the first.
     pub fn new(bytes: &'a [u8]) -> Self {
-        Self { bytes, at: bytes.len() - input::without_bom(bytes).len(), number: 0 }
+        Self { bytes, at: input::bom_len(bytes), number: 0 }
     }
 
     /// Takes the YAML front matter off the start of a document, and gives the lines inside it.

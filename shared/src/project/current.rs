@@ -274,10 +274,7 @@ impl Project {
         let mut pointer =
             json::object(&old).map_err(|e| e.at(target.display()).hint("mend or delete it"))?;
         let value = record::path(self.relative(dir))?;
-        let (bom, ending) = (
-            &old[..old.len() - input::without_bom(&old).len()],
-            &old[old.trim_ascii_end().len()..],
-        );
+        let (bom, ending) = (&old[..input::bom_len(&old)], &old[old.trim_ascii_end().len()..]);
         let changed = pointer.insert(POINTER_KEY.into(), value.clone()) != Some(value);
         Ok(changed.then(|| [bom, json::line(pointer).trim_ascii_end(), ending].concat()))
     }

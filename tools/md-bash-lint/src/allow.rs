@@ -6,10 +6,11 @@ use std::path::PathBuf;
 use bstr::ByteSlice;
 use shared::markdown::Lines;
 use shared::record::Value;
+use shared::word::is_one_of;
 use shared::{Error, Result, input, json};
 
 use crate::finding::{Finding, Rule, excerpt};
-use crate::shell::{Script, assigned, is_one_of};
+use crate::shell::{Script, assigned};
 
 /// Commands that run without a rule, and words that are no commands at all.
 const ALWAYS: &str = "ls cat echo pwd head tail grep find wc which diff stat du cd printf test [ [[ : true false for select case";

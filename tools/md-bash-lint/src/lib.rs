@@ -86,7 +86,7 @@ fn reply(
 ) -> Result<Reply> {
     let (mut lines, mut findings) = (String::new(), Rows::default());
     for (file, report) in files.iter().zip(reports) {
-        report.doubts.iter().for_each(|doubt| cx.warn(format!("{}: {doubt}", file.display())));
+        cx.warn_of(&report.doubts, file);
         if cx.wants_text() {
             for finding in &report.findings {
                 lines += &text::one_line(&format!(

@@ -55,7 +55,7 @@ pub fn merge(old: Document, block: &Block, text: &[u8]) -> Result<(Action, Vec<u
 
 fn merge_once(old: Document, block: &Block, text: &[u8]) -> Result<(Action, Vec<u8>, bool)> {
     let outline = find(old, block)?;
-    let (bytes, start) = (old.bytes, old.bytes.len() - input::without_bom(old.bytes).len());
+    let (bytes, start) = (old.bytes, input::bom_len(old.bytes));
     let body = match (block, outline.block, outline.open_fence) {
         (Block::Whole, _, Some(fence)) if !outline.manual.is_empty() => {
             return Err(open_fence_refusal(fence));

@@ -110,11 +110,13 @@ fn all(project: &Project, docs: &mut Docs, cx: &mut Context) -> Result<Reply> {
         let dir = project.specs.join(&listed.path);
         let available = Docs::available(&dir)?;
         let next = docs.next(cx, &dir)?;
-        table.push(vec![
-            listed.path.display().to_string(),
-            next.unwrap_or("-").into(),
-            available.join(" "),
-        ]);
+        if cx.wants_text() {
+            table.push(vec![
+                listed.path.display().to_string(),
+                next.unwrap_or("-").into(),
+                available.join(" "),
+            ]);
+        }
         features.push(&record! {
             "FEATURE_ID" => listed.id(),
             "FEATURE_DIR" => record::path(&dir)?,

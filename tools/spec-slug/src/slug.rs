@@ -1,6 +1,6 @@
 //! From a description to its slug.
 
-use shared::word::is_mark;
+use shared::word::{is_mark, is_one_of};
 
 /// Words that say nothing about a feature. `s` and `t` are what is left of "user's" and "don't".
 const STOP_WORDS: &str = "a about add am an and are as at be been being but by can could did do \
@@ -18,7 +18,7 @@ pub struct Style {
 
 /// The slug, which is empty if the description has no letter or digit that fits.
 pub fn slug(description: &str, style: &Style) -> String {
-    let is_telling = |word: &String| !STOP_WORDS.split(' ').any(|stop| stop == word);
+    let is_telling = |word: &String| !is_one_of(word.as_bytes(), STOP_WORDS);
     let drop = style.drop_stop_words && words(description).any(|word| is_telling(&word));
     let count = if style.words == 0 { usize::MAX } else { style.words };
     let mut kept = words(description).filter(|word| !drop || is_telling(word)).take(count);

@@ -2,6 +2,8 @@
 //!
 //! Names are compared in lower case, without spaces or the accents of Latin letters.
 
+use shared::word::is_one_of;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Field {
     Language,
@@ -128,10 +130,6 @@ fn fold(text: &str) -> String {
     folded
 }
 
-fn each(names: &str) -> impl Iterator<Item = &[u8]> {
-    names.as_bytes().split(|&b| b == b' ')
-}
-
 fn lookup(folded: &str) -> Option<(Field, Fit)> {
     let is_it = |name: &[u8]| {
         name.strip_suffix(b"*")
@@ -141,7 +139,9 @@ fn lookup(folded: &str) -> Option<(Field, Fit)> {
     let start = (0..=6).rev().find_map(|end| folded.get(..end))?;
     LABELS
         .iter()
-        .find(|(.., names)| names.contains(start) && each(names).any(is_it))
+        .find(|(.., names)| {
+            names.contains(start) && names.as_bytes().split(|&b| b == b' ').any(is_it)
+        })
         .map(|&(field, fit, _)| (field, fit))
 }
 
@@ -177,7 +177,7 @@ pub fn is_group(label: &str) -> bool {
     let is_one = |word: &str| {
         let word = fold(word);
         // The endings mean "side".
-        each(GROUPS).any(|group| group == word.as_bytes()) || word.ends_with(['側', '侧', '端'])
+        is_one_of(word.as_bytes(), GROUPS) || word.ends_with(['側', '侧', '端'])
     };
     let head = before_brackets(label);
     is_one(head) || head.split(' ').all(is_one)

@@ -38,7 +38,7 @@ fn run(args: Args, cx: &mut Context) -> Result<Reply> {
     let source = file.as_deref().unwrap_or(Path::new(input::STDIN));
     let stack = Stack::of(&plan);
     cx.doubt_encoding(&plan, source);
-    stack.doubts.iter().for_each(|doubt| cx.warn(format!("{}: {doubt}", source.display())));
+    cx.warn_of(&stack.doubts, source);
     if !stack.has_fields {
         cx.warn(format!(
             "{} has none of the fields, such as **Language/Version**",
@@ -58,8 +58,7 @@ fn run(args: Args, cx: &mut Context) -> Result<Reply> {
     if cx.wants_text() {
         return Ok(Reply::document(text::fields(&keys).into_bytes()));
     }
-    let wanted = cx.wanted_keys();
-    if wanted.is_empty() || wanted.iter().any(|key| key == "MARKDOWN") {
+    if cx.wants_key("MARKDOWN") {
         let relative = file.as_deref().map(|file| project.relative(file).to_string_lossy());
         let recent = recent(&project, source, &stack, cx)?;
         keys.insert(

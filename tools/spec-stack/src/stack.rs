@@ -8,7 +8,6 @@ use crate::entry::{self, Entry, Form, Section};
 use crate::label::{Field, Fit};
 use crate::{list, value};
 
-#[derive(Default)]
 pub struct Stack {
     pub language: Option<String>,
     pub dependencies: Vec<String>,

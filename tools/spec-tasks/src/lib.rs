@@ -56,7 +56,7 @@ fn run(args: Args, cx: &mut Context) -> Result<Reply> {
 fn parse(bytes: &[u8], file: &Path, cx: &mut Context) -> List {
     let list = List::parse(bytes);
     cx.doubt_encoding(bytes, file);
-    list.doubts.iter().for_each(|doubt| cx.warn(format!("{}: {doubt}", file.display())));
+    cx.warn_of(&list.doubts, file);
     list
 }
 

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use bstr::ByteSlice;
+use shared::word::is_one_of;
 
 const TICKS: [char; 5] = ['✅', '✓', '✔', '☑', '\u{fe0f}'];
 const DONE_WORDS: &str = "x ｘ done complete completed 完成 已完成 完了 완료 completado completada \
@@ -78,8 +79,7 @@ impl Mark {
 }
 
 fn is_among(words: &str, word: &str) -> bool {
-    let word = word.to_lowercase();
-    words.as_bytes().split(|&b| b == b' ').any(|known| known == word.as_bytes())
+    is_one_of(word.to_lowercase().as_bytes(), words)
 }
 
 fn means_done(word: &str) -> bool {

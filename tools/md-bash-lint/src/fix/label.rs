@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 use shared::markdown;
+use shared::word::is_one_of;
 
 use super::Obstacle;
-use crate::shell::{Script, Span, is_one_of};
+use crate::shell::{Script, Span};
 
 /// A comment line this long may have been wrapped; a shorter one ends where its author meant.
 const WRAPPED: usize = 60;

@@ -1,8 +1,8 @@
 //! What a command changes in the shell that runs it.
 
-use shared::word::is_identifier;
+use shared::word::{is_identifier, is_one_of};
 
-use super::{Command, Script, Span, assigned, is_one_of};
+use super::{Command, Script, Span, assigned};
 
 /// Variables that are in the environment already or steer the shell, so that merely assigning to
 /// one reaches later commands.

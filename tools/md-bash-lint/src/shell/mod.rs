@@ -98,11 +98,6 @@ pub fn assigned(word: &[u8]) -> Option<&[u8]> {
         .then_some(name)
 }
 
-/// Whether `word` is one of the space-separated `names`.
-pub fn is_one_of(word: &[u8], names: &str) -> bool {
-    names.as_bytes().split(|&b| b == b' ').any(|name| name == word)
-}
-
 /// `word` without its quotes and the braces of `${X}`, for comparing two ways to write a path.
 pub fn unquoted(word: &[u8]) -> Vec<u8> {
     word.iter().copied().filter(|b| !b"'\"{}\\".contains(b)).collect()
