@@ -20,6 +20,7 @@ pub mod project;
 pub mod record;
 mod rows;
 mod shell;
+pub mod tasks;
 pub mod text;
 pub mod time;
 pub mod word;

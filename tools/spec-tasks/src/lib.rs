@@ -1,13 +1,8 @@
 //! `spec-tasks`: count, pick and tick tasks.
 
 mod args;
-mod flip;
-mod list;
-mod mark;
 mod overview;
 mod report;
-mod shape;
-mod task;
 
 use std::path::{Path, PathBuf};
 
@@ -15,8 +10,8 @@ use shared::project::{Need, Origin, Project};
 use shared::{Args, Context, Record, Reply, Result, input, markdown, record};
 
 use args::Options;
-use list::List;
 use report::Counts;
+use shared::tasks::{List, flip};
 
 /// Runs the tool on the arguments of this process.
 pub fn main() -> std::process::ExitCode {

@@ -3,8 +3,8 @@
 use shared::project::{self, Docs, Project};
 use shared::{Context, Reply, Result, Rows, input, record, text};
 
-use crate::list::List;
 use crate::report::{self, Counts};
+use shared::tasks::List;
 
 pub fn all(project: &Project, require_done: bool, cx: &mut Context) -> Result<Reply> {
     let mut docs = Docs::new(project);

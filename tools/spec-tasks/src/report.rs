@@ -2,8 +2,8 @@
 
 use shared::{Record, record, text};
 
-use crate::list::List;
-use crate::task::Task;
+use shared::tasks::List;
+use shared::tasks::Task;
 
 const BAR: usize = 20;
 

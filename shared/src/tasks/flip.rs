@@ -3,10 +3,10 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use shared::{Error, Result, text};
+use crate::{Error, Result, text};
 
-use crate::list::List;
-use crate::task::Task;
+use super::list::List;
+use super::task::Task;
 
 #[derive(Clone)]
 pub struct Edit {

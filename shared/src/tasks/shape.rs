@@ -2,8 +2,8 @@
 
 use bstr::ByteSlice;
 
-use crate::mark::{self, Checkbox, Mark};
-use crate::task::{Task, is_task_id};
+use super::mark::{self, Checkbox, Mark};
+use super::task::{Task, is_task_id};
 
 /// Where one id has several shapes, the one listed first here is the task.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use bstr::ByteSlice;
 
-use crate::mark::Mark;
+use super::mark::Mark;
 
 #[derive(Default)]
 pub struct Task {

@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
+use crate::markdown::{self, Prose, ProseLine};
 use bstr::ByteSlice;
-use shared::markdown::{self, Prose, ProseLine};
 
-use crate::mark;
-use crate::shape::{self, Shape};
-use crate::task::Task;
+use super::mark;
+use super::shape::{self, Shape};
+use super::task::Task;
 
 const PHASE_WORDS: [&str; 11] = [
     "phase",

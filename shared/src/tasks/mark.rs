@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use crate::word::is_one_of;
 use bstr::ByteSlice;
-use shared::word::is_one_of;
 
 const TICKS: [char; 5] = ['✅', '✓', '✔', '☑', '\u{fe0f}'];
 const DONE_WORDS: &str = "x ｘ done complete completed 完成 已完成 完了 완료 completado completada \
