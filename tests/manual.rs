@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use crate::util::{Dir, TOOLS, installed, source};
 
-fn read(path: &str) -> String {
+pub fn read(path: &str) -> String {
     std::fs::read_to_string(source(path)).unwrap()
 }
 
 /// The project that the examples call `/src/app`.
-fn app() -> Dir {
+pub fn app() -> Dir {
     let dir = Dir::bare();
     dir.run(&["cp", "-R", source("tests/fixtures/app/.").to_str().unwrap(), "."]).exits(0);
     dir.git_init();
@@ -28,7 +28,7 @@ fn fits(text: &str, pattern: &str) -> bool {
 
 /// Runs the `$ ` lines of a session, each in a new shell. One must print what is shown below it,
 /// or else succeed.
-fn replay(dir: &Dir, session: &str) -> usize {
+pub fn replay(dir: &Dir, session: &str) -> usize {
     let session = format!("\n{}", session.trim_end());
     let steps: Vec<_> = session.split("\n$ ").skip(1).collect();
     for step in &steps {
@@ -45,7 +45,7 @@ fn replay(dir: &Dir, session: &str) -> usize {
 }
 
 /// The texts between a line that starts with `open` and the next that starts with `close`.
-fn between<'a>(text: &'a str, open: &str, close: &str) -> Vec<&'a str> {
+pub fn between<'a>(text: &'a str, open: &str, close: &str) -> Vec<&'a str> {
     let rests = text.split(&format!("\n{open}")).skip(1).collect::<Vec<_>>();
     rests
         .iter()
@@ -126,59 +126,6 @@ fn each_page_has_exactly_its_tools_flags() {
         assert_eq!(page_flags(&read("man/spec-tools.7")), help_flags(&help, "Common options:"));
         assert_eq!(dir.out(&format!("{tool} --generate man")) + "\n", page);
     }
-}
-
-#[test]
-fn the_plugins_skills_take_a_feature_to_its_end() {
-    let (dir, plugin) = (app(), source("contrib/claude-code"));
-    let feature = "specs/002-export-monthly-reports";
-    // Where a skill has the model write a document, that is done here.
-    let written = [
-        ("specify", "spec.md", "# Reports\n"),
-        ("plan", "plan.md", "**Language/Version**: Go\n"),
-        ("tasks", "tasks.md", "- [ ] T001 Export\n"),
-    ];
-    for skill in ["specify", "plan", "resume", "tasks", "implement"] {
-        let text = read(&format!("contrib/claude-code/skills/{skill}/SKILL.md"));
-        assert!(text.contains("\nallowed-tools: "), "{skill}");
-        for step in text.split("\n\n").filter(|step| !step.starts_with("---")) {
-            if let Some(line) = step.trim().strip_prefix("```bash") {
-                assert_eq!(dir.sh(line.trim_end_matches('`')).exits(0).stderr, "");
-            } else if let Some((_, doc, content)) =
-                written.iter().find(|(name, ..)| *name == skill && step.contains(". Write "))
-            {
-                dir.write(&format!("{feature}/{doc}"), content);
-            }
-        }
-    }
-    assert_eq!(
-        dir.out("wf-state status -r COMPLETED_STATES && wf-state status -r FINISHED"),
-        "specify\nplan\ntasks\nimplement\ntrue"
-    );
-    assert!(dir.read("CLAUDE.md").contains("- Language: Go"));
-    dir.write("none.json", "{}")
-        .run(&["md-bash-lint", "--strict", "--allow", "none.json", plugin.to_str().unwrap()])
-        .exits(0);
-    assert_eq!(
-        serde_json::from_str::<serde_json::Value>(&read(
-            "contrib/claude-code/.claude-plugin/plugin.json"
-        ))
-        .unwrap()["version"],
-        env!("CARGO_PKG_VERSION")
-    );
-}
-
-#[test]
-fn the_allow_rules_to_paste_name_every_tool() {
-    let (dir, page) = (app(), read("docs/agents.md"));
-    let (settings, policies) = (between(&page, "```json", "```"), between(&page, "```toml", "```"));
-    for rules in settings.iter().chain(&policies) {
-        assert!(TOOLS.iter().all(|tool| rules.contains(tool)), "{rules}");
-    }
-    settings.iter().for_each(|rules| _ = serde_json::from_str::<serde_json::Value>(rules).unwrap());
-    dir.write("s.json", settings[0])
-        .write("p.md", format!("```bash\n{}\n```\n", TOOLS.join(" x | ")))
-        .json("md-bash-lint --allow s.json p.md");
 }
 
 /// Types each line and Tab into an interactive shell, and prints the line as the shell then ran it.

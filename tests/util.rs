@@ -239,14 +239,16 @@ impl Run {
 
     #[track_caller]
     pub fn json(&self) -> Value {
-        assert!(
-            self.stdout.ends_with("}\n")
-                && self.stdout.lines().count() == 1
-                && self.stderr.is_empty(),
-            "{}",
-            self.dump
-        );
-        serde_json::from_str(&self.stdout).unwrap()
+        assert!(self.stdout.ends_with("}\n") && self.stdout.lines().count() == 1, "{}", self.dump);
+        let record: Value = serde_json::from_str(&self.stdout).unwrap();
+        // Standard error is silent, but for the line that says why a check failed.
+        match record["FAILED_CHECK"].as_str().filter(|_| self.status != Some(0)) {
+            Some(reason) => {
+                assert!(self.stderr.contains(&format!(": {reason}\n")), "{}", self.dump)
+            }
+            None => assert!(self.stderr.is_empty(), "{}", self.dump),
+        }
+        record
     }
 }
 

@@ -1,6 +1,6 @@
 //! Completion scripts for bash, zsh and fish, from a tool's tables.
 
-use crate::shell::quote;
+use crate::output::shell::quote;
 use crate::{Flag, Tool};
 
 enum Takes {
@@ -23,7 +23,7 @@ fn takes(flag: &Flag) -> Takes {
 
 fn spellings(flag: &Flag) -> Vec<String> {
     let short = flag.short.map(|letter| format!("-{letter}"));
-    short.into_iter().chain([format!("--{}", flag.long)]).collect()
+    short.into_iter().chain(flag.names().map(|name| format!("--{name}"))).collect()
 }
 
 /// The first words of the commands, each with the words that may follow it.
@@ -116,7 +116,8 @@ pub(crate) fn fish(tool: &Tool) -> String {
             Takes::Directory => " -x -a '(__fish_complete_directories)'".to_owned(),
             Takes::OneOf(choices) => format!(" -x -a '{choices}'"),
         };
-        lines.push(format!("-l {}{short}{value} -d {}", flag.long, quote(flag.help)));
+        let longs: Vec<_> = flag.names().map(|name| format!("-l {name}")).collect();
+        lines.push(format!("{}{short}{value} -d {}", longs.join(" "), quote(flag.help)));
     }
     if !tool.commands.is_empty() {
         let firsts = first_words(tool);

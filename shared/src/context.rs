@@ -1,4 +1,4 @@
-//! One call of a tool: what it read from standard input, its doubts, and the changes it will make.
+//! One call of a tool: what it read from standard input, its warnings, and the changes it will make.
 
 use std::path::Path;
 
@@ -6,15 +6,17 @@ use bstr::ByteSlice;
 use serde_json::Value;
 
 use crate::input::{self, Stdin};
-use crate::output::{self, Format};
-use crate::{Args, Changes, Error, Record, Result, json, project, record};
+use crate::output::Format;
+use crate::{Args, Changes, Error, Record, Result, json, key, project};
 
 pub struct Context {
     /// The record on standard input; empty if there was none.
     pub record: Record,
     /// The frame commits these once the reply is known to be printable.
     pub changes: Changes,
-    pub(crate) warnings: Vec<String>,
+    warnings: Vec<String>,
+    /// The failures that were passed over so that other results could be given.
+    pub(crate) skipped: Vec<Error>,
     pub(crate) format: Format,
     pub(crate) place: project::Options,
     stdin_read: bool,
@@ -26,30 +28,41 @@ impl Context {
             record: Record::new(),
             changes: Changes::default(),
             warnings: vec![],
+            skipped: vec![],
             format: Format::new(args)?,
             place: project::Options::new(args)?,
             stdin_read: false,
         })
     }
 
-    pub fn warn(&mut self, doubt: impl Into<String>) {
-        let doubt = doubt.into();
+    pub fn warn(&mut self, warning: impl Into<String>) {
+        let warning = warning.into();
         // A repeat is dropped only while the list is short, which keeps a long one linear.
-        if self.warnings.len() > 100 || !self.warnings.contains(&doubt) {
-            self.warnings.push(doubt);
+        if self.warnings.len() > 100 || !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
         }
     }
 
-    /// Warns of what a reader doubted in the file at `path`.
-    pub fn warn_of(&mut self, doubts: &[String], path: &Path) {
-        doubts.iter().for_each(|doubt| self.warn(format!("{}: {doubt}", path.display())));
+    /// Warns of what a reader was unsure of in the file at `path`.
+    pub fn warn_of(&mut self, warnings: &[String], path: &Path) {
+        warnings.iter().for_each(|warning| self.warn(format!("{}: {warning}", path.display())));
     }
 
     /// Warns if text of the file at `path` may not reach JSON whole.
-    pub fn doubt_encoding(&mut self, bytes: &[u8], path: &Path) {
+    pub fn warn_of_encoding(&mut self, bytes: &[u8], path: &Path) {
         if let Err(error) = input::utf8(bytes) {
             self.warn(error.at(path.display()).to_string());
         }
+    }
+
+    /// Notes that one entry of many could not be read. The reply is still printed, the error goes
+    /// to standard error, and the exit status is 2.
+    pub fn skip(&mut self, error: Error) {
+        self.skipped.push(error);
+    }
+
+    pub(crate) fn warnings(&self) -> Vec<String> {
+        [&self.warnings[..], &self.changes.warnings].concat()
     }
 
     /// Whether the whole reply is wanted as text for people.
@@ -65,15 +78,6 @@ impl Context {
     /// Whether `key` will be printed, and so is worth working out.
     pub fn wants_key(&self, key: &str) -> bool {
         self.format.wants_key(key)
-    }
-
-    /// Makes the pending changes and lets go of their locks.
-    pub fn commit(&mut self) -> Result<()> {
-        let changes = std::mem::take(&mut self.changes);
-        if changes.is_pending() {
-            output::probe()?;
-        }
-        changes.commit()
     }
 
     /// Standard input as it is, which must not be empty.
@@ -104,8 +108,8 @@ impl Context {
         let Some(record) = json::record(&bytes).map_err(|e| e.at(input::STDIN))? else {
             return Ok(Some(bytes));
         };
-        let doubts = record.get(record::WARNINGS).and_then(Value::as_array).into_iter().flatten();
-        doubts.filter_map(Value::as_str).for_each(|doubt| self.warn(doubt));
+        let warnings = record.get(key::WARNINGS).and_then(Value::as_array).into_iter().flatten();
+        warnings.filter_map(Value::as_str).for_each(|warning| self.warn(warning));
         self.record = record;
         Ok(None)
     }
@@ -145,7 +149,7 @@ impl Context {
 
     /// Whether the record that was read names a feature.
     pub fn names_feature(&self) -> Result<bool> {
-        Ok(self.given("FEATURE_DIR")?.or(self.given("FEATURE_ID")?).is_some())
+        Ok(self.given(key::FEATURE_DIR)?.or(self.given(key::FEATURE_ID)?).is_some())
     }
 
     /// Whether a pipe waits on standard input that nobody has read: the sign of a forgotten `-`.

@@ -6,21 +6,41 @@ use std::path::Path;
 
 pub type Result<T> = std::result::Result<T, Error>;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Error {
-    pub(crate) status: u8,
+    kind: Kind,
     message: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Kind {
+    No,
+    Bad,
+    Changed,
 }
 
 impl Error {
     /// The answer is no: exit status 1.
     pub fn no(message: impl Into<String>) -> Self {
-        Self { status: 1, message: message.into() }
+        Self { kind: Kind::No, message: message.into() }
     }
 
     /// Bad usage, bad input or a failure: exit status 2.
     pub fn bad(message: impl Into<String>) -> Self {
-        Self { status: 2, message: message.into() }
+        Self { kind: Kind::Bad, message: message.into() }
+    }
+
+    /// Something changed between the look at it and the write, so the frame will do the work again.
+    pub fn changed(message: impl Into<String>) -> Self {
+        Self { kind: Kind::Changed, message: message.into() }
+    }
+
+    pub(crate) fn is_changed(&self) -> bool {
+        self.kind == Kind::Changed
+    }
+
+    pub(crate) fn status(&self) -> u8 {
+        if self.kind == Kind::No { 1 } else { 2 }
     }
 
     /// A failure to `verb` the file at `path`.
@@ -33,6 +53,11 @@ impl Error {
     /// Names where the error happened.
     pub fn at(self, place: impl Display) -> Self {
         Self { message: format!("{place}: {}", self.message), ..self }
+    }
+
+    /// Adds each of `hints`, of which there may be none.
+    pub fn hints(self, hints: impl IntoIterator<Item = impl Display>) -> Self {
+        hints.into_iter().fold(self, Self::hint)
     }
 
     /// Adds what to do about it.

@@ -26,5 +26,6 @@ pub(crate) fn page(tool: &Tool) -> String {
 
 fn row(flag: &Flag) -> Vec<String> {
     let short = flag.short.map_or("   ".to_owned(), |letter| format!("-{letter},"));
-    vec![format!("{short} --{} {}", flag.long, flag.value), flag.help.to_owned()]
+    let longs: Vec<_> = flag.names().map(|name| format!("--{name}")).collect();
+    vec![format!("{short} {} {}", longs.join(", "), flag.value), flag.help.to_owned()]
 }

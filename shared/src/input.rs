@@ -4,13 +4,12 @@ use std::borrow::Cow;
 use std::ffi::OsString;
 use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind, Read};
-use std::os::fd::AsFd;
-use std::os::unix::fs::FileTypeExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use bstr::ByteSlice;
 
-use crate::{Error, Result};
+use crate::{Error, Result, platform};
 
 /// The most that is read from, or written to, one file.
 pub const MAX_BYTES: u64 = 64 << 20;
@@ -31,10 +30,9 @@ pub(crate) enum Stdin {
 
 impl Stdin {
     pub(crate) fn kind() -> Self {
-        let file = io::stdin().as_fd().try_clone_to_owned().map(File::from);
-        match file.and_then(|file| file.metadata()).map(|meta| meta.file_type()) {
-            Ok(kind) if kind.is_fifo() => Self::Pipe,
-            Ok(kind) if kind.is_file() => Self::File,
+        match platform::stdin().and_then(|file| file.metadata()) {
+            Ok(meta) if platform::is_pipe(&meta) => Self::Pipe,
+            Ok(meta) if meta.is_file() => Self::File,
             _ => Self::Other,
         }
     }
@@ -46,11 +44,11 @@ pub fn stdin_is_offered() -> bool {
 }
 
 pub(crate) fn empty_stdin() -> Error {
-    Error::bad("standard input is empty")
+    Error::bad("standard input is empty").hint("the command before this one may have failed")
 }
 
 pub(crate) fn stdin() -> Result<Vec<u8>> {
-    let bytes = read_all(io::stdin().lock(), 0, Path::new(STDIN))?;
+    let bytes = read_stream(io::stdin().lock(), Path::new(STDIN))?;
     if bytes.is_empty() { Err(empty_stdin()) } else { Ok(bytes) }
 }
 
@@ -75,6 +73,24 @@ fn read_all(source: impl Read, size: u64, name: &Path) -> Result<Vec<u8>> {
         return Err(too_large().at(name.display()));
     }
     Ok(bytes)
+}
+
+/// Reads a pipe. It gives its bytes only once, so they are kept for when the work is done again.
+fn read_stream(source: impl Read, name: &Path) -> Result<Vec<u8>> {
+    static STREAMS: Mutex<Vec<(PathBuf, Vec<u8>)>> = Mutex::new(vec![]);
+    let mut streams = STREAMS.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some((_, bytes)) = streams.iter().find(|(known, _)| known == name) {
+        return Ok(bytes.clone());
+    }
+    let mut bytes = read_all(source, 0, name)?;
+    bytes.shrink_to_fit();
+    streams.push((name.to_owned(), bytes.clone()));
+    Ok(bytes)
+}
+
+/// Whether `path` names a file that the shell opened for us, as `<(command)` does.
+fn is_inherited(path: &Path) -> bool {
+    ["/dev/fd", "/dev/stdin", "/proc/self/fd"].iter().any(|dir| path.starts_with(dir))
 }
 
 /// Turns "there is no such file" into `None`.
@@ -106,9 +122,7 @@ pub fn is_file(path: &Path) -> Result<bool> {
 pub fn open(path: &Path) -> Result<Option<(File, u64)>> {
     let Some(meta) = metadata(path)? else { return Ok(None) };
     // Opening a named pipe waits for a writer. A shell's `<(command)` already has one.
-    let inherited =
-        || ["/dev/fd", "/dev/stdin", "/proc/self/fd"].iter().any(|d| path.starts_with(d));
-    if !meta.is_file() && !inherited() {
+    if !meta.is_file() && !is_inherited(path) {
         let kind = if meta.is_dir() { "is a directory" } else { "not a regular file" };
         return Err(Error::io("read", path, io::Error::other(kind)));
     }
@@ -118,7 +132,10 @@ pub fn open(path: &Path) -> Result<Option<(File, u64)>> {
 
 /// A file's bytes; `None` if there is no such file.
 pub fn try_read(path: &Path) -> Result<Option<Vec<u8>>> {
-    open(path)?.map(|(file, size)| read_all(file, size, path)).transpose()
+    let read = |(file, size)| {
+        if is_inherited(path) { read_stream(file, path) } else { read_all(file, size, path) }
+    };
+    open(path)?.map(read).transpose()
 }
 
 /// At most the first `length` bytes of a text file; `None` if there is no such file.

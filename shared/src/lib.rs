@@ -5,6 +5,7 @@
 //! They are no interface for anyone else.
 #![doc(hidden)]
 
+mod args;
 mod cli;
 mod complete;
 mod context;
@@ -13,24 +14,24 @@ mod flags;
 mod help;
 pub mod input;
 pub mod json;
-mod lock;
+pub mod key;
 pub mod markdown;
 mod output;
+pub mod platform;
 pub mod project;
 pub mod record;
-mod rows;
-mod shell;
+pub mod requirements;
 pub mod tasks;
 pub mod text;
 pub mod time;
 pub mod word;
 mod write;
 
+pub use args::Args;
 pub use cli::{Command, Tool};
 pub use context::Context;
 pub use error::{Error, Result};
-pub use flags::{Args, Flag};
-pub use output::Reply;
+pub use flags::Flag;
+pub use output::{Reply, Rows};
 pub use record::Record;
-pub use rows::Rows;
-pub use write::Changes;
+pub use write::{Changes, Locked};

@@ -4,13 +4,9 @@ use std::path::Path;
 
 pub use serde_json::Value;
 
-use crate::{Error, Result};
+use crate::{Error, Result, key};
 
 pub type Record = serde_json::Map<String, Value>;
-
-pub const WARNINGS: &str = "WARNINGS";
-const CONTEXT: [&str; 7] =
-    ["REPO_ROOT", "DESCRIPTION", "SLUG", "FEATURE_NUM", "FEATURE_ID", "FEATURE_DIR", "WORKFLOW_ID"];
 
 /// Builds a [`Record`] from `"KEY" => value` pairs.
 #[macro_export]
@@ -38,36 +34,47 @@ pub fn raw(value: &Value) -> String {
     items.iter().map(|item| bare(item) + "\n").collect()
 }
 
-/// Adds to `reply` the context keys of `read` that it did not choose anew.
+/// Adds to `reply` the context keys of `read`, but for those that describe another feature.
 pub(crate) fn carry(read: &Record, reply: &mut Record) {
-    let outdated = outdated(read, reply);
-    for key in CONTEXT.into_iter().filter(|key| !outdated.contains(key)) {
-        if let Some(value) = read.get(key) {
+    let (old, new) = (Naming::of(read), Naming::of(reply));
+    let same_feature = old.may_be_same_feature(&new);
+    // A new feature may have been named from this very slug.
+    let same_slug = same_feature
+        || new.slug.is_some()
+        || old.slug.zip(new.id).is_none_or(|(slug, id)| id.ends_with(slug));
+    for key in key::CONTEXT {
+        let still_holds = match key {
+            key::FEATURE_NUM | key::FEATURE_ID | key::FEATURE_DIR => same_feature,
+            key::SLUG | key::DESCRIPTION => same_slug,
+            _ => true,
+        };
+        if let Some(value) = read.get(key).filter(|_| still_holds) {
             reply.entry(key).or_insert_with(|| value.clone());
         }
     }
 }
 
-/// The keys of `read` that describe another feature than the one of `reply`.
-fn outdated(read: &Record, reply: &Record) -> &'static [&'static str] {
-    const KEYS: [&str; 5] = ["FEATURE_NUM", "FEATURE_ID", "FEATURE_DIR", "SLUG", "DESCRIPTION"];
-    let [old, new] =
-        [read, reply].map(|record| KEYS.map(|key| record.get(key).and_then(Value::as_str)));
-    let is_same = match (old, new) {
-        ([_, Some(old), ..], [_, Some(new), ..]) | ([Some(old), ..], [Some(new), ..]) => old == new,
-        ([Some(number), ..], [_, Some(id), ..]) | ([_, Some(id), ..], [Some(number), ..]) => {
-            id.starts_with(number)
+/// The keys by which a record names a feature.
+struct Naming<'a> {
+    number: Option<&'a str>,
+    id: Option<&'a str>,
+    slug: Option<&'a str>,
+}
+
+impl<'a> Naming<'a> {
+    fn of(record: &'a Record) -> Self {
+        let text = |key| record.get(key).and_then(Value::as_str);
+        Self { number: text(key::FEATURE_NUM), id: text(key::FEATURE_ID), slug: text(key::SLUG) }
+    }
+
+    fn may_be_same_feature(&self, other: &Self) -> bool {
+        if let Some((one, another)) = self.id.zip(other.id).or(self.number.zip(other.number)) {
+            return one == another;
         }
-        _ => true,
-    };
-    // A new feature may have been named from this very slug.
-    let keeps_slug =
-        old[3].zip(new[1]).is_none_or(|(slug, id)| id.ends_with(slug) || new[3].is_some());
-    &KEYS[..if is_same {
-        0
-    } else if keeps_slug {
-        3
-    } else {
-        5
-    }]
+        // `100` is the number of `100-a`, and not of `1000-b`.
+        self.number.zip(other.id).or(other.number.zip(self.id)).is_none_or(|(number, id)| {
+            id.strip_prefix(number)
+                .is_some_and(|rest| rest.is_empty() || rest.starts_with(['-', '_']))
+        })
+    }
 }

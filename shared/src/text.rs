@@ -82,6 +82,30 @@ pub fn one_line(text: &str) -> String {
     line
 }
 
+/// `text` with control characters other than tabs and line ends spelled out, so that nothing in a
+/// file or a value can steer the terminal.
+pub(crate) fn printable(text: Vec<u8>) -> Vec<u8> {
+    // The controls above ASCII start with 0xC2 in UTF-8.
+    let may_be_control = |b: &u8| b.is_ascii_control() && !b"\n\t".contains(b) || *b == 0xC2;
+    if !text.iter().any(may_be_control) {
+        return text;
+    }
+    let mut safe = String::with_capacity(text.len());
+    for c in String::from_utf8_lossy(&text).replace("\r\n", "\n").chars() {
+        if c.is_control() && !"\n\t".contains(c) {
+            safe.extend(c.escape_default())
+        } else {
+            safe.push(c)
+        }
+    }
+    safe.into_bytes()
+}
+
+/// `1 task`, `2 tasks`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
 /// At most `most` characters of `text`, ending in an ellipsis if that is not all.
 pub fn clip(text: &str, most: usize) -> String {
     match text.char_indices().nth(most) {

@@ -10,6 +10,35 @@ impl Time {
         Self(SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default())
     }
 
+    pub fn from_seconds(seconds: u64) -> Self {
+        // The end of the year 9999, past which a date has no form here.
+        Self(Duration::from_secs(seconds.min(253_402_300_799)))
+    }
+
+    /// The time that `YYYYMMDDhhmmss` names, if it names one.
+    pub fn from_digits(digits: &str) -> Option<Self> {
+        let part = |from: usize, to: usize| digits.get(from..to)?.parse::<u64>().ok();
+        let (year, month) = (part(0, 4)?, part(4, 6)?);
+        let months = (1970..=year).flat_map(|y| (1..=12).map(move |m| (y, m)));
+        let earlier = months.take_while(|&earlier| earlier < (year, month));
+        let days = earlier.map(|(y, m)| days_in(y, m)).sum::<u64>() + part(6, 8)?.checked_sub(1)?;
+        let time = Self::from_seconds(
+            ((days * 24 + part(8, 10)?) * 60 + part(10, 12)?) * 60 + part(12, 14)?,
+        );
+        (time.compact().replace('-', "") == digits).then_some(time)
+    }
+
+    /// Since 1970.
+    pub fn seconds(self) -> u64 {
+        self.0.as_secs()
+    }
+
+    /// `2026-03-01`.
+    pub fn date(self) -> String {
+        let [y, m, d, ..] = self.civil();
+        format!("{y:04}-{m:02}-{d:02}")
+    }
+
     pub fn next_second(self) -> Self {
         Self(self.0 + Duration::from_secs(1))
     }
@@ -30,17 +59,21 @@ impl Time {
         let (mut days, seconds) = (self.0.as_secs() / 86_400, self.0.as_secs() % 86_400);
         let (mut year, mut month) = (1970, 1);
         loop {
-            let length = match month {
-                2 => 28 + u64::from(year % 4 == 0 && (year % 100 != 0 || year % 400 == 0)),
-                4 | 6 | 9 | 11 => 30,
-                _ => 31,
-            };
+            let length = days_in(year, month);
             if days < length {
                 return [year, month, days + 1, seconds / 3600, seconds / 60 % 60, seconds % 60];
             }
             days -= length;
             (year, month) = (year + month / 12, month % 12 + 1);
         }
+    }
+}
+
+fn days_in(year: u64, month: u64) -> u64 {
+    match month {
+        2 => 28 + u64::from(year % 4 == 0 && (year % 100 != 0 || year % 400 == 0)),
+        4 | 6 | 9 | 11 => 30,
+        _ => 31,
     }
 }
 

@@ -1,15 +1,12 @@
-//! Choosing the feature that a command works on, and the pointer that remembers one.
+//! Choosing the feature that a command works on. The order is that of [`Source`].
 
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
-
-use super::boundary::tidy;
-use super::features::is_feature;
-use super::{CORE_DOCS, Listed, Origin, Project, Stamp, WorkTree, absolute, features};
-use crate::{Context, Error, Result, input, json, record, text};
-
-const POINTER_KEY: &str = "feature_directory";
+use super::layout::spec_kit::{FEATURE_DIRECTORY_VARIABLE, FEATURE_VARIABLE};
+use super::lookup::one_of;
+use super::paths::tidy;
+use super::{Listed, Origin, Project, Reach, Role, Stamp, absolute};
+use crate::{Context, Error, Result, input, key, tasks, text};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Source {
@@ -17,7 +14,10 @@ pub enum Source {
     Record,
     Env,
     Pointer,
+    Branch,
+    MainPointer,
     Latest,
+    Only,
 }
 
 impl Source {
@@ -26,8 +26,10 @@ impl Source {
             Self::Argument => "argument",
             Self::Record => "record",
             Self::Env => "env",
-            Self::Pointer => "pointer",
+            Self::Pointer | Self::MainPointer => "pointer",
+            Self::Branch => "branch",
             Self::Latest => "latest",
+            Self::Only => "only",
         }
     }
 }
@@ -41,6 +43,12 @@ pub enum Need {
     Write,
     /// To write in it, making it if it was given as a path.
     Create,
+}
+
+impl Need {
+    fn writes(self) -> bool {
+        matches!(self, Self::Write | Self::Create)
+    }
 }
 
 pub struct Feature {
@@ -59,32 +67,29 @@ impl Project {
     /// The feature that `operand` names, or else the current one.
     pub fn feature(&self, cx: &mut Context, operand: Option<&str>, need: Need) -> Result<Feature> {
         if operand.is_none() && !cx.names_feature()? && cx.unread_pipe() {
-            let doubt = "standard input is a pipe that was not read";
-            if matches!(need, Need::Write | Need::Create) {
-                let hint = "add - to take the feature from it, or name the feature";
-                return Err(Error::bad(format!("will not write to the current feature: {doubt}"))
-                    .hint(hint));
+            let problem = "standard input is a pipe that was not read";
+            if need.writes() {
+                return Err(Error::bad(format!(
+                    "will not write to the current feature: {problem}"
+                ))
+                .hint("add - to take the feature from it, or name the feature"));
             }
-            cx.warn(format!("{doubt}, so the current feature is used; add - to read it"));
+            cx.warn(format!("{problem}, so the current feature is used; add - to read it"));
         }
-        let feature = self.choose(cx, operand)?;
+        let feature = match self.asked_for(cx, operand)? {
+            Some(feature) => feature,
+            None => self.current(cx, need)?,
+        };
         if !input::is_dir(&feature.dir)? {
-            let named_by = match feature.source {
-                Source::Pointer => {
-                    ", where .specify/feature.json points ('spec-docs FEATURE --select' moves it)"
-                }
-                Source::Env => ", which SPECIFY_FEATURE_DIRECTORY names",
-                _ => "",
-            };
-            let doubt = format!("no feature at {}{named_by}", feature.dir.display());
+            let problem = self.absence_of(&feature);
             match need {
-                Need::Paths => cx.warn(doubt),
+                Need::Paths => cx.warn(problem),
                 // A stale pointer must not bring a deleted feature back.
                 Need::Create if feature.source != Source::Pointer => {}
-                _ => return Err(no_match(doubt, &features(&self.specs)?)),
+                _ => return Err(self.not_found(problem)),
             }
         }
-        if matches!(feature.source, Source::Pointer | Source::Latest)
+        if feature.source == Source::Pointer
             && let Some(other) = self.branch_feature().filter(|other| *other != feature.id())
         {
             cx.warn(format!(
@@ -95,202 +100,173 @@ impl Project {
         Ok(feature)
     }
 
-    fn choose(&self, cx: &mut Context, operand: Option<&str>) -> Result<Feature> {
-        let at = |path: &Path, source, origin| Feature {
-            dir: tidy(&self.root.dir.join(path)),
-            source,
-            origin,
+    fn absence_of(&self, feature: &Feature) -> String {
+        let named_by = match feature.source {
+            Source::Pointer => format!(
+                ", where {} points ('spec-docs FEATURE --select' moves it)",
+                self.pointer_file().display()
+            ),
+            Source::Env => format!(", which {FEATURE_DIRECTORY_VARIABLE} names"),
+            _ => String::new(),
         };
-        let listed = |path: &Path, source| Feature {
-            dir: self.specs.join(path),
-            source,
-            origin: self.specs_origin,
-        };
-        let named = |name: &str, source| match self.named(name)? {
-            Some(path) => Ok(listed(&path, source)),
-            None => Err(no_match(format!("no feature matches '{name}'"), &features(&self.specs)?)),
-        };
-        if let Some(operand) = operand {
-            if !operand.contains('/') && !matches!(operand, "." | "..") {
-                return named(operand, Source::Argument);
-            }
-            let path = absolute(Path::new(operand))?;
-            // Messages list a feature in a container as `archive/009-old`.
-            if !path.exists()
-                && let Some(path) = self.named(operand)?
-            {
-                return Ok(listed(&path, Source::Argument));
-            }
-            return match self.enclosing(&path)? {
-                Some(dir) => Ok(at(dir, Source::Argument, Origin::Typed)),
-                None => Err(no_match(
-                    format!("{} is not a feature", path.display()),
-                    &features(&self.specs)?,
-                )),
-            };
-        }
-        if let Some(dir) = cx.given("FEATURE_DIR")? {
-            if dir.is_empty() {
-                return Err(Error::bad("standard input: FEATURE_DIR is empty"));
-            }
-            return Ok(at(Path::new(&dir), Source::Record, Origin::Derived));
-        }
-        if let Some(id) = cx.given("FEATURE_ID")? {
-            return named(&id, Source::Record);
-        }
-        if let Some(dir) = input::env("SPECIFY_FEATURE_DIRECTORY") {
-            return Ok(at(Path::new(&dir), Source::Env, Origin::Typed));
-        }
-        if let Some(label) = input::env("SPECIFY_FEATURE") {
-            let label = label.to_string_lossy();
-            // Spec Kit also sets this to a mere branch name.
-            if self.named(&label)?.is_some() || self.pointer()?.is_none() {
-                return named(&label, Source::Env).map_err(|e| e.at("SPECIFY_FEATURE"));
-            }
-            cx.warn(format!(
-                "SPECIFY_FEATURE '{label}' matches no feature, so feature.json is used"
-            ));
-        }
-        if let Some(dir) = self.pointer()? {
-            return Ok(at(&dir, Source::Pointer, Origin::Derived));
-        }
-        Ok(listed(&self.latest()?, Source::Latest))
+        let moved =
+            self.moved_to(&feature.dir).map(|path| format!("; it was moved to {}", path.display()));
+        format!("no feature at {}{named_by}{}", feature.dir.display(), moved.unwrap_or_default())
     }
 
-    /// The feature that a typed path means: the one it lies in or else, as Spec Kit lets a feature
-    /// be anywhere, the directory itself, unless that holds other features.
-    fn enclosing<'p>(&self, path: &'p Path) -> Result<Option<&'p Path>> {
-        let is_doc = CORE_DOCS.iter().any(|doc| path.ends_with(doc));
-        let path = path.parent().filter(|_| is_doc).unwrap_or(path);
-        let Some(meta) = input::metadata(path)? else { return Ok(Some(path)) };
-        let below_specs =
-            path.ancestors().take_while(|dir| dir.starts_with(&self.specs) && *dir != self.specs);
-        for dir in below_specs.filter(|dir| dir.is_dir()) {
-            if let Some((parent, name)) = dir.parent().zip(dir.file_name())
-                && is_feature(parent, name)?
-            {
-                return Ok(Some(dir));
-            }
-        }
-        let is_container = self.specs.starts_with(path)
-            || meta.is_dir() && path.starts_with(&self.specs) && !features(path)?.is_empty();
-        Ok((meta.is_dir() && !is_container).then_some(path))
+    fn at_path(&self, path: &Path, source: Source, origin: Origin) -> Feature {
+        Feature { dir: tidy(&self.root.dir.join(path)), source, origin }
     }
 
-    /// The one feature with this name, number or slug.
-    fn named(&self, name: &str) -> Result<Option<PathBuf>> {
-        let name = name.trim_end_matches('/');
-        let number = name.parse::<u32>().ok();
-        let plain =
-            number.is_none() && !name.is_empty() && !name.starts_with('.') && !name.contains('/');
-        if plain
-            && input::is_dir(&self.specs.join(name))?
-            && is_feature(&self.specs, name.as_ref())?
+    fn in_specs(&self, path: &Path, source: Source) -> Result<Feature> {
+        Ok(Feature { dir: self.specs()?.join(path), source, origin: self.specs_origin() })
+    }
+
+    fn by_name(&self, name: &str, source: Source) -> Result<Feature> {
+        self.in_specs(&self.named(name)?.ok_or_else(|| self.no_such_name(name))?, source)
+    }
+
+    fn by_operand(&self, operand: &str) -> Result<Feature> {
+        if !operand.contains('/') && !matches!(operand, "." | "..") {
+            return self.by_name(operand, Source::Argument);
+        }
+        let path = absolute(Path::new(operand))?;
+        // Messages list a feature in a container as `archive/009-old`.
+        if !path.exists()
+            && let Some(path) = self.named(operand)?
         {
-            return Ok(Some(name.into()));
+            return self.in_specs(&path, Source::Argument);
         }
-        let all = features(&self.specs)?;
-        let tests: [&dyn Fn(&Listed) -> bool; 4] = [
-            &|f| number.is_some() && f.stamp.and_then(Stamp::number) == number,
-            &|f| f.path == Path::new(name) || f.id() == name,
-            &|f| {
-                Stamp::split(f.id().as_bytes()).is_some_and(|(_, slug)| {
-                    !slug.is_empty() && slug.eq_ignore_ascii_case(name.as_bytes())
-                })
-            },
-            // A ticket or a timestamp, in place of a number.
-            &|f| {
-                name.ends_with(|c: char| c.is_ascii_digit())
-                    && number.is_none()
-                    && f.id().strip_prefix(name).is_some_and(|rest| rest.starts_with(['-', '_']))
-            },
-        ];
-        for test in tests {
-            let matches: Vec<_> = all.iter().filter(|feature| test(feature)).collect();
-            if !matches.is_empty() {
-                return only(&matches, &format!("'{name}' matches several features")).map(Some);
+        match self.enclosing(&path)? {
+            Some(dir) => Ok(self.at_path(dir, Source::Argument, Origin::Typed)),
+            None => Err(self.not_found(format!("{} is not a feature", path.display()))),
+        }
+    }
+
+    /// The feature that the operand, the record or the environment names.
+    fn asked_for(&self, cx: &mut Context, operand: Option<&str>) -> Result<Option<Feature>> {
+        if let Some(operand) = operand {
+            return self.by_operand(operand).map(Some);
+        }
+        if let Some(dir) = cx.given(key::FEATURE_DIR)? {
+            if dir.is_empty() {
+                return Err(Error::bad(format!("{} is empty", key::FEATURE_DIR)).at(input::STDIN));
             }
+            return Ok(Some(self.at_path(Path::new(&dir), Source::Record, Origin::Derived)));
         }
+        if let Some(id) = cx.given(key::FEATURE_ID)? {
+            return self.by_name(&id, Source::Record).map(Some);
+        }
+        if let Some(dir) = input::env(FEATURE_DIRECTORY_VARIABLE) {
+            return Ok(Some(self.at_path(Path::new(&dir), Source::Env, Origin::Typed)));
+        }
+        let Some(label) = input::env(FEATURE_VARIABLE) else { return Ok(None) };
+        let label = label.to_string_lossy();
+        // Spec Kit also sets this to a mere branch name.
+        if self.named(&label)?.is_some() || self.pointer()?.is_none() {
+            return self.by_name(&label, Source::Env).map(Some).map_err(|e| e.at(FEATURE_VARIABLE));
+        }
+        cx.warn(format!(
+            "{FEATURE_VARIABLE} '{label}' matches no feature, so feature.json is used"
+        ));
         Ok(None)
     }
 
-    fn latest(&self) -> Result<PathBuf> {
-        let all = features(&self.specs)?;
-        let stamped =
-            || all.iter().filter(|feature| !feature.in_container && feature.stamp.is_some());
-        let number = |feature: &Listed| feature.stamp.and_then(Stamp::number);
-        let highest = stamped().filter_map(number).max();
-        let newest =
-            stamped().filter(|feature| number(feature).is_none()).filter_map(|f| f.stamp).max();
-        let last: Vec<_> = stamped()
-            .filter(|f| highest.is_some() && number(f) == highest || f.stamp == newest)
-            .collect();
-        if last.is_empty() {
-            let rootless = if self.root.marker.is_none() {
-                " (no .specify or .git marks a root above)"
-            } else {
-                ""
-            };
-            return Err(no_match(
-                format!("no current feature in {}{rootless}", self.specs.display()),
-                &all,
+    fn current(&self, cx: &mut Context, need: Need) -> Result<Feature> {
+        if let Some(dir) = self.pointer()? {
+            return Ok(Feature { dir, source: Source::Pointer, origin: Origin::Derived });
+        }
+        if let Some(name) = self.branch_feature() {
+            return self.in_specs(Path::new(&name), Source::Branch);
+        }
+        if let Some(main) = self.root.dir_in_main()
+            && let Some(dir) = self.pointer_in(&main)?
+        {
+            if input::is_dir(&dir)? {
+                return Ok(Feature { dir, source: Source::MainPointer, origin: Origin::Derived });
+            }
+            let name = self.relative(&dir).display();
+            cx.warn(format!(
+                "the main worktree's current feature, {name}, is not in this worktree"
             ));
         }
-        only(&last, "no one feature is the latest")
-    }
-
-    /// The feature that the checked-out branch is named after.
-    fn branch_feature(&self) -> Option<String> {
-        let branch = WorkTree::around(&self.root.dir)?.branch()?;
-        let name = branch.file_name()?;
-        let exists = self.specs.join(name).is_dir() && is_feature(&self.specs, name).ok()?;
-        exists.then(|| name.to_string_lossy().into_owned())
-    }
-
-    fn pointer_file(&self) -> PathBuf {
-        self.specify_dir().join("feature.json")
-    }
-
-    /// The directory that `.specify/feature.json` names, from the root.
-    pub fn pointer(&self) -> Result<Option<PathBuf>> {
-        let file = self.pointer_file();
-        match json::try_read(&file)?.as_ref().and_then(|pointer| pointer.get(POINTER_KEY)) {
-            None | Some(Value::Null) => Ok(None),
-            Some(Value::String(dir)) => {
-                Ok((!dir.is_empty()).then(|| dir.replace('\\', "/").into()))
-            }
-            Some(_) => Err(Error::bad(format!("{POINTER_KEY} must be a path")).at(file.display())),
+        let listing = self.listing(Reach::OutsideContainers)?;
+        listing.unreadable.iter().for_each(|error| cx.warn(error.to_string()));
+        let features = listing.features;
+        let has_stamp = |feature: &Listed| feature.stamp.is_some();
+        if features.iter().any(has_stamp)
+            && (self.layout.numbered || features.iter().all(has_stamp))
+        {
+            self.latest(&features, need, cx)
+        } else {
+            self.only(&features)
         }
     }
 
-    /// Where the pointer is written. Its directory must be locked before `repointed` reads it.
-    pub fn pointer_target(&self) -> Result<PathBuf> {
-        self.root.boundary().target(&self.pointer_file(), Origin::Derived)
+    /// The latest date or, if no feature has one, the highest number. `features` are in order.
+    fn latest(&self, features: &[Listed], need: Need, cx: &mut Context) -> Result<Feature> {
+        let rank = |feature: &Listed| feature.stamp.map(Stamp::without_width);
+        let top = features.last().and_then(rank);
+        let last: Vec<_> = features.iter().filter(|feature| rank(feature) == top).collect();
+        let path = one_of(&last, "no one feature is the latest")?;
+        let (name, advice) =
+            (path.display(), "name the feature, or choose it with: spec-docs FEATURE --select");
+        let has_number = |feature: &Listed| feature.stamp.and_then(Stamp::number).is_some();
+        if !has_number(last[0]) && features.iter().any(has_number) {
+            cx.warn(format!("features have both numbers and dates, and {name}, the latest date, was taken; {advice}"));
+        } else if need.writes() {
+            let specs = self.specs()?;
+            let mut others = features.iter().rev().filter(|feature| feature.path != path);
+            if let Some(other) = others.find(|other| self.is_unfinished(&specs.join(&other.path))) {
+                let other = other.path.display();
+                cx.warn(format!("{name} was taken as the latest feature, but {other} is unfinished too; {advice}"));
+            }
+        }
+        self.in_specs(&path, Source::Latest)
     }
 
-    /// The pointer's new content, if pointing it at `dir` changes it. All else in it is kept.
-    pub fn repointed(&self, target: &Path, dir: &Path) -> Result<Option<Vec<u8>>> {
-        let old = input::try_read(target)?.unwrap_or(b"{}\n".into());
-        let mut pointer =
-            json::object(&old).map_err(|e| e.at(target.display()).hint("mend or delete it"))?;
-        let value = record::path(self.relative(dir))?;
-        let (bom, ending) = (&old[..input::bom_len(&old)], &old[old.trim_ascii_end().len()..]);
-        let changed = pointer.insert(POINTER_KEY.into(), value.clone()) != Some(value);
-        Ok(changed.then(|| [bom, json::line(pointer).trim_ascii_end(), ending].concat()))
+    /// The one feature there is, or else the one that is unfinished.
+    fn only(&self, features: &[Listed]) -> Result<Feature> {
+        let specs = self.specs()?;
+        let is_open = |feature: &&Listed| {
+            features.len() == 1 || self.is_unfinished(&specs.join(&feature.path))
+        };
+        match features.iter().filter(is_open).collect::<Vec<_>>()[..] {
+            [one] => self.in_specs(&one.path, Source::Only),
+            [] => {
+                let why = match self.root.marker {
+                    _ if !features.is_empty() => " (all are finished)",
+                    None => " (no .specify or .git marks a root above)",
+                    Some(_) => "",
+                };
+                Err(self.not_found(format!("no current feature in {}{why}", specs.display())))
+            }
+            ref several => {
+                let problem = format!(
+                    "no current feature in {}, and several are unfinished",
+                    specs.display()
+                );
+                // Where features are numbered, unnumbered ones were never candidates.
+                let error =
+                    if self.layout.numbered { Error::no(problem) } else { Error::bad(problem) };
+                let names = several.iter().map(|feature| feature.path.display());
+                Err(error
+                    .hint(text::choices("name one of", names))
+                    .hint("or choose one with: spec-docs FEATURE --select"))
+            }
+        }
     }
-}
 
-fn no_match(what: String, all: &[Listed]) -> Error {
-    if all.is_empty() {
-        return Error::no(what).hint("start one with: spec-slug WORDS | spec-next-id --create");
+    /// Whether the feature at `dir` has an open task, or no task yet.
+    pub fn is_unfinished(&self, dir: &Path) -> bool {
+        let list = input::try_read_text(&self.document(dir, Role::Tasks));
+        !matches!(list, Ok(Some(bytes)) if tasks::is_finished(&bytes))
     }
-    Error::no(what).hint(text::choices("features", all.iter().rev().map(|f| f.path.display())))
-}
 
-fn only(matches: &[&Listed], doubt: &str) -> Result<PathBuf> {
-    match matches {
-        [one] => Ok(one.path.clone()),
-        _ => Err(Error::bad(doubt)
-            .hint(text::choices("name one of", matches.iter().map(|f| f.path.display())))),
+    /// The feature that the checked-out branch, or its part after the last `/`, is named after.
+    fn branch_feature(&self) -> Option<String> {
+        let branch = self.root.work_tree()?.branch()?;
+        let name = branch.rsplit('/').next()?;
+        self.has_feature(name).ok()?.then(|| name.to_owned())
     }
 }

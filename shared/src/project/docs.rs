@@ -1,22 +1,44 @@
 //! A feature's documents: which exist, and which are written.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::path::{Path, PathBuf};
 
-use super::{Feature, Project};
-use crate::{Context, Record, Result, input, record};
+use super::unfilled::{self, without_spacing};
+use super::{Feature, Project, Role};
+use crate::{Context, Record, Result, input, key, record};
 
-/// The documents of the workflow, in the order they are written.
-pub const CORE_DOCS: [&str; 3] = ["spec.md", "plan.md", "tasks.md"];
-pub const OTHER_DOCS: [&str; 4] = ["research.md", "data-model.md", "quickstart.md", "contracts/"];
-
+/// How much of a document, and of its template, is read to see that they differ.
 const PEEK: u64 = 256;
+
+/// Why a document does not count as written.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Unwritten {
+    Missing,
+    Empty,
+    StillTemplate,
+}
+
+/// What follows `NAME is` in a message.
+impl fmt::Display for Unwritten {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Missing => "missing",
+            Self::Empty => "empty",
+            Self::StillTemplate => "still the template",
+        })
+    }
+}
+
+struct TemplateStart {
+    file: PathBuf,
+    start: Vec<u8>,
+}
 
 /// Judges documents, looking for each template once.
 pub struct Docs<'a> {
     project: &'a Project,
-    /// For each document, its template's file and first bytes.
-    templates: BTreeMap<String, Option<(PathBuf, Vec<u8>)>>,
+    templates: BTreeMap<String, Option<TemplateStart>>,
 }
 
 impl<'a> Docs<'a> {
@@ -24,8 +46,15 @@ impl<'a> Docs<'a> {
         Self { project, templates: BTreeMap::new() }
     }
 
+    /// The documents that the layout knows of, in the order in which they are listed.
+    pub fn well_known(&self, dir: &Path) -> Vec<&'static str> {
+        let layout = self.project.layout_of(dir);
+        let others = layout.other_documents.iter().map(|other| other.name);
+        Role::ALL.into_iter().map(|role| layout.name_in(dir, role)).chain(others).collect()
+    }
+
     /// The names in a feature's directory, the well-known first. A directory's name ends in `/`.
-    pub fn available(dir: &Path) -> Result<Vec<String>> {
+    pub fn available(&self, dir: &Path) -> Result<Vec<String>> {
         let mut names = vec![];
         for entry in input::entries(dir)?.iter().filter(|entry| !entry.is_hidden()) {
             let (path, name) = (dir.join(&entry.name), entry.name.to_string_lossy());
@@ -35,110 +64,146 @@ impl<'a> Docs<'a> {
                 names.push(name.into_owned());
             }
         }
-        Self::sort(&mut names);
+        self.sort(dir, &mut names);
         Ok(names)
     }
 
-    pub fn sort(names: &mut [String]) {
-        let rank = |name: &str| {
-            CORE_DOCS.iter().chain(&OTHER_DOCS).take_while(|doc| **doc != name).count()
-        };
+    pub fn sort(&self, dir: &Path, names: &mut [String]) {
+        let known = self.well_known(dir);
+        let rank = |name: &str| known.iter().take_while(|known| **known != name).count();
         names.sort_by(|a, b| (rank(a), a).cmp(&(rank(b), b)));
     }
 
-    /// Why the document `name` in `dir` is not written; `None` if it is.
-    pub fn unwritten(
-        &mut self,
-        cx: &mut Context,
-        dir: &Path,
-        name: &str,
-    ) -> Result<Option<&'static str>> {
-        let path = dir.join(name);
+    /// The name in the feature at `dir` that a word of the user's means: `plan` is a role,
+    /// `research` is short for `research.md`, and `contracts` is a directory.
+    pub fn name_for(&self, dir: &Path, word: &str) -> String {
+        let layout = self.project.layout_of(dir);
+        let is_directory =
+            layout.other_documents.iter().any(|other| other.name.strip_suffix('/') == Some(word));
+        match Role::named(word) {
+            Some(role) if !dir.join(word).exists() => layout.name_in(dir, role).to_owned(),
+            _ if is_directory
+                || word.contains('.')
+                || word.ends_with('/')
+                || dir.join(word).exists() =>
+            {
+                word.to_owned()
+            }
+            _ => format!("{word}.md"),
+        }
+    }
+
+    /// Why the file or directory at `path` is not written; `None` if it is.
+    pub fn unwritten(&mut self, cx: &mut Context, path: &Path) -> Result<Option<Unwritten>> {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
         let Some(stem) = name.strip_suffix(".md") else {
-            return Ok(match input::metadata(&path)? {
-                None => Some("missing"),
-                Some(meta) if meta.is_dir() => input::entries(&path)?.is_empty().then_some("empty"),
-                Some(meta) => (meta.len() == 0).then_some("empty"),
+            return Ok(match input::metadata(path)? {
+                None => Some(Unwritten::Missing),
+                Some(_) => (!has_content(path)?).then_some(Unwritten::Empty),
             });
         };
-        let Some(start) = input::try_read_start(&path, PEEK)? else { return Ok(Some("missing")) };
-        let template = self.templates.entry(stem.to_owned()).or_insert_with(|| {
-            let peek =
-                |file: PathBuf| Ok(input::try_read_start(&file, PEEK)?.map(|start| (file, start)));
-            let found = self.project.template_file(stem);
-            found.and_then(|file| file.map_or(Ok(None), peek)).unwrap_or_else(|error| {
-                cx.warn(format!("{name} was not compared with its template: {error}"));
+        let Some(start) = input::try_read_start(path, PEEK)? else {
+            return Ok(Some(Unwritten::Missing));
+        };
+        let template = self.template(stem, cx);
+        // The first lines nearly always settle it.
+        let differs = |template: &TemplateStart| {
+            without_spacing(&start).zip(without_spacing(&template.start)).any(|(a, b)| a != b)
+        };
+        if !input::is_blank(&start)
+            && template.is_none_or(differs)
+            && !unfilled::has_unfilled_title(&start)
+        {
+            return Ok(None);
+        }
+        let content = input::read(path)?;
+        if input::is_blank(&content) {
+            return Ok(Some(Unwritten::Empty));
+        }
+        let template = template.map(|template| input::read(&template.file)).transpose()?;
+        let is_copy = template
+            .as_ref()
+            .is_some_and(|text| without_spacing(&content).eq(without_spacing(text)));
+        let is_template = is_copy || unfilled::is_some_template(&content, template.as_deref());
+        Ok(is_template.then_some(Unwritten::StillTemplate))
+    }
+
+    fn template(&mut self, stem: &str, cx: &mut Context) -> Option<&TemplateStart> {
+        let look = || {
+            let Some(file) = self.project.template_file(stem)? else { return Ok(None) };
+            Ok(input::try_read_start(&file, PEEK)?.map(|start| TemplateStart { file, start }))
+        };
+        let found = self.templates.entry(stem.to_owned()).or_insert_with(|| {
+            look().unwrap_or_else(|error: crate::Error| {
+                cx.warn(format!("{stem}.md was not compared with its template: {error}"));
                 None
             })
         });
-        // The first lines nearly always settle it.
-        let differs =
-            |(_, other): &(PathBuf, Vec<u8>)| solid(&start).zip(solid(other)).any(|(a, b)| a != b);
-        if !input::is_blank(&start) && template.as_ref().is_none_or(differs) {
-            return Ok(None);
-        }
-        let content = input::read(&path)?;
-        Ok(match template {
-            _ if input::is_blank(&content) => Some("empty"),
-            Some((file, _)) if solid(&content).eq(solid(&input::read(file)?)) => {
-                Some("still the template")
-            }
-            _ => None,
-        })
+        found.as_ref()
     }
 
-    /// The first core document that is not written.
+    /// The name of the first document that the layout requires and that is not written.
     pub fn next(&mut self, cx: &mut Context, dir: &Path) -> Result<Option<&'static str>> {
-        for doc in CORE_DOCS {
-            if self.unwritten(cx, dir, doc)?.is_some() {
-                return Ok(Some(doc));
+        let layout = self.project.layout_of(dir);
+        for role in Role::ALL.into_iter().filter(|role| !layout.optional_roles.contains(role)) {
+            let name = layout.name_in(dir, role);
+            if self.unwritten(cx, &dir.join(name))?.is_some() {
+                return Ok(Some(name));
             }
         }
         Ok(None)
     }
 
-    /// The keys that name a feature and the paths of its core documents.
+    /// The keys that name a feature and the paths of its documents.
     pub fn paths(&self, feature: &Feature) -> Result<Record> {
         let (root, id) = (&self.project.root, feature.id());
-        let [spec, plan, tasks] = CORE_DOCS.map(|doc| record::path(&feature.dir.join(doc)));
+        let document = |role| record::path(&self.project.document(&feature.dir, role));
         Ok(record! {
-            "REPO_ROOT" => record::path(&root.dir)?,
-            "HAS_GIT" => root.has_git(),
-            "FEATURE_ID" => id.as_str(),
+            key::REPO_ROOT => record::path(&root.dir)?,
+            key::HAS_GIT => root.has_git(),
+            key::LAYOUT => self.project.layout_of(&feature.dir).name,
+            key::FEATURE_ID => id.as_str(),
             "CURRENT_FEATURE" => id.as_str(),
             "BRANCH" => id.as_str(),
-            "FEATURE_SOURCE" => feature.source.name(),
-            "FEATURE_DIR" => record::path(&feature.dir)?,
-            "FEATURE_SPEC" => spec?,
-            "IMPL_PLAN" => plan?,
-            "TASKS" => tasks?,
+            key::FEATURE_SOURCE => feature.source.name(),
+            key::FEATURE_DIR => record::path(&feature.dir)?,
+            "FEATURE_SPEC" => document(Role::Spec)?,
+            "IMPL_PLAN" => document(Role::Plan)?,
+            key::TASKS => document(Role::Tasks)?,
         })
-    }
-
-    /// The keys that say how far the documents in `dir` have come.
-    pub fn progress(
-        &mut self,
-        cx: &mut Context,
-        dir: &Path,
-        available: Vec<String>,
-    ) -> Result<Record> {
-        Ok(record! { "AVAILABLE_DOCS" => available, "NEXT_DOC" => self.next(cx, dir)? })
     }
 }
 
-/// A text without its spacing, which an editor may change by merely saving it.
-fn solid(text: &[u8]) -> impl Iterator<Item = &u8> {
-    input::without_bom(text).iter().filter(|byte| !byte.is_ascii_whitespace())
+/// Whether `path` is a file with something in it, or a directory with such a file at any depth.
+fn has_content(path: &Path) -> Result<bool> {
+    let mut pending = vec![path.to_owned()];
+    while let Some(path) = pending.pop() {
+        match input::metadata(&path)? {
+            Some(meta) if meta.is_dir() => {
+                // A link to a directory could lead in a circle.
+                let entries = input::entries(&path)?.into_iter();
+                let visible =
+                    entries.filter(|entry| !(entry.is_hidden() || entry.is_dir && entry.is_link));
+                pending.extend(visible.map(|entry| path.join(entry.name)));
+            }
+            Some(meta) if meta.len() > PEEK => return Ok(true),
+            Some(meta) if meta.is_file() && !input::is_blank(&input::read(&path)?) => {
+                return Ok(true);
+            }
+            _ => {}
+        }
+    }
+    Ok(false)
 }
 
 impl Project {
     /// The short form of a feature's keys, for tools whose job is one of its documents.
     pub fn feature_keys(&self, feature: &Feature) -> Result<Record> {
         Ok(record! {
-            "REPO_ROOT" => record::path(&self.root.dir)?,
-            "FEATURE_ID" => feature.id(),
-            "FEATURE_SOURCE" => feature.source.name(),
-            "FEATURE_DIR" => record::path(&feature.dir)?,
+            key::REPO_ROOT => record::path(&self.root.dir)?,
+            key::FEATURE_ID => feature.id(),
+            key::FEATURE_SOURCE => feature.source.name(),
+            key::FEATURE_DIR => record::path(&feature.dir)?,
         })
     }
 }

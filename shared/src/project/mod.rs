@@ -1,46 +1,59 @@
-//! The project: its root, settings, features and templates.
+//! The project: its root, layout, settings, features and templates.
 
 mod boundary;
 mod current;
+mod detect;
 mod docs;
 mod features;
 mod git;
+pub mod layout;
+mod lookup;
+mod markers;
 mod name;
+mod paths;
+mod pointer;
 mod preset;
 mod root;
 mod settings;
 mod template;
+mod unfilled;
 
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
-pub use boundary::{Boundary, Origin, absolute};
+pub use boundary::{Boundary, Origin, Target};
 pub use current::{Feature, Need, Source};
-pub use docs::{CORE_DOCS, Docs, OTHER_DOCS};
-pub use features::{Found, Listed, MAX_CONTAINERS, features, scan};
+pub use docs::{Docs, Unwritten};
+pub use features::{Found, Listed, Listing, MAX_CONTAINERS, NameSays, Reach, scan};
 pub use git::WorkTree;
+pub use layout::{Layout, Role};
+pub use markers::USUAL_MARKERS;
 pub use name::{MAX_NUMBER, Stamp};
-pub use root::Root;
+pub use paths::{absolute, stays_inside};
+pub use pointer::LockedPointer;
+pub use root::{IGNORE_FILE, Root, hide_from_git};
 pub use settings::Settings;
 pub use template::Template;
 
-use crate::{Args, Context, Result, input};
+use crate::{Args, Context, Flag, Result};
 
 /// The flags that say where the project is.
 pub(crate) struct Options {
     root: Option<PathBuf>,
     moved: bool,
     dir: Option<PathBuf>,
+    layout: Option<&'static Layout>,
     allow_outside: bool,
 }
 
 impl Options {
     pub(crate) fn new(args: &Args) -> Result<Self> {
         Ok(Self {
-            root: args.path("root")?,
-            moved: args.has("directory"),
-            dir: args.path("dir")?,
-            allow_outside: args.has("allow-outside"),
+            root: args.path(Flag::ROOT)?,
+            moved: args.has(Flag::DIRECTORY),
+            dir: args.path(Flag::DIR)?,
+            layout: args.text(Flag::LAYOUT)?.map(|name| detect::layout_named(&name)).transpose()?,
+            allow_outside: args.has(Flag::ALLOW_OUTSIDE),
         })
     }
 }
@@ -48,10 +61,12 @@ impl Options {
 pub struct Project {
     pub root: Root,
     pub settings: Settings,
-    /// The directory to work in: `--dir`, or else the project's own specs directory.
-    pub specs: PathBuf,
-    pub specs_origin: Origin,
-    layers: OnceCell<[Vec<PathBuf>; 2]>,
+    pub layout: &'static Layout,
+    /// An error where two layouts both hold features. It stops only what needs the directory.
+    own_specs: Result<PathBuf>,
+    /// `--dir`.
+    typed_dir: Option<PathBuf>,
+    layers: OnceCell<template::Layers>,
 }
 
 impl Project {
@@ -62,39 +77,65 @@ impl Project {
 
     pub fn at(root: Root, cx: &mut Context) -> Result<Self> {
         let settings = Settings::read(&root.dir, cx)?;
-        let (specs, specs_origin) = match &cx.place.dir {
-            Some(dir) => (boundary::tidy(&root.dir.join(dir)), Origin::Typed),
-            None => (own_specs(&root.dir, &settings)?, Origin::Derived),
-        };
-        if specs_origin == Origin::Typed
-            && !specs.exists()
-            && cx.place.dir.as_ref().is_some_and(|dir| dir.is_dir())
+        let typed_dir = cx.place.dir.as_ref().map(|dir| paths::tidy(&root.dir.join(dir)));
+        if let Some(dir) = &typed_dir
+            && !dir.exists()
+            && cx.place.dir.as_ref().is_some_and(|from_here| from_here.is_dir())
         {
-            cx.warn(format!("--dir is relative to the root, so it means {}", specs.display()));
+            cx.warn(format!("--dir is relative to the root, so it means {}", dir.display()));
         }
-        Ok(Self { root, settings, specs, specs_origin, layers: OnceCell::new() })
+        let detect::Detected { layout, specs } =
+            detect::detect(&root, &settings, typed_dir.as_deref(), cx)?;
+        Ok(Self { root, settings, layout, own_specs: specs, typed_dir, layers: OnceCell::new() })
+    }
+
+    /// The directory to work in: `--dir`, or else the project's own specs directory.
+    pub fn specs(&self) -> Result<&Path> {
+        self.typed_dir
+            .as_deref()
+            .map_or_else(|| self.own_specs.as_deref().map_err(Clone::clone), Ok)
+    }
+
+    pub fn specs_origin(&self) -> Origin {
+        if self.typed_dir.is_some() { Origin::Typed } else { Origin::Derived }
     }
 
     /// Whether `specs` is the project's own specs directory, not another that `--dir` named.
-    pub fn is_own_specs(&self) -> Result<bool> {
-        Ok(self.specs == own_specs(&self.root.dir, &self.settings)?)
+    pub fn is_own_specs(&self) -> bool {
+        self.typed_dir
+            .as_ref()
+            .is_none_or(|typed| self.own_specs.as_ref().is_ok_and(|own| own == typed))
+    }
+
+    /// The features, with the errors of any directories that could not be read.
+    pub fn listing(&self, reach: Reach) -> Result<Listing> {
+        features::list(self.layout, self.specs()?, reach)
+    }
+
+    /// The features, for a command that reports on each. An unreadable one is [`Context::skip`]ped.
+    pub fn features(&self, reach: Reach, cx: &mut Context) -> Result<Vec<Listed>> {
+        let Listing { features, unreadable } = self.listing(reach)?;
+        unreadable.into_iter().for_each(|error| cx.skip(error));
+        Ok(features)
+    }
+
+    /// The layout of the feature at `dir`, which a path may have named outside the project's own.
+    pub fn layout_of(&self, dir: &Path) -> &'static Layout {
+        Layout::around(self.relative(dir)).map_or(self.layout, |(layout, _)| layout)
+    }
+
+    /// The document with this role in the feature at `dir`. It need not exist.
+    pub fn document(&self, dir: &Path, role: Role) -> PathBuf {
+        dir.join(self.layout_of(dir).name_in(dir, role))
     }
 
     /// Where Spec Kit keeps its files, whether or not it exists.
     pub fn specify_dir(&self) -> PathBuf {
-        self.root.dir.join(".specify")
+        self.root.dir.join(layout::spec_kit::DIR)
     }
 
     /// `path` from the root, if it is below it.
     pub fn relative<'a>(&self, path: &'a Path) -> &'a Path {
         path.strip_prefix(&self.root.dir).unwrap_or(path)
     }
-}
-
-fn own_specs(root: &Path, settings: &Settings) -> Result<PathBuf> {
-    if let Some(dir) = &settings.specs_dir {
-        return Ok(boundary::tidy(&root.join(dir)));
-    }
-    let (usual, tucked) = (root.join("specs"), root.join(".specify/specs"));
-    Ok(if !input::is_dir(&usual)? && input::is_dir(&tucked)? { tucked } else { usual })
 }

@@ -1,6 +1,22 @@
-//! The grammar of feature names: sequence numbers and dates.
+//! The grammar of feature names: sequence numbers, dates and tickets.
+//!
+//! A name is read as groups of digits, each ended by `-`, `_` or the end of the name.
+//!
+//! ```text
+//! name    = stamp slug
+//! stamp   = date [hhmmss] | YYYYMMDDhhmmss | number
+//! date    = YYYYMMDD | YYYY MM DD | YYYY MM | DD MM YYYY | MM DD YYYY
+//! number  = 1 to 7 digits that start no date
+//!
+//! 003-maps               number 3, width 3     slug "maps"
+//! 2026-07-voice          date 2026-07          slug "voice"
+//! 0001-02-03-steps       number 1, width 4     slug "02-03-steps", since 0001 is no year
+//! ABC-42-fix-tax         no stamp              slug "fix-tax", after a ticket
+//! ```
 
 pub const MAX_NUMBER: u32 = 9_999_999;
+/// What `YYYYMMDD` is multiplied by to make room for `hhmmss`.
+const TIME_OF_DAY: u64 = 1_000_000;
 
 /// What a name begins with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -20,22 +36,18 @@ impl Stamp {
 
     /// The stamp, and the slug after it.
     pub fn split(name: &[u8]) -> Option<(Self, &[u8])> {
-        let (value, width, rest) = digits(name)?;
-        let date = match width {
-            4 => two_digits(rest).and_then(|(month, rest)| {
-                let (day, rest) = two_digits(rest)?;
-                Some((value * 10_000 + month * 100 + day, rest))
-            }),
-            8 => Some((value, rest)),
-            14 => return Some((Self::Date(value), rest)),
-            _ => None,
-        };
-        match (date.filter(|(date, _)| width == 8 || is_date(*date)), width) {
-            (Some((date, rest)), _) => Some(match digits(rest) {
-                Some((time, 6, rest)) => (Self::Date(date * 1_000_000 + time), rest),
-                _ => (Self::Date(date * 1_000_000), rest),
-            }),
-            (None, ..=7) => Some((Self::Number { value: value as u32, width }, rest)),
+        let first = Digits::at(name)?;
+        if let Some((day, rest)) = date(first) {
+            return Some(match Digits::at(rest).filter(|time| time.width == 6) {
+                Some(time) => (Self::Date(day * TIME_OF_DAY + time.value), time.rest),
+                None => (Self::Date(day * TIME_OF_DAY), rest),
+            });
+        }
+        match first.width {
+            14 => Some((Self::Date(first.value), first.rest)),
+            ..=7 => {
+                Some((Self::Number { value: first.value as u32, width: first.width }, first.rest))
+            }
             _ => None,
         }
     }
@@ -46,29 +58,95 @@ impl Stamp {
             Self::Date(_) => None,
         }
     }
+
+    /// The stamp in a form in which `7` and `007` are equal.
+    pub fn without_width(self) -> Self {
+        self.number().map_or(self, |value| Self::Number { value, width: 0 })
+    }
 }
 
-/// The value and count of the leading digits, and what follows the `-` or `_` that ends them.
-fn digits(name: &[u8]) -> Option<(u64, u32, &[u8])> {
-    let width = name.iter().take(15).take_while(|b| b.is_ascii_digit()).count();
-    let value = name[..width].iter().fold(0, |value, digit| value * 10 + u64::from(digit - b'0'));
-    match &name[width..] {
-        _ if width == 0 => None,
-        rest @ [] | [b'-' | b'_', rest @ ..] => Some((value, width as u32, rest)),
+/// A group of digits.
+#[derive(Clone, Copy)]
+struct Digits<'a> {
+    value: u64,
+    width: u32,
+    /// What follows the `-` or `_` that ends them.
+    rest: &'a [u8],
+}
+
+impl<'a> Digits<'a> {
+    fn at(name: &'a [u8]) -> Option<Self> {
+        let width = name.iter().take(15).take_while(|b| b.is_ascii_digit()).count();
+        let value =
+            name[..width].iter().fold(0, |value, digit| value * 10 + u64::from(digit - b'0'));
+        match &name[width..] {
+            _ if width == 0 => None,
+            rest @ [] | [b'-' | b'_', rest @ ..] => Some(Self { value, width: width as u32, rest }),
+            _ => None,
+        }
+    }
+
+    /// The next group, if it has `width` digits.
+    fn then(self, width: u32) -> Option<Self> {
+        // In 2026-03-01T1425 the T ends the day.
+        let rest = if self.rest.get(2) == Some(&b'T') { &self.rest[..2] } else { self.rest };
+        Self::at(rest).filter(|next| next.width == width)
+    }
+}
+
+/// The date that starts with `first`, as `YYYYMMDD`, and what follows it.
+fn date(first: Digits<'_>) -> Option<(u64, &[u8])> {
+    let day_of = |year: u64, month: u64, day: u64| {
+        let is_valid =
+            (1900..2200).contains(&year) && (1..=12).contains(&month) && (1..=31).contains(&day);
+        is_valid.then_some(year * 10_000 + month * 100 + day)
+    };
+    match first.width {
+        8 => Some((first.value, first.rest)),
+        4 => {
+            let month = first.then(2)?;
+            let with_day = month
+                .then(2)
+                .and_then(|day| Some((day_of(first.value, month.value, day.value)?, day.rest)));
+            with_day.or(day_of(first.value, month.value, 1).map(|day| (day, month.rest)))
+        }
+        2 => {
+            let second = first.then(2)?;
+            let year = second.then(4)?;
+            let day_first = day_of(year.value, second.value, first.value);
+            Some((day_first.or(day_of(year.value, first.value, second.value))?, year.rest))
+        }
         _ => None,
     }
 }
 
-fn two_digits(name: &[u8]) -> Option<(u64, &[u8])> {
-    // In 2026-03-01T1425 the T ends the day.
-    let name = if name.get(2) == Some(&b'T') { &name[..2] } else { name };
-    digits(name).filter(|(_, width, _)| *width == 2).map(|(value, _, rest)| (value, rest))
+/// Whether a number could as well be a year, as the name of a container often is.
+pub(super) fn is_year(stamp: Stamp) -> bool {
+    matches!(stamp, Stamp::Number { value: 1990..2100, width: 4 })
 }
 
-fn is_date(date: u64) -> bool {
-    (1900..2200).contains(&(date / 10_000))
-        && (1..=12).contains(&(date / 100 % 100))
-        && (1..=31).contains(&(date % 100))
+/// What follows the stamp or the ticket that `name` begins with.
+pub(super) fn slug_of(name: &str) -> Option<&str> {
+    let project_key = name.bytes().take_while(u8::is_ascii_alphabetic).count();
+    let rest = match project_key {
+        0 => Stamp::split(name.as_bytes())?.1,
+        _ => Digits::at(name[project_key..].trim_start_matches(['-', '_']).as_bytes())?.rest,
+    };
+    name.get(name.len() - rest.len()..).filter(|slug| !slug.is_empty())
+}
+
+#[test]
+fn a_slug_follows_a_stamp_or_a_ticket() {
+    for (name, slug) in [
+        ("003-maps", Some("maps")),
+        ("2026-03-01-add-pins", Some("add-pins")),
+        ("ABC-42-fix-tax", Some("fix-tax")),
+        ("gh7_fix", Some("fix")),
+        ("add-pins", None),
+        ("003", None),
+    ] {
+        assert_eq!(slug_of(name), slug, "{name}");
+    }
 }
 
 #[test]
@@ -89,6 +167,10 @@ fn numbers_are_told_from_dates() {
         ("20260301-x", Some(Stamp::Date(20_260_301_000_000))),
         ("20260301-142500-x", Some(Stamp::Date(20_260_301_142_500))),
         ("20260301142500_x", Some(Stamp::Date(20_260_301_142_500))),
+        ("2026-07-voice", Some(Stamp::Date(20_260_701_000_000))),
+        ("31-05-2026-b", Some(Stamp::Date(20_260_531_000_000))),
+        ("05-31-2026-b", Some(Stamp::Date(20_260_531_000_000))),
+        ("31-05-b", number(31, 2)),
         ("2fa", None),
         ("123456789-x", None),
         ("99999999999999999999999-x", None),

@@ -3,11 +3,12 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{Boundary, WorkTree, boundary};
-use crate::{Context, Error, Result, input, record};
+use super::layout::{LOCAL_DIR, spec_kit};
+use super::markers::{self, USUAL_MARKERS, marker_in};
+use super::{Boundary, Origin, Target, WorkTree, paths};
+use crate::{Changes, Context, Error, Locked, Result, input, key, record};
 
-const MARKERS: [&str; 2] = [".specify", ".git"];
-
+#[derive(Clone)]
 pub struct Root {
     /// Absolute, and free of links.
     pub dir: PathBuf,
@@ -19,70 +20,119 @@ pub struct Root {
 
 impl Root {
     pub fn find(cx: &mut Context) -> Result<Self> {
-        Self::find_marked(cx, &[])
+        Self::find_marked(cx, &USUAL_MARKERS)
     }
 
-    /// Finds the root by `markers`, or by the usual ones if there are none.
-    pub fn find_marked(cx: &mut Context, markers: &[String]) -> Result<Self> {
-        let root = Self::search(cx, markers)?;
+    pub fn find_marked(cx: &mut Context, markers: &[&str]) -> Result<Self> {
+        let root = match named(cx)? {
+            Some((source, dir)) => Self::at_named(source, &dir, markers, cx)?,
+            None => Self::above_start(markers, cx)?,
+        };
         // The next stage must be told of the root that was used, not the one that was offered.
-        if let Some(offered) = cx.record.get_mut("REPO_ROOT") {
+        if let Some(offered) = cx.record.get_mut(key::REPO_ROOT) {
             *offered = record::path(&root.dir)?;
         }
         Ok(root)
     }
 
-    fn search(cx: &Context, markers: &[String]) -> Result<Self> {
-        let markers: Vec<&str> = if markers.is_empty() {
-            MARKERS.into()
-        } else {
-            markers.iter().map(String::as_str).collect()
-        };
-        let root = |dir, marker, pinned| Self {
-            dir,
-            marker,
-            pinned,
-            allow_outside: cx.place.allow_outside,
-        };
-        if let Some((source, named)) = named(cx)? {
-            let dir =
-                fs::canonicalize(&named).map_err(|e| Error::io("open", &named, e).at(source))?;
-            if !dir.is_dir() {
-                return Err(Error::bad(format!(
-                    "{source}: {} is not a directory",
-                    named.display()
-                )));
-            }
-            let (marker, pinned) = (marker_in(&dir, &markers)?, source != "REPO_ROOT");
-            if !pinned && !cx.place.allow_outside && boundary::is_in_git(&dir) && marker.is_none() {
-                return Err(Error::bad(format!("REPO_ROOT {} is inside .git", dir.display()))
-                    .hint("pass --allow-outside if that is meant"));
-            }
-            return Ok(root(dir, marker, pinned));
+    /// The root of the project that `file`, a path free of links, is in; else its directory.
+    pub fn of_file(file: &Path, cx: &Context) -> Result<Self> {
+        let dir = markers::root_around(file).or(file.parent()).unwrap_or(file);
+        Ok(Self::new(dir.to_owned(), marker_in(dir, &USUAL_MARKERS)?, cx))
+    }
+
+    fn new(dir: PathBuf, marker: Option<&str>, cx: &Context) -> Self {
+        let marker = marker.map(str::to_owned);
+        Self { dir, marker, pinned: false, allow_outside: cx.place.allow_outside }
+    }
+
+    fn at_named(source: &str, named: &Path, markers: &[&str], cx: &Context) -> Result<Self> {
+        let dir = fs::canonicalize(named).map_err(|e| Error::io("open", named, e).at(source))?;
+        if !dir.is_dir() {
+            return Err(Error::bad(format!("{} is not a directory", named.display())).at(source));
         }
-        let start = boundary::working_dir()?;
+        let (marker, pinned) = (marker_in(&dir, markers)?, source != key::REPO_ROOT);
+        let is_gits = || paths::is_in_dot_git(&dir) || dir.ancestors().any(super::git::is_git_dir);
+        if !pinned && !cx.place.allow_outside && marker.is_none() && is_gits() {
+            return Err(Error::bad(format!("{source} {} is inside .git", dir.display()))
+                .hint("pass --allow-outside if that is meant"));
+        }
+        Ok(Self { pinned, ..Self::new(dir, marker, cx) })
+    }
+
+    fn above_start(markers: &[&str], cx: &Context) -> Result<Self> {
+        let start = paths::working_dir()?;
+        // After `cd p/specs`, where `specs` is a link into another repository, the project is `p`.
+        let through_links = input::env("PWD").map(PathBuf::from).filter(|typed| {
+            *typed != start
+                && typed.is_absolute()
+                && fs::canonicalize(typed).is_ok_and(|dir| dir == start)
+        });
+        for dir in through_links.iter().flat_map(|typed| typed.ancestors()) {
+            if let Some(marker) = marker_in(dir, markers)?
+                && let Some(dir) = fs::canonicalize(dir).ok().filter(|dir| !markers::is_home(dir))
+            {
+                return Ok(Self::new(dir, Some(marker), cx));
+            }
+        }
         for dir in start.ancestors() {
-            let marker = marker_in(dir, &markers)?;
-            // Tools and dotfile repositories leave markers in $HOME, which is still no project.
-            if marker.is_some() && (dir == start || !is_home(dir)) {
-                return Ok(root(dir.to_owned(), marker, false));
+            let marker = marker_in(dir, markers)?;
+            if marker.is_some() && (dir == start || !markers::is_home(dir)) {
+                return Ok(Self::new(dir.to_owned(), marker, cx));
             }
         }
-        Ok(root(start, None, false))
+        Ok(Self::new(start, None, cx))
     }
 
     pub fn boundary(&self) -> Boundary {
         self.boundary_at(&self.dir)
     }
 
-    /// The same guard for writes, drawn around another directory.
+    /// The same guard for writes, drawn around another directory that is free of links.
     pub fn boundary_at(&self, dir: &Path) -> Boundary {
-        Boundary { root: dir.to_owned(), allow_outside: self.allow_outside }
+        Boundary::new(dir, self.allow_outside)
+    }
+
+    pub fn work_tree(&self) -> Option<WorkTree> {
+        WorkTree::around(&self.dir)
+    }
+
+    /// Where this project's root is in `other`, another work tree of the repository of `own`.
+    pub fn dir_in(&self, own: &WorkTree, other: &WorkTree) -> PathBuf {
+        other
+            .top
+            .join(self.dir.strip_prefix(&own.top).unwrap_or(Path::new("")))
+            .components()
+            .collect()
+    }
+
+    /// In a linked work tree, this project's root in the main one.
+    pub fn dir_in_main(&self) -> Option<PathBuf> {
+        let own = self.work_tree()?;
+        Some(self.dir_in(&own, &own.main()?))
+    }
+
+    /// The two targets for a file in our local directory: the file, and the `.gitignore` that
+    /// [`hide_from_git`] writes.
+    pub fn local_targets(&self, name: &str) -> Result<[Target; 2]> {
+        let target =
+            |name| self.boundary().target(&self.dir.join(LOCAL_DIR).join(name), Origin::Derived);
+        Ok([target(name)?, target(IGNORE_FILE)?])
     }
 
     /// A string, as Spec Kit's scripts have it.
     pub fn has_git(&self) -> &'static str {
-        if WorkTree::around(&self.dir).is_some() { "true" } else { "false" }
+        if self.work_tree().is_some() { "true" } else { "false" }
+    }
+}
+
+pub const IGNORE_FILE: &str = ".gitignore";
+
+/// Writes `ignore_file`, unless it exists, so that git sees nothing in its directory. List it
+/// before what it hides.
+pub fn hide_from_git(ignore_file: &Locked, changes: &mut Changes) {
+    if !ignore_file.exists() {
+        changes.replace(ignore_file, b"*\n".into());
     }
 }
 
@@ -94,31 +144,8 @@ fn named(cx: &Context) -> Result<Option<(&'static str, PathBuf)>> {
     if cx.place.moved {
         return Ok(None);
     }
-    if let Some(dir) = cx.given("REPO_ROOT")? {
-        return Ok(Some(("REPO_ROOT", dir.into())));
+    if let Some(dir) = cx.given(key::REPO_ROOT)? {
+        return Ok(Some((key::REPO_ROOT, dir.into())));
     }
-    let variables = ["SPECIFY_REPO_ROOT", "SPECIFY_INIT_DIR"];
-    Ok(variables.into_iter().find_map(|name| Some((name, input::env(name)?.into()))))
-}
-
-fn marker_in(dir: &Path, markers: &[&str]) -> Result<Option<String>> {
-    for &marker in markers {
-        if input::metadata(&dir.join(marker))?
-            .is_some_and(|meta| meta.is_dir() || marker != ".specify")
-        {
-            return Ok(Some(marker.to_owned()));
-        }
-    }
-    Ok(None)
-}
-
-/// The root of the project that `path` is in, wherever the command was started.
-pub(super) fn around(path: &Path) -> Option<&Path> {
-    path.ancestors()
-        .skip(1)
-        .find(|dir| matches!(marker_in(dir, &MARKERS), Ok(Some(_))) && !is_home(dir))
-}
-
-fn is_home(dir: &Path) -> bool {
-    input::env("HOME").and_then(|home| fs::canonicalize(home).ok()).is_some_and(|home| home == dir)
+    Ok(spec_kit::ROOT_VARIABLES.into_iter().find_map(|name| Some((name, input::env(name)?.into()))))
 }

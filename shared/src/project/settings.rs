@@ -1,41 +1,54 @@
-//! The optional settings in `.specify/`.
+//! The optional settings, at the root or in Spec Kit's directory.
 
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
+use super::layout::{SETTINGS_FILE, spec_kit};
+use super::{Layout, detect};
 use crate::{Context, Error, Result, json};
 
 #[derive(Default)]
 pub struct Settings {
     pub(super) specs_dir: Option<PathBuf>,
+    pub(super) layout: Option<&'static Layout>,
     pub width: Option<u32>,
     pub git: bool,
 }
 
 impl Settings {
     pub(super) fn read(root: &Path, cx: &mut Context) -> Result<Self> {
-        let file = root.join(".specify/spec-tools.json");
         let mut settings = Self::default();
-        for (key, value) in json::try_read(&file)?.unwrap_or_default() {
+        for dir in [root, &root.join(spec_kit::DIR)] {
+            settings.add(&dir.join(SETTINGS_FILE), cx)?;
+        }
+        Ok(settings)
+    }
+
+    fn add(&mut self, file: &Path, cx: &mut Context) -> Result<()> {
+        for (key, value) in json::try_read(file)?.unwrap_or_default() {
             let wrong = |kind| Error::bad(format!("{key} must be {kind}")).at(file.display());
             match key.as_str() {
                 _ if value.is_null() => {}
                 "specs_dir" => {
                     let dir = value.as_str().filter(|dir| !dir.is_empty());
-                    settings.specs_dir =
+                    self.specs_dir =
                         Some(dir.ok_or_else(|| wrong("a path"))?.replace('\\', "/").into());
+                }
+                "layout" => {
+                    let name = value.as_str().ok_or_else(|| wrong("the name of a layout"))?;
+                    self.layout =
+                        Some(detect::layout_named(name).map_err(|e| e.at(file.display()))?);
                 }
                 "width" => {
                     let width = value.as_u64().filter(|width| (1..=7).contains(width));
-                    settings.width =
-                        Some(width.ok_or_else(|| wrong("a number from 1 to 7"))? as u32);
+                    self.width = Some(width.ok_or_else(|| wrong("a number from 1 to 7"))? as u32);
                 }
-                "git" => settings.git = value.as_bool().ok_or_else(|| wrong("true or false"))?,
+                "git" => self.git = value.as_bool().ok_or_else(|| wrong("true or false"))?,
                 _ => cx.warn(format!("{}: unknown setting '{key}'", file.display())),
             }
         }
-        Ok(settings)
+        Ok(())
     }
 }
 
@@ -43,7 +56,7 @@ impl super::Project {
     /// Whether Spec Kit was told to name features by timestamp.
     pub fn numbers_by_timestamp(&self) -> Result<bool> {
         let options =
-            json::try_read(&self.specify_dir().join("init-options.json"))?.unwrap_or_default();
+            json::try_read(&self.specify_dir().join(spec_kit::INIT_OPTIONS))?.unwrap_or_default();
         let keys = ["feature_numbering", "branch_numbering"];
         let numbering = keys.iter().find_map(|key| options.get(*key).and_then(Value::as_str));
         Ok(numbering.is_some_and(|numbering| numbering.trim().eq_ignore_ascii_case("timestamp")))

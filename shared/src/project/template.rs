@@ -1,10 +1,12 @@
-//! Finding a template, in Spec Kit's order: overrides, presets, extensions, core.
+//! Finding a template. Spec Kit's order is overrides, presets, extensions, core.
 
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
 use super::Project;
+use super::layout::Templates;
+use super::layout::spec_kit::{self, EXTENSIONS, OVERRIDES, PRESETS, TEMPLATES};
 use super::preset::{self, Claim};
 use crate::{Error, Result, input, json};
 
@@ -31,14 +33,21 @@ fn first(files: impl IntoIterator<Item = PathBuf>) -> Result<Option<PathBuf>> {
     Ok(None)
 }
 
+/// The directories of the enabled presets and extensions, the strongest first.
+pub(super) struct Layers {
+    presets: Vec<PathBuf>,
+    extensions: Vec<PathBuf>,
+}
+
 impl Project {
     /// The enabled presets and extensions, looked for once.
-    fn layers(&self) -> Result<&[Vec<PathBuf>; 2]> {
+    fn layers(&self) -> Result<&Layers> {
         if let Some(layers) = self.layers.get() {
             return Ok(layers);
         }
         let base = self.specify_dir();
-        let layers = [enabled(&base, "presets")?, enabled(&base, "extensions")?];
+        let layers =
+            Layers { presets: enabled(&base, PRESETS)?, extensions: enabled(&base, EXTENSIONS)? };
         Ok(self.layers.get_or_init(|| layers))
     }
 
@@ -48,8 +57,21 @@ impl Project {
         self.template_file(stem)?.map(read).transpose()
     }
 
+    /// The directory that templates are looked for in.
+    pub fn templates_dir(&self) -> PathBuf {
+        let Templates::In(dir) = self.layout.templates else { return self.specify_dir() };
+        // The layout's files may be in a package below the root.
+        let depth = Path::new(self.layout.specs_dirs[0]).iter().count();
+        let specs =
+            self.own_specs.as_ref().ok().filter(|specs| specs.ends_with(self.layout.specs_dirs[0]));
+        specs.and_then(|specs| specs.ancestors().nth(depth)).unwrap_or(&self.root.dir).join(dir)
+    }
+
     /// The file of the template `STEM-template` or, failing that, `STEM`.
     pub(super) fn template_file(&self, stem: &str) -> Result<Option<PathBuf>> {
+        if self.layout.templates != Templates::Layered {
+            return first([self.templates_dir().join(format!("{stem}.md"))]);
+        }
         self.named_template(&format!("{stem}-template"))?
             .map_or_else(|| self.named_template(stem), |file| Ok(Some(file)))
     }
@@ -59,11 +81,11 @@ impl Project {
             return Ok(None);
         }
         let (base, file) = (self.specify_dir(), format!("{name}.md"));
-        if let Some(found) = first([base.join("templates/overrides").join(&file)])? {
+        if let Some(found) = first([base.join(OVERRIDES).join(&file)])? {
             return Ok(Some(found));
         }
-        let usual = |dir: &Path| vec![dir.join("templates").join(&file), dir.join(&file)];
-        let [presets, extensions] = self.layers()?;
+        let usual = |dir: &Path| vec![dir.join(TEMPLATES).join(&file), dir.join(&file)];
+        let Layers { presets, extensions } = self.layers()?;
         for dir in presets {
             let manifest = input::try_read_text(&dir.join("preset.yml"))?.unwrap_or_default();
             let files = match preset::claim(&manifest, name) {
@@ -75,7 +97,7 @@ impl Project {
                         "preset '{id}' may do more than replace {name}, and presets are not composed here"
                     );
                     return Err(Error::bad(refusal)
-                        .hint(format!("save the result as .specify/templates/overrides/{file}")));
+                        .hint(format!("save the result as {}/{OVERRIDES}/{file}", spec_kit::DIR)));
                 }
             };
             if let Some(found) = first(files)? {
@@ -83,7 +105,7 @@ impl Project {
             }
         }
         let files = extensions.iter().flat_map(|dir| usual(dir));
-        first(files.chain([base.join("templates").join(&file)]))
+        first(files.chain([base.join(TEMPLATES).join(&file)]))
     }
 }
 
@@ -101,7 +123,7 @@ fn enabled(base: &Path, kind: &str) -> Result<Vec<PathBuf>> {
             Some(Some(entry)) if !is_enabled(entry) => continue,
             Some(Some(entry)) => priority(&entry["priority"]),
             // An extension counts without being registered; a preset only if none is.
-            Some(None) if kind == "presets" => continue,
+            Some(None) if kind == PRESETS => continue,
             _ => DEFAULT_PRIORITY,
         };
         if Template::is_name(id) {

@@ -6,22 +6,32 @@ use shared::{Args, Error, Flag, Result, Tool, text};
 
 use crate::finding::Rule;
 
+const FIX: Flag = Flag::switch("fix", "Rewrite the blocks that can be rewritten safely");
+const STDOUT: Flag =
+    Flag::switch("stdout", "Print one file as --fix would leave it, and write nothing");
+const STRICT: Flag =
+    Flag::switch("strict", "Also find constructs that make a harness ask for approval");
+const ALLOW: Flag = Flag::value(
+    "allow",
+    "PATH",
+    "Also find commands that these settings do not allow (repeatable)",
+);
+const DISABLE: Flag = Flag::value("disable", "RULES", "Switch these rules off");
+const CONVENTION: Flag =
+    Flag::switch("convention", "Give the rules as MARKDOWN for an agent's context file");
+
 pub const TOOL: Tool = Tool {
     name: "md-bash-lint",
     about: "keep prompts' shell blocks to single lines",
     usage: &["[OPTIONS] PATH...", "--convention"],
     commands: &[],
     flags: &[
-        Flag::switch("fix", "Rewrite the blocks that can be rewritten safely"),
-        Flag::switch("stdout", "Print one file as --fix would leave it, and write nothing"),
-        Flag::switch("strict", "Also find constructs that make a harness ask for approval"),
-        Flag::value(
-            "allow",
-            "PATH",
-            "Also find commands that these settings do not allow (repeatable)",
-        ),
-        Flag::value("disable", "RULES", "Switch these rules off"),
-        Flag::switch("convention", "Give the rules as MARKDOWN for an agent's context file"),
+        FIX,
+        STDOUT,
+        STRICT,
+        ALLOW,
+        DISABLE,
+        CONVENTION,
         Flag::DIRECTORY,
         Flag::ROOT,
         Flag::ALLOW_OUTSIDE,
@@ -45,18 +55,18 @@ pub struct Options {
 }
 
 pub fn parse(mut args: Args) -> Result<Options> {
-    args.excludes("convention", &["fix", "stdout", "strict", "allow", "disable"])?;
-    args.prints_document("stdout")?;
-    let paths = match (args.has("convention"), args.dash()) {
+    args.excludes(CONVENTION, &[FIX, STDOUT, STRICT, ALLOW, DISABLE])?;
+    args.prints_document(STDOUT)?;
+    let paths = match (args.has(CONVENTION), args.dash()) {
         (true, _) => vec![],
         (false, true) => vec!["-".into()],
         (false, false) => args.paths("PATH")?,
     };
     args.finish()?;
-    if args.has("fix") && args.dash() && !args.has("stdout") {
+    if args.has(FIX) && args.dash() && !args.has(STDOUT) {
         return Err(Error::bad("standard input cannot be fixed in place").hint("use --stdout"));
     }
-    let (disabled, names) = (args.list("disable")?, Rule::ALL.map(Rule::name));
+    let (disabled, names) = (args.list(DISABLE)?, Rule::ALL.map(Rule::name));
     if let Some(unknown) = disabled.iter().find(|name| !names.contains(&name.as_str())) {
         return Err(
             Error::bad(format!("unknown rule '{unknown}'")).hint(text::choices("rules", names))
@@ -64,15 +74,15 @@ pub fn parse(mut args: Args) -> Result<Options> {
     }
     let is_on = |rule: &Rule| match rule {
         _ if disabled.iter().any(|name| name == rule.name()) => false,
-        Rule::Approval => args.has("strict"),
-        Rule::NotAllowed => args.has("allow"),
+        Rule::Approval => args.has(STRICT),
+        Rule::NotAllowed => args.has(ALLOW),
         _ => true,
     };
     Ok(Options {
         paths,
-        fix: args.has("fix"),
-        stdout: args.has("stdout"),
-        allow: args.values("allow").map(PathBuf::from).collect(),
+        fix: args.has(FIX),
+        stdout: args.has(STDOUT),
+        allow: args.values(ALLOW).map(PathBuf::from).collect(),
         rules: Rule::ALL.into_iter().filter(is_on).collect(),
     })
 }

@@ -14,7 +14,7 @@ mod walk;
 use std::path::{Path, PathBuf};
 
 use shared::project::{self, Origin, Root};
-use shared::{Args, Context, Error, Reply, Result, Rows, input, record, text};
+use shared::{Args, Context, Error, Reply, Result, Rows, input, key, record, text};
 
 use allow::Permissions;
 use lint::{Linter, Report};
@@ -27,7 +27,9 @@ pub fn main() -> std::process::ExitCode {
 fn run(args: Args, cx: &mut Context) -> Result<Reply> {
     let options = args::parse(args)?;
     let Some(first) = options.paths.first() else {
-        return Ok(Reply::new(record! { "MARKDOWN" => include_str!("convention.md").trim_end() }));
+        return Ok(Reply::new(
+            record! { key::MARKDOWN => include_str!("convention.md").trim_end() },
+        ));
     };
     let linter = Linter { rules: options.rules, permissions: Permissions::read(&options.allow)? };
     if options.stdout {
@@ -37,7 +39,8 @@ fn run(args: Args, cx: &mut Context) -> Result<Reply> {
         let bytes = cx.read_from(first)?;
         let bytes = linter.fix(&bytes).unwrap_or(bytes);
         let passed = linter.lint(&bytes).findings.is_empty();
-        return Ok(Reply::document(bytes).check(passed));
+        return Ok(Reply::document(bytes)
+            .check(passed, || "findings are left that --fix cannot mend".into()));
     }
     if input::is_dash(first) {
         let report = linter.lint(&cx.stdin_text()?);
@@ -62,18 +65,14 @@ fn fix_files(
         .iter()
         .zip(reports)
         .filter(|(_, report)| report.findings.iter().any(|finding| finding.fixable));
-    let targets = fixable
-        .map(|(file, report)| Ok((boundary.target(file, Origin::Typed)?, report)))
-        .collect::<Result<Vec<_>>>()?;
-    let count = targets.len();
-    // One at a time: a process may not have as many directories open as a tree has.
-    for (target, report) in targets {
-        cx.changes.lock_files([&*target])?;
-        if let Some(fixed) = linter.fix(&input::read_text(&target)?) {
+    let (files, reports): (Vec<_>, Vec<_>) = fixable.unzip();
+    let targets = files.iter().map(|file| boundary.target(file, Origin::Typed));
+    let count = files.len();
+    for (file, report) in cx.changes.lock(targets.collect::<Result<_>>()?)?.iter().zip(reports) {
+        if let Some(fixed) = linter.fix(&input::read_text(file.path())?) {
             *report = linter.lint(&fixed);
-            cx.changes.replace(target, fixed);
+            cx.changes.replace(file, fixed);
         }
-        cx.commit()?;
     }
     Ok(count)
 }
@@ -102,10 +101,10 @@ fn reply(
             let path = printed(file)?;
             for finding in &report.findings {
                 findings.push(&record! {
-                    "FILE" => path.as_str(),
-                    "LINE" => finding.line,
-                    "RULE" => finding.rule.name(),
-                    "MESSAGE" => finding.message.as_str(),
+                    key::FILE => path.as_str(),
+                    key::LINE => finding.line,
+                    key::RULE => finding.rule.name(),
+                    key::MESSAGE => finding.message.as_str(),
                     "FIXABLE" => finding.fixable,
                 });
             }
@@ -114,10 +113,11 @@ fn reply(
     let blocks: usize = reports.iter().map(|report| report.blocks).sum();
     let mut keys = record! { "FILE_COUNT" => files.len(), "BLOCK_COUNT" => blocks };
     keys.extend(fixed.map(|count| ("FIXED_FILE_COUNT".into(), count.into())));
+    let count = reports.iter().map(|report| report.findings.len()).sum();
     Ok(Reply::new(keys)
-        .with_rows("FINDINGS", findings)
+        .with_rows(key::FINDINGS, findings)
         .with_text(cx, || lines)
-        .check(reports.iter().all(|report| report.findings.is_empty())))
+        .check(count == 0, || text::count(count, "finding")))
 }
 
 /// A file as a finding names it. One odd name should not keep a whole tree from being reported.

@@ -6,27 +6,45 @@ use shared::{Args, Error, Flag, Result, Tool};
 
 use crate::marker::Block;
 
+const BLOCK: Flag = Flag::value("block", "NAME", "The block to work on (default GENERATED)");
+const BEGIN: Flag = Flag::value("begin", "LINE", "Another start marker, for other kinds of file");
+const END: Flag = Flag::value("end", "LINE", "The end marker that goes with --begin");
+const WHOLE: Flag = Flag::switch("whole", "Replace the whole file but for its manual regions");
+const FROM: Flag = Flag::value("from", "PATH", "Read the new text from a file, not standard input");
+const KEY: Flag =
+    Flag::value("key", "KEY", "Take the text from this key of a record (default MARKDOWN)");
+const LITERAL: Flag = Flag::switch("literal", "Take the input as text even if it is a JSON object");
+const FENCE: Flag = Flag::value("fence", "LANG", "Wrap the text in a code fence");
+const CHECK: Flag = Flag::switch("check", "Write nothing; exit 1 if a file would change");
+const STDOUT: Flag = Flag::switch("stdout", "Write nothing; print the merged file");
+const GET: Flag = Flag::switch("get", "Give the block's text as MARKDOWN");
+const LIST: Flag = Flag::switch("list", "List the blocks");
+const REMOVE: Flag = Flag::switch("remove", "Delete the block, keeping its manual regions");
+const MAX_LINES: Flag =
+    Flag::value("max-lines", "N", "Exit 1 if a file would be longer than N lines");
+const AT_ROOT: Flag = Flag::switch("at-root", "Take each FILE from the project root");
+
 pub const TOOL: Tool = Tool {
     name: "md-marker-merge",
     about: "update a marked block, keep all else",
     usage: &["[OPTIONS] FILE...", "--get|--list|--remove [OPTIONS] FILE..."],
     commands: &[],
     flags: &[
-        Flag::value("block", "NAME", "The block to work on (default GENERATED)"),
-        Flag::value("begin", "LINE", "Another start marker, for other kinds of file"),
-        Flag::value("end", "LINE", "The end marker that goes with --begin"),
-        Flag::switch("whole", "Replace the whole file but for its manual regions"),
-        Flag::value("from", "PATH", "Read the new text from a file, not standard input"),
-        Flag::value("key", "KEY", "Take the text from this key of a record (default MARKDOWN)"),
-        Flag::switch("literal", "Take the input as text even if it is a JSON object"),
-        Flag::value("fence", "LANG", "Wrap the text in a code fence"),
-        Flag::switch("check", "Write nothing; exit 1 if a file would change"),
-        Flag::switch("stdout", "Write nothing; print the merged file"),
-        Flag::switch("get", "Give the block's text as MARKDOWN"),
-        Flag::switch("list", "List the blocks"),
-        Flag::switch("remove", "Delete the block, keeping its manual regions"),
-        Flag::value("max-lines", "N", "Exit 1 if a file would be longer than N lines"),
-        Flag::switch("at-root", "Take each FILE from the project root"),
+        BLOCK,
+        BEGIN,
+        END,
+        WHOLE,
+        FROM,
+        KEY,
+        LITERAL,
+        FENCE,
+        CHECK,
+        STDOUT,
+        GET,
+        LIST,
+        REMOVE,
+        MAX_LINES,
+        AT_ROOT,
         Flag::DIRECTORY,
         Flag::ROOT,
         Flag::ALLOW_OUTSIDE,
@@ -64,46 +82,46 @@ pub struct Options {
 }
 
 pub fn parse(mut args: Args) -> Result<Options> {
-    args.at_most_one(&["block", "begin", "whole"])?;
-    args.needs("begin", "end")?;
-    args.needs("end", "begin")?;
-    args.at_most_one(&["get", "list", "remove", "whole"])?;
-    args.at_most_one(&["get", "list", "check", "stdout"])?;
-    args.at_most_one(&["get", "list", "max-lines"])?;
-    args.excludes("list", &["block", "begin"])?;
-    args.excludes("literal", &["key"])?;
-    args.prints_document("stdout")?;
-    let modes = [("remove", Mode::Remove), ("get", Mode::Get), ("list", Mode::List)];
-    let mode = modes.iter().find(|(flag, _)| args.has(flag));
-    mode.map_or(Ok(()), |(flag, _)| args.excludes(flag, &["from", "key", "literal", "fence"]))?;
+    args.at_most_one(&[BLOCK, BEGIN, WHOLE])?;
+    args.needs(BEGIN, END)?;
+    args.needs(END, BEGIN)?;
+    args.at_most_one(&[GET, LIST, REMOVE, WHOLE])?;
+    args.at_most_one(&[GET, LIST, CHECK, STDOUT])?;
+    args.at_most_one(&[GET, LIST, MAX_LINES])?;
+    args.excludes(LIST, &[BLOCK, BEGIN])?;
+    args.excludes(LITERAL, &[KEY])?;
+    args.prints_document(STDOUT)?;
+    let modes = [(REMOVE, Mode::Remove), (GET, Mode::Get), (LIST, Mode::List)];
+    let mode = modes.iter().find(|(flag, _)| args.has(*flag));
+    mode.map_or(Ok(()), |(flag, _)| args.excludes(*flag, &[FROM, KEY, LITERAL, FENCE]))?;
     let files = args.paths("FILE")?;
-    if let Some(flag) = ["get", "stdout"].iter().find(|flag| args.has(flag) && files.len() > 1) {
-        return Err(Error::bad(format!("--{flag} takes one FILE")));
+    if let Some(flag) = [GET, STDOUT].into_iter().find(|flag| args.has(*flag) && files.len() > 1) {
+        return Err(Error::bad(format!("{flag} takes one FILE")));
     }
     if let Some(dir) = files.iter().find(|file| file.to_string_lossy().ends_with('/')) {
         return Err(Error::bad(format!("{} names a directory, not a file", dir.display())));
     }
-    let fence = args.text("fence")?;
+    let fence = args.text(FENCE)?;
     if fence.as_ref().is_some_and(|language| language.contains(['`', '\n', '\r'])) {
         return Err(Error::bad("--fence takes the name of a language"));
     }
-    let block = match args.text("begin")?.zip(args.text("end")?) {
+    let block = match args.text(BEGIN)?.zip(args.text(END)?) {
         Some((begin, end)) => Block::custom(&begin, &end)?,
-        None if args.has("whole") => Block::Whole,
-        None => Block::named(args.text("block")?.as_deref().unwrap_or("GENERATED"))?,
+        None if args.has(WHOLE) => Block::Whole,
+        None => Block::named(args.text(BLOCK)?.as_deref().unwrap_or("GENERATED"))?,
     };
     Ok(Options {
         files,
         mode: mode.map_or(Mode::Merge, |(_, mode)| *mode),
         block,
-        from: args.path("from")?,
-        key: args.text("key")?,
-        literal: args.has("literal"),
+        from: args.path(FROM)?,
+        key: args.text(KEY)?,
+        literal: args.has(LITERAL),
         fence,
-        check: args.has("check"),
-        stdout: args.has("stdout"),
-        max_lines: args.number("max-lines", 0..=u32::MAX)?,
-        at_root: args.has("at-root"),
+        check: args.has(CHECK),
+        stdout: args.has(STDOUT),
+        max_lines: args.number(MAX_LINES, 0..=u32::MAX)?,
+        at_root: args.has(AT_ROOT),
         dash: args.dash(),
     })
 }

@@ -7,11 +7,11 @@ mod outline;
 mod query;
 mod source;
 
-use std::os::unix::fs::MetadataExt;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use shared::project::{self, Origin, Root};
-use shared::{Args, Context, Error, Reply, Result, input, record};
+use shared::{Args, Context, Error, Reply, Result, input, key, record};
 
 use args::{Mode, Options};
 use merge::Action;
@@ -59,17 +59,16 @@ fn edit(
     cx: &mut Context,
 ) -> Result<Reply> {
     let (boundary, writes) = (root.boundary(), !options.check && !options.stdout);
-    let targets = files.iter().map(|(_, typed)| {
-        if writes { boundary.target(typed, Origin::Typed) } else { boundary.resolve(typed) }
-    });
-    let targets = targets.collect::<Result<Vec<_>>>()?;
+    let mut locked = vec![];
     if writes {
-        let to_write = targets.iter().filter(|target| text.is_some() || target.exists());
-        cx.changes.lock_files(to_write.map(PathBuf::as_path))?;
+        let targets = files.iter().map(|(_, typed)| boundary.target(typed, Origin::Typed));
+        locked = cx.changes.lock(targets.collect::<Result<_>>()?)?;
     }
     let mut done: Vec<(Action, usize)> = vec![];
-    for (i, ((file, _), target)) in files.iter().zip(&targets).enumerate() {
-        if let Some(same) = targets[..i].iter().position(|earlier| earlier == target) {
+    let mut first_at = HashMap::new();
+    for (i, (file, _)) in files.iter().enumerate() {
+        let same = locked.get(i).map_or(i, |target| *first_at.entry(target.place()).or_insert(i));
+        if same < i {
             done.push(done[same]);
             continue;
         }
@@ -84,24 +83,20 @@ fn edit(
         if options.stdout {
             return Ok(Reply::document(bytes));
         }
-        if writes && action != Action::Unchanged {
-            if input::metadata(target)?.is_some_and(|meta| meta.nlink() > 1) {
-                cx.warn(format!(
-                    "{} was a hard link, and is now a file of its own",
-                    file.display()
-                ));
-            }
-            cx.changes.replace(target.clone(), bytes);
+        if let Some(target) = locked.get(i).filter(|_| action != Action::Unchanged) {
+            cx.changes.replace(target, bytes);
         }
         done.push((action, lines));
     }
     let changed = done.iter().any(|(action, _)| *action != Action::Unchanged);
     let rows = files.iter().zip(done).map(|((file, _), (action, lines))| {
-        Ok(record! { "FILE" => record::path(file)?, "ACTION" => action.name(), "LINE_COUNT" => lines })
+        Ok(record! { key::FILE => record::path(file)?, key::ACTION => action.name(), "LINE_COUNT" => lines })
     });
     let rows = rows.collect::<Result<Vec<_>>>()?;
-    Ok(Reply::new(record! { "CHANGED" => changed, "FILES" => rows })
-        .check(!(options.check && changed)))
+    Ok(Reply::new(record! { key::CHANGED => changed, key::FILES => rows })
+        .check(!(options.check && changed), || {
+            "a file would change; run it again without --check".into()
+        }))
 }
 
 /// What becomes of one file: `text` merged in or, without text, the block removed.

@@ -17,7 +17,7 @@ pub fn get(file: &Path, block: &Block, cx: &mut Context) -> Result<Reply> {
         outline.block.ok_or_else(|| Error::no(format!("{} has no {block}", file.display())))?;
     let text = input::plain(&bytes[region.body()]);
     if text.to_str().is_err() {
-        cx.doubt_encoding(&bytes, file);
+        cx.warn_of_encoding(&bytes, file);
     }
     // `-r` and a merge both put the last line's ending back, unless that line is blank.
     let text = text

@@ -1,31 +1,47 @@
 //! The command line.
 
-use std::path::{Component, Path};
+use std::path::Path;
 
+use shared::project::{self, Role};
 use shared::{Args, Error, Flag, Result, Tool};
+
+const NEED: Flag =
+    Flag::value("need", "DOCS", "Exit 1 unless these documents are written").or("require");
+const REQUIRE_SPEC: Flag = Flag::switch("require-spec", "Exit 1 unless the spec exists");
+const REQUIRE_PLAN: Flag = Flag::switch("require-plan", "Exit 1 unless the plan exists");
+const REQUIRE_TASKS: Flag = Flag::switch("require-tasks", "Exit 1 unless the task list exists");
+const INCLUDE_TASKS: Flag =
+    Flag::switch("include-tasks", "Add the text of the task list as TASKS_CONTENT");
+const PATHS_ONLY: Flag =
+    Flag::switch("paths-only", "Give the paths without looking at the documents");
+const SELECT: Flag = Flag::switch("select", "Make this the current feature");
+const ALL: Flag = Flag::switch("all", "List every feature");
+const OPEN: Flag = Flag::switch("open", "With --all: only unfinished features outside containers");
 
 pub const TOOL: Tool = Tool {
     name: "spec-docs",
     about: "find a feature and its documents",
-    usage: &["[OPTIONS] [FEATURE]", "--all"],
+    usage: &["[OPTIONS] [FEATURE]", "--all [--open]"],
     commands: &[],
     flags: &[
-        Flag::value("require", "DOCS", "Exit 1 unless these documents are written"),
-        Flag::switch("require-spec", "Exit 1 unless spec.md exists"),
-        Flag::switch("require-plan", "Exit 1 unless plan.md exists"),
-        Flag::switch("require-tasks", "Exit 1 unless tasks.md exists"),
-        Flag::switch("include-tasks", "Add the text of tasks.md as TASKS_CONTENT"),
-        Flag::switch("paths-only", "Give the paths without looking at the documents"),
-        Flag::switch("select", "Make this the current feature"),
-        Flag::switch("all", "List every feature"),
+        NEED,
+        REQUIRE_SPEC,
+        REQUIRE_PLAN,
+        REQUIRE_TASKS,
+        INCLUDE_TASKS,
+        PATHS_ONLY,
+        SELECT,
+        ALL,
+        OPEN,
         Flag::DIR,
+        Flag::LAYOUT,
         Flag::DIRECTORY,
         Flag::ROOT,
         Flag::ALLOW_OUTSIDE,
     ],
     examples: &[
         "spec-docs --text",
-        "spec-docs --require spec,plan -r IMPL_PLAN",
+        "spec-docs --need spec,plan -r IMPL_PLAN",
         "spec-docs 1 --select",
         "spec-docs --all --text",
     ],
@@ -38,45 +54,39 @@ pub struct Options {
     /// Documents that must be written.
     pub written: Vec<String>,
     /// Documents that must exist.
-    pub present: Vec<String>,
+    pub present: Vec<Role>,
     pub include_tasks: bool,
     pub paths_only: bool,
     pub select: bool,
     pub all: bool,
+    pub open: bool,
+    /// Advice for when the feature is not found, and may have been meant as a document.
+    pub comma_hint: Option<String>,
 }
 
 pub fn parse(mut args: Args) -> Result<Options> {
-    let one_feature = [
-        "require",
-        "require-spec",
-        "require-plan",
-        "require-tasks",
-        "include-tasks",
-        "paths-only",
-        "select",
-    ];
-    args.excludes("all", &one_feature)?;
-    let feature = if args.has("all") { None } else { args.operand()? };
-    args.finish()?;
-    let written = args.list("require")?;
-    let leaves = |doc: &&String| {
-        Path::new(doc)
-            .components()
-            .any(|part| matches!(part, Component::RootDir | Component::ParentDir))
-    };
-    if let Some(doc) = written.iter().find(leaves) {
-        return Err(Error::bad(format!("--require takes paths inside the feature, not '{doc}'")));
+    let one_feature =
+        [NEED, REQUIRE_SPEC, REQUIRE_PLAN, REQUIRE_TASKS, INCLUDE_TASKS, PATHS_ONLY, SELECT];
+    args.excludes(ALL, &one_feature)?;
+    args.needs(OPEN, ALL)?;
+    let comma_hint = args.comma_hint(NEED);
+    let feature = if args.has(ALL) { None } else { args.operand()? };
+    args.finish().map_err(|e| e.hints(&comma_hint))?;
+    let written = args.list(NEED)?;
+    if let Some(doc) = written.iter().find(|doc| !project::stays_inside(Path::new(doc))) {
+        return Err(Error::bad(format!("--need takes paths inside the feature, not '{doc}'")));
     }
-    let present =
-        ["spec", "plan", "tasks"].iter().filter(|doc| args.has(&format!("require-{doc}")));
+    let present = [REQUIRE_SPEC, REQUIRE_PLAN, REQUIRE_TASKS].into_iter().zip(Role::ALL);
     Ok(Options {
         feature,
         dash: args.dash(),
         written,
-        present: present.map(|doc| format!("{doc}.md")).collect(),
-        include_tasks: args.has("include-tasks"),
-        paths_only: args.has("paths-only"),
-        select: args.has("select"),
-        all: args.has("all"),
+        present: present.filter(|(flag, _)| args.has(*flag)).map(|(_, role)| role).collect(),
+        include_tasks: args.has(INCLUDE_TASKS),
+        paths_only: args.has(PATHS_ONLY),
+        select: args.has(SELECT),
+        all: args.has(ALL),
+        open: args.has(OPEN),
+        comma_hint,
     })
 }

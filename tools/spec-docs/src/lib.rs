@@ -5,8 +5,8 @@ mod args;
 use std::path::Path;
 
 use bstr::ByteSlice;
-use shared::project::{self, CORE_DOCS, Docs, Need, OTHER_DOCS, Project};
-use shared::{Args, Context, Error, Record, Reply, Result, Rows, input, record, text};
+use shared::project::{Docs, Listed, LockedPointer, Need, Project, Reach, Role};
+use shared::{Args, Context, Error, Reply, Result, Rows, input, key, record, text};
 
 use args::Options;
 
@@ -21,55 +21,66 @@ fn run(args: Args, cx: &mut Context) -> Result<Reply> {
     let project = Project::open(cx)?;
     let mut docs = Docs::new(&project);
     if options.all {
-        return all(&project, &mut docs, cx);
+        return all(&project, options.open, &mut docs, cx);
     }
     let need = match options {
         Options { select: true, .. } => Need::Write,
         Options { paths_only: true, .. } => Need::Paths,
         _ => Need::Read,
     };
-    let feature = project.feature(cx, options.feature.as_deref().or(piped.as_deref()), need)?;
+    let feature = project
+        .feature(cx, options.feature.as_deref().or(piped.as_deref()), need)
+        .map_err(|e| e.hints(&options.comma_hint))?;
     let dir = &feature.dir;
     if options.select {
-        let pointer = project.pointer_target()?;
-        cx.changes.lock_files([&*pointer])?;
-        if let Some(content) = project.repointed(&pointer, dir)? {
-            cx.changes.replace(pointer, content);
+        let mut locked = cx.changes.lock(project.pointer_targets()?.into())?;
+        if let Some(pointer) = LockedPointer::take_from(&mut locked) {
+            project.point_at(dir, &pointer, &mut cx.changes)?;
         }
     }
     let mut keys = docs.paths(&feature)?;
     if options.paths_only {
-        for (key, doc) in
-            ["RESEARCH", "DATA_MODEL", "QUICKSTART", "CONTRACTS_DIR"].into_iter().zip(OTHER_DOCS)
-        {
-            keys.insert(key.into(), record::path(&dir.join(doc.trim_end_matches('/')))?);
+        for other in project.layout_of(dir).other_documents {
+            keys.insert(
+                other.key.into(),
+                record::path(&dir.join(other.name.trim_end_matches('/')))?,
+            );
         }
         return Ok(Reply::new(keys));
     }
-    require(&options, &mut docs, cx, dir)?;
-    let available = Docs::available(dir)?;
-    keys.extend(docs.progress(cx, dir, available.clone())?);
+    require(&options, &project, &mut docs, cx, dir)?;
+    let (available, next) = (docs.available(dir)?, docs.next(cx, dir)?);
+    let listed = if cx.wants_text() {
+        checklist(&docs.well_known(dir), &available, next)
+    } else {
+        available
+    };
+    keys.extend(record! { key::AVAILABLE_DOCS => listed, key::NEXT_DOC => next });
     if options.include_tasks {
-        keys.insert("TASKS_CONTENT".into(), tasks_content(cx, &dir.join("tasks.md"))?.into());
+        let content = tasks_content(cx, &project.document(dir, Role::Tasks))?;
+        keys.insert("TASKS_CONTENT".into(), content.into());
     }
     Ok(if cx.wants_text() {
-        Reply::document(checklist(keys, &available).into_bytes())
+        Reply::document(text::fields(&keys).into_bytes())
     } else {
         Reply::new(keys)
     })
 }
 
-fn require(options: &Options, docs: &mut Docs, cx: &mut Context, dir: &Path) -> Result<()> {
+fn require(
+    options: &Options,
+    project: &Project,
+    docs: &mut Docs,
+    cx: &mut Context,
+    dir: &Path,
+) -> Result<()> {
     let mut faults = vec![];
-    for name in &options.written {
-        let short = !name.contains('.')
-            && !name.ends_with('/')
-            && name != "contracts"
-            && !dir.join(name).exists();
-        let name = if short { format!("{name}.md") } else { name.clone() };
-        faults.extend(docs.unwritten(cx, dir, &name)?.map(|why| format!("{name} is {why}")));
+    for word in &options.written {
+        let name = docs.name_for(dir, word);
+        faults.extend(docs.unwritten(cx, &dir.join(&name))?.map(|why| format!("{name} is {why}")));
     }
-    for name in &options.present {
+    for &role in &options.present {
+        let name = project.layout_of(dir).name_in(dir, role);
         if !input::is_file(&dir.join(name))? && !faults.iter().any(|fault| fault.starts_with(name))
         {
             faults.push(format!("{name} is missing"));
@@ -80,36 +91,26 @@ fn require(options: &Options, docs: &mut Docs, cx: &mut Context, dir: &Path) -> 
 
 fn tasks_content(cx: &mut Context, file: &Path) -> Result<Option<String>> {
     let Some(bytes) = input::try_read_text(file)? else { return Ok(None) };
-    cx.doubt_encoding(&bytes, file);
+    cx.warn_of_encoding(&bytes, file);
     Ok(Some(input::plain(&bytes).to_str_lossy().into_owned()))
 }
 
-/// The keys as text, with a tick or a cross for each document.
-fn checklist(mut keys: Record, available: &[String]) -> String {
-    let known = || CORE_DOCS.into_iter().chain(OTHER_DOCS);
-    let others =
-        available.iter().map(String::as_str).filter(|name| !known().any(|doc| doc == *name));
-    let next = keys["NEXT_DOC"].clone();
-    let ticked = |doc| {
-        let exists = available.iter().any(|name| name == doc);
-        format!(
-            "{} {doc}{}",
-            text::tick(exists),
-            if exists && next == doc { " (not written yet)" } else { "" }
-        )
+/// The documents for people: a tick or a cross for each that the layout knows, then the others.
+fn checklist(known: &[&str], available: &[String], next: Option<&str>) -> Vec<String> {
+    let others = available.iter().map(String::as_str).filter(|name| !known.contains(name));
+    let line = |name: &str| {
+        let exists = available.iter().any(|other| other == name);
+        let note = if exists && next == Some(name) { " (not written yet)" } else { "" };
+        format!("{} {name}{note}", text::tick(exists))
     };
-    keys["AVAILABLE_DOCS"] =
-        known().map(ticked).chain(others.map(|name| format!("✓ {name}"))).collect();
-    text::fields(&keys)
+    known.iter().copied().map(line).chain(others.map(|name| format!("✓ {name}"))).collect()
 }
 
-fn all(project: &Project, docs: &mut Docs, cx: &mut Context) -> Result<Reply> {
+fn all(project: &Project, only_open: bool, docs: &mut Docs, cx: &mut Context) -> Result<Reply> {
     let mut features = Rows::default();
     let mut table = vec![["FEATURE", "NEXT", "DOCUMENTS"].map(String::from).to_vec()];
-    for listed in project::features(&project.specs)? {
-        let dir = project.specs.join(&listed.path);
-        let available = Docs::available(&dir)?;
-        let next = docs.next(cx, &dir)?;
+    let mut add = |listed: &Listed, dir: &Path, cx: &mut Context| {
+        let (available, next) = (docs.available(dir)?, docs.next(cx, dir)?);
         if cx.wants_text() {
             table.push(vec![
                 listed.path.display().to_string(),
@@ -118,12 +119,21 @@ fn all(project: &Project, docs: &mut Docs, cx: &mut Context) -> Result<Reply> {
             ]);
         }
         features.push(&record! {
-            "FEATURE_ID" => listed.id(),
-            "FEATURE_DIR" => record::path(&dir)?,
-            "AVAILABLE_DOCS" => available,
-            "NEXT_DOC" => next,
+            key::FEATURE_ID => listed.id(),
+            key::FEATURE_DIR => record::path(dir)?,
+            key::AVAILABLE_DOCS => available,
+            key::NEXT_DOC => next,
         });
+        Ok(())
+    };
+    for listed in
+        project.features(if only_open { Reach::OutsideContainers } else { Reach::All }, cx)?
+    {
+        let dir = project.specs()?.join(&listed.path);
+        if !only_open || project.is_unfinished(&dir) {
+            add(&listed, &dir, cx).unwrap_or_else(|error| cx.skip(error));
+        }
     }
-    let keys = record! { "REPO_ROOT" => record::path(&project.root.dir)? };
-    Ok(Reply::new(keys).with_rows("FEATURES", features).with_text(cx, || text::table(&table)))
+    let keys = record! { key::REPO_ROOT => record::path(&project.root.dir)?, key::LAYOUT => project.layout.name };
+    Ok(Reply::new(keys).with_rows(key::FEATURES, features).with_text(cx, || text::table(&table)))
 }

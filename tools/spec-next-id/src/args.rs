@@ -2,30 +2,57 @@
 
 use std::path::PathBuf;
 
-use shared::project::MAX_NUMBER;
+use shared::project::layout::spec_kit::NO_PERSIST_VARIABLE;
+use shared::project::{self, MAX_NUMBER};
 use shared::{Args, Error, Flag, Result, Tool, input, text};
+
+const CREATE: Flag = Flag::switch("create", "Claim the number: make the directory or the files");
+const DRY_RUN: Flag = Flag::switch("dry-run", "Show what --create would, and write nothing");
+const NO_SELECT: Flag = Flag::switch("no-select", "Do not make the new feature the current one");
+const GIT: Flag = Flag::switch("git", "Also count every worktree and branch");
+const NO_GIT: Flag = Flag::switch("no-git", "Count only this directory, whatever the settings say");
+const NUMBER: Flag = Flag::value("number", "N", "Use this number; exit 1 if it is taken");
+const TIMESTAMP: Flag = Flag::switch("timestamp", "Use the time in UTC in place of a number");
+const NO_TIMESTAMP: Flag = Flag::switch("no-timestamp", "Use a number, whatever the settings say");
+const PREFIX: Flag =
+    Flag::value("prefix", "TEXT", "Use TEXT, such as a ticket, in place of a number");
+const WIDTH: Flag = Flag::value("width", "N", "Pad the number to N digits");
+const SEPARATOR: Flag = Flag::value("separator", "-|_", "Put this before the slug");
+const EXT: Flag = Flag::value("ext", "EXTS", "Number files with these extensions, not directories");
+const FROM: Flag = Flag::value("from", "PATH", "Fill the new files with this text");
+const FILL: Flag = Flag::switch("fill", "Replace {{number}}, {{title}} and {{date}} in that text");
+const IN_FEATURE: Flag =
+    Flag::value("in-feature", "DIR", "Number files in DIR inside the piped or current feature");
+const RENUMBER: Flag =
+    Flag::value("renumber", "FEATURE", "Give this feature, or these files, the next number");
+const DUPLICATES: Flag =
+    Flag::switch("duplicates", "List the numbers that several names use; exit 1 if any");
 
 pub const TOOL: Tool = Tool {
     name: "spec-next-id",
     about: "give out the next number, and claim it",
-    usage: &["[OPTIONS] [SLUG]", "--duplicates [OPTIONS]"],
+    usage: &["[OPTIONS] [SLUG]", "--duplicates [OPTIONS]", "--renumber FEATURE [OPTIONS]"],
     commands: &[],
     flags: &[
-        Flag::switch("create", "Claim the number: make the directory or the files"),
-        Flag::switch("dry-run", "Show what --create would, and write nothing"),
-        Flag::switch("no-select", "Do not make the new feature the current one"),
-        Flag::switch("git", "Also count every worktree and branch"),
-        Flag::switch("no-git", "Count only this directory, whatever the settings say"),
-        Flag::value("number", "N", "Use this number; exit 1 if it is taken"),
-        Flag::switch("timestamp", "Use the time in UTC in place of a number"),
-        Flag::switch("no-timestamp", "Use a number, whatever the settings say"),
-        Flag::value("prefix", "TEXT", "Use TEXT, such as a ticket, in place of a number"),
-        Flag::value("width", "N", "Pad the number to N digits"),
-        Flag::value("separator", "-|_", "Put this before the slug (default -)"),
-        Flag::value("ext", "EXTS", "Number files with these extensions, not directories"),
-        Flag::value("from", "PATH", "Fill the new files with this text"),
-        Flag::switch("duplicates", "List the numbers that several names use; exit 1 if any"),
+        CREATE,
+        DRY_RUN,
+        NO_SELECT,
+        GIT,
+        NO_GIT,
+        NUMBER,
+        TIMESTAMP,
+        NO_TIMESTAMP,
+        PREFIX,
+        WIDTH,
+        SEPARATOR,
+        EXT,
+        FROM,
+        FILL,
+        IN_FEATURE,
+        RENUMBER,
+        DUPLICATES,
         Flag::DIR,
+        Flag::LAYOUT,
         Flag::DIRECTORY,
         Flag::ROOT,
         Flag::ALLOW_OUTSIDE,
@@ -42,14 +69,19 @@ pub const TOOL: Tool = Tool {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Mode {
     Show,
-    DryRun,
+    /// `--create`, or its `--dry-run`.
     Create,
+    Renumber,
     Duplicates,
 }
 
 pub struct Options {
     pub mode: Mode,
+    pub writes: bool,
     pub slug: Option<String>,
+    pub renumber: Option<String>,
+    pub in_feature: Option<PathBuf>,
+    pub fill: bool,
     pub dash: bool,
     pub select: bool,
     pub git: Option<bool>,
@@ -57,49 +89,68 @@ pub struct Options {
     pub timestamp: Option<bool>,
     pub prefix: Option<String>,
     pub width: Option<u32>,
-    pub separator: &'static str,
+    pub separator: Option<&'static str>,
     pub extensions: Vec<String>,
     pub from: Option<PathBuf>,
 }
 
 pub fn parse(mut args: Args) -> Result<Options> {
-    args.at_most_one(&["number", "timestamp", "prefix"])?;
-    args.excludes("duplicates", &["create", "dry-run", "number", "timestamp", "prefix", "from"])?;
-    args.needs("from", "ext")?;
-    let modes =
-        [("duplicates", Mode::Duplicates), ("dry-run", Mode::DryRun), ("create", Mode::Create)];
-    let mode = modes.iter().find(|(flag, _)| args.has(flag)).map_or(Mode::Show, |(_, mode)| *mode);
-    let slug = if mode == Mode::Duplicates { None } else { args.operand()? };
+    args.at_most_one(&[NUMBER, TIMESTAMP, PREFIX])?;
+    args.excludes(DUPLICATES, &[CREATE, DRY_RUN, NUMBER, TIMESTAMP, PREFIX, FROM])?;
+    args.needs(FROM, EXT)?;
+    args.needs(FILL, FROM)?;
+    args.needs(IN_FEATURE, EXT)?;
+    args.excludes(RENUMBER, &[CREATE, DUPLICATES, FROM])?;
+    let mode = if args.has(DUPLICATES) {
+        Mode::Duplicates
+    } else if args.has(RENUMBER) {
+        Mode::Renumber
+    } else if args.has(CREATE) || args.has(DRY_RUN) {
+        Mode::Create
+    } else {
+        Mode::Show
+    };
+    let in_feature = args.path(IN_FEATURE)?;
+    if let Some(dir) = in_feature.as_ref().filter(|dir| !project::stays_inside(dir)) {
+        return Err(Error::bad(format!(
+            "--in-feature takes a path inside the feature, not '{}'",
+            dir.display()
+        )));
+    }
+    let slug = if matches!(mode, Mode::Show | Mode::Create) { args.operand()? } else { None };
     if args.operand()?.is_some() {
         return Err(
             Error::bad("expected one slug").hint("make it with: spec-slug WORDS | spec-next-id")
         );
     }
-    let prefix = args.text("prefix")?;
+    let prefix = args.text(PREFIX)?;
     prefix.iter().try_for_each(|prefix| check_part("--prefix", prefix))?;
     let mut extensions: Vec<String> = vec![];
-    for extension in args.list("ext")? {
+    for extension in args.list(EXT)? {
         let extension = extension.strip_prefix('.').unwrap_or(&extension);
         check_part("--ext", extension)?;
         if !extensions.iter().any(|seen| seen == extension) {
             extensions.push(extension.to_owned());
         }
     }
-    let no_persist =
-        input::env("SPECIFY_FEATURE_NO_PERSIST").is_some_and(|v| v == "1" || v == "true");
+    let no_persist = input::env(NO_PERSIST_VARIABLE).is_some_and(|v| v == "1" || v == "true");
     Ok(Options {
         mode,
+        writes: matches!(mode, Mode::Create | Mode::Renumber) && !args.has(DRY_RUN),
+        renumber: args.text(RENUMBER)?,
+        in_feature,
+        fill: args.has(FILL),
         slug,
         dash: args.dash(),
-        select: !args.has("no-select") && !no_persist,
-        git: args.toggle("git"),
-        number: args.number("number", 0..=MAX_NUMBER)?,
-        timestamp: args.toggle("timestamp"),
+        select: !args.has(NO_SELECT) && !no_persist,
+        git: args.toggle(GIT, NO_GIT),
+        number: args.number(NUMBER, 0..=MAX_NUMBER)?,
+        timestamp: args.toggle(TIMESTAMP, NO_TIMESTAMP),
         prefix,
-        width: args.number("width", 1..=7)?,
-        separator: args.choice("separator")?.unwrap_or("-"),
+        width: args.number(WIDTH, 1..=7)?,
+        separator: args.choice(SEPARATOR)?,
         extensions,
-        from: args.path("from")?,
+        from: args.path(FROM)?,
     })
 }
 

@@ -1,85 +1,215 @@
-//! The numbers and dates that are in use.
+//! The names that are in use, and what they say about the next one.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use bstr::ByteSlice;
-use shared::Result;
-use shared::project::{self, Stamp};
+use shared::project::{self, Layout};
+use shared::{Error, Result};
 
-#[derive(Default)]
-pub struct Census {
-    /// Whether files count as well as directories.
-    count_files: bool,
-    /// Whether to keep names, which most calls do not need.
-    keep_names: bool,
-    highest: Option<(u32, u32)>,
-    names: BTreeMap<u32, BTreeSet<String>>,
-    dates: BTreeSet<Stamp>,
-    skipped_files: bool,
+use crate::scheme::{self, Identity, Name, Start};
+
+/// A feature, or a file beside one.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Entry {
+    pub name: String,
+    pub is_file: bool,
+    pub in_container: bool,
 }
 
-impl Census {
-    pub fn new(count_files: bool, keep_names: bool) -> Self {
-        Self { count_files, keep_names, ..Self::default() }
+impl Entry {
+    /// Without extensions, `001_x.up.sql` and `001_x.down.sql` are one name, and `7.md` is a number.
+    pub fn stem(&self) -> &str {
+        let mut name = self.name.as_str();
+        while self.is_file
+            && let Some((stem, extension)) = name.rsplit_once('.')
+            && extension.starts_with(|c: char| c.is_ascii_alphabetic())
+            && extension.chars().all(|c| c.is_ascii_alphanumeric())
+        {
+            name = stem;
+        }
+        name
+    }
+}
+
+/// The `sql` of `up.sql`.
+fn last_extension(name: &str) -> String {
+    name.rsplit('.').next().unwrap_or_default().to_lowercase()
+}
+
+/// How the next name is to begin.
+pub enum Scheme<'a> {
+    Sequence { prefix: &'a str, highest: u32, width: usize },
+    Time { latest: &'a str },
+}
+
+pub struct Census<'a> {
+    pub layout: &'static Layout,
+    /// The extensions of the files that count. With none, only directories do.
+    extensions: &'a [String],
+    pub entries: Vec<Entry>,
+    /// The directories that could not be read, and may hide a number.
+    pub unreadable: Vec<Error>,
+}
+
+impl<'a> Census<'a> {
+    pub fn new(layout: &'static Layout, extensions: &'a [String]) -> Self {
+        Self { layout, extensions, entries: vec![], unreadable: vec![] }
     }
 
     pub fn add_directory(&mut self, dir: &Path) -> Result<()> {
-        project::scan(dir, &mut |found| self.add(found.name.as_encoded_bytes(), found.is_file))
+        let unreadable = project::scan(self.layout, dir, &mut |found| {
+            let name = found.name.to_string_lossy().into_owned();
+            let in_container = !found.container.as_os_str().is_empty();
+            self.entries.push(Entry { name, is_file: found.is_file, in_container });
+        })?;
+        self.unreadable.extend(unreadable);
+        Ok(())
     }
 
-    pub fn add(&mut self, name: &[u8], is_file: bool) {
-        let name = if is_file { stem(name) } else { name };
-        match Stamp::of(name) {
-            None => {}
-            Some(stamp) if is_file && !self.count_files => {
-                self.skipped_files |= stamp.number().is_some()
+    /// Whether `entry` is one of the things that are being numbered.
+    pub fn is_of_the_kind(&self, entry: &Entry) -> bool {
+        !entry.is_file
+            || self
+                .extensions
+                .iter()
+                .any(|ours| last_extension(ours) == last_extension(&entry.name))
+    }
+
+    /// The entries whose numbers are in use. A file of another kind, such as a diagram, holds its
+    /// number where it lies beside the others.
+    fn counted(&self) -> impl Iterator<Item = (&Entry, Name<'_>)> {
+        let counts = |entry: &&Entry| {
+            self.is_of_the_kind(entry) || !self.extensions.is_empty() && !entry.in_container
+        };
+        let names = self
+            .entries
+            .iter()
+            .filter(counts)
+            .filter_map(|entry| Some((entry, Name::of(entry.stem())?)));
+        // A feature's ticket, as in `ABC-42-x`, is no sequence.
+        names.filter(|(entry, _)| {
+            entry.is_file || entry.name.starts_with(|c: char| c.is_ascii_digit())
+        })
+    }
+
+    /// The sequence with this prefix, and the separator of its last name.
+    pub fn sequence<'p>(&'p self, wanted: &'p str) -> (Scheme<'p>, Option<&'p str>) {
+        let numbers = self.counted().filter_map(|(_, name)| match name.start {
+            Start::Sequence { prefix, value, width, .. } if prefix.eq_ignore_ascii_case(wanted) => {
+                Some((value, width, name.separator))
             }
-            Some(Stamp::Number { value, width }) => {
-                self.highest = self.highest.max(Some((value, width)));
-                if self.keep_names {
-                    self.names.entry(value).or_default().insert(name.to_str_lossy().into_owned());
+            _ => None,
+        });
+        let (highest, width, separator) = numbers.max().unwrap_or_default();
+        (
+            Scheme::Sequence { prefix: wanted, highest, width },
+            Some(separator).filter(|s| !s.is_empty()),
+        )
+    }
+
+    /// The scheme that the files follow, and their separator; `None` if they follow none.
+    ///
+    /// Timestamps come first, because only a timestamp sorts after one. Then comes the prefix that
+    /// most names have, and last of all dates.
+    pub fn scheme_of_files(&self) -> Option<(Scheme<'_>, Option<&str>)> {
+        let (mut latest, mut prefixes) = (None, BTreeMap::<&str, usize>::new());
+        for (entry, name) in self.counted() {
+            match name.start {
+                Start::Time(time)
+                    if entry.is_file
+                        && self.is_of_the_kind(entry)
+                        && scheme::sorts_by_time(time) =>
+                {
+                    latest =
+                        latest.max(Some((scheme::has_time_of_day(time), time, name.separator)));
                 }
+                Start::Sequence { prefix, .. }
+                    if is_numbered(&name) && (prefix.is_empty() || self.is_of_the_kind(entry)) =>
+                {
+                    *prefixes.entry(prefix).or_default() += 1;
+                }
+                _ => {}
             }
-            Some(date) => _ = self.dates.insert(date),
+        }
+        let usual = prefixes.into_iter().max_by_key(|(prefix, count)| (*count, prefix.is_empty()));
+        let prefix = usual.map(|(prefix, _)| prefix);
+        match latest {
+            Some((has_time_of_day, latest, separator)) if has_time_of_day || prefix.is_none() => {
+                Some((Scheme::Time { latest }, Some(separator).filter(|s| !s.is_empty())))
+            }
+            _ => prefix.map(|prefix| self.sequence(prefix)),
         }
     }
 
-    pub fn highest(&self) -> u32 {
-        self.highest.map_or(0, |(value, _)| value)
+    /// Whether most features outside containers have a number.
+    pub fn features_are_numbered(&self) -> bool {
+        let is_feature = |entry: &Entry| !entry.is_file && !entry.in_container;
+        let numbered = self.counted().filter(|(entry, name)| {
+            is_feature(entry) && matches!(name.start, Start::Sequence { .. })
+        });
+        numbered.count() * 2 > self.entries.iter().filter(|entry| is_feature(entry)).count()
     }
 
-    /// The width that numbers have here.
-    pub fn width(&self) -> u32 {
-        self.highest.map_or(0, |(_, width)| width).max(3)
+    /// The first name, by the alphabet, that has this number.
+    pub fn user_of(&self, wanted_prefix: &str, number: u32) -> Option<&str> {
+        let users = self.counted().filter(|(_, name)| {
+            matches!(name.start, Start::Sequence { prefix, value, .. } if value == number && prefix.eq_ignore_ascii_case(wanted_prefix))
+        });
+        users.map(|(entry, _)| entry.stem()).min()
     }
 
-    pub fn user_of(&self, number: u32) -> Option<&String> {
-        self.names.get(&number)?.first()
+    /// The first name that begins with the ticket or timestamp `start`.
+    pub fn name_starting_with(&self, start: &str) -> Option<&str> {
+        let start = start.to_lowercase();
+        let begins = |stem: &&str| {
+            stem.to_lowercase()
+                .strip_prefix(&start)
+                .is_some_and(|rest| rest.is_empty() || rest.starts_with(['-', '_']))
+        };
+        self.entries
+            .iter()
+            .filter(|entry| self.is_of_the_kind(entry))
+            .map(Entry::stem)
+            .filter(begins)
+            .min()
     }
 
-    pub fn has_date(&self, stamp: &str) -> bool {
-        Stamp::of(stamp.as_bytes()).is_some_and(|date| self.dates.contains(&date))
+    /// The numbers and timestamps that several names share. Without extensions, and with no
+    /// numbered directory, the files of each extension are compared with each other.
+    pub fn duplicates(&self) -> Vec<(Identity, BTreeSet<&str>)> {
+        let any_files = self.extensions.is_empty() && self.counted().next().is_none();
+        let mut names = BTreeMap::<_, BTreeSet<&str>>::new();
+        for entry in &self.entries {
+            let is_compared = if entry.is_file {
+                self.is_of_the_kind(entry) || any_files && !entry.in_container
+            } else {
+                entry.name.starts_with(|c: char| c.is_ascii_digit())
+            };
+            let name = Name::of(entry.stem()).filter(|name| is_compared && is_numbered(name));
+            if let Some(identity) = name.and_then(|name| name.identity()) {
+                let kind = any_files.then(|| last_extension(&entry.name));
+                names.entry((identity, kind)).or_default().insert(entry.stem());
+            }
+        }
+        let shared = names.into_iter().filter(|(_, names)| names.len() > 1);
+        shared.map(|((identity, _), names)| (identity, names)).collect()
     }
 
-    pub fn duplicates(&self) -> impl Iterator<Item = (u32, Vec<&str>)> {
-        let shared = self.names.iter().filter(|(_, names)| names.len() > 1);
-        shared.map(|(number, names)| (*number, names.iter().map(String::as_str).collect()))
-    }
-
-    /// Whether the only numbered things were files, which did not count.
+    /// Whether the only numbered things are files, which do not count without extensions.
     pub fn missed_files(&self) -> bool {
-        self.skipped_files && self.highest.is_none()
+        let is_missed = |entry: &Entry| {
+            let name = Name::of(entry.stem()).filter(|name| entry.is_file && is_numbered(name));
+            name.is_some_and(|name| name.identity().is_some())
+        };
+        self.extensions.is_empty()
+            && !self.counted().any(|(_, name)| matches!(name.start, Start::Sequence { .. }))
+            && self.entries.iter().any(is_missed)
     }
 }
 
-/// Without extensions, `001_x.up.sql` and `001_x.down.sql` are one name, and `7.md` is a number.
-fn stem(mut name: &[u8]) -> &[u8] {
-    while let Some((stem, extension)) = name.rsplit_once_str(".")
-        && extension.first().is_some_and(u8::is_ascii_alphabetic)
-        && extension.iter().all(u8::is_ascii_alphanumeric)
-    {
-        name = stem;
-    }
-    name
+/// Whether a name has a number of its own, unlike the words `s3-setup` and `utf-8-notes`.
+fn is_numbered(name: &Name) -> bool {
+    let Start::Sequence { prefix, width, .. } = name.start else { return true };
+    let is_label = prefix.ends_with(['-', '_']) && (width >= 2 || prefix == prefix.to_uppercase());
+    prefix.is_empty() || is_label || width >= 3 || name.separator == "__"
 }

@@ -1,17 +1,16 @@
 //! Counting a directory in every worktree and branch, with four git processes at most.
 
 use std::collections::BTreeSet;
-use std::ffi::OsStr;
-use std::io::{self, BufReader, Read, Write};
-use std::os::unix::ffi::OsStrExt;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
 use bstr::ByteSlice;
-use shared::project::{CORE_DOCS, MAX_CONTAINERS, Stamp, WorkTree};
-use shared::{Error, Result};
+use shared::project::WorkTree;
+use shared::{Context, Error, Result, platform, text};
 
 use crate::census::Census;
+use crate::trees::Trees;
 
 pub struct Repository {
     tree: WorkTree,
@@ -27,12 +26,12 @@ impl Repository {
     }
 
     /// The directory whose lock all worktrees share.
-    pub fn shared_dir(&self) -> PathBuf {
+    pub fn shared_dir(&self) -> Option<PathBuf> {
         self.tree.common_dir()
     }
 
-    pub fn count(&self, census: &mut Census) -> Result<()> {
-        let dir = self.dir.as_os_str().as_bytes();
+    pub fn count(&self, census: &mut Census, cx: &mut Context) -> Result<()> {
+        let dir = self.dir.as_os_str().as_encoded_bytes();
         if dir.contains(&b'\n') {
             return Err(Error::bad("--git cannot count a directory with a line break in its path"));
         }
@@ -42,15 +41,24 @@ impl Repository {
             &[],
         )?;
         let mut commits: BTreeSet<&[u8]> = tips.lines().collect();
+        // git gives its own directory in place of the main work tree of a submodule.
+        let mut tops: BTreeSet<_> = self.tree.main().map(|main| main.top).into_iter().collect();
         for field in worktrees.split_str("\0") {
-            if let Some(top) = field.strip_prefix(b"worktree ") {
-                let top = Path::new(OsStr::from_bytes(top));
-                if top != self.tree.top {
-                    census.add_directory(&top.join(&self.dir))?;
-                }
-            }
-            // A detached HEAD is on no branch.
-            commits.extend(field.strip_prefix(b"HEAD "));
+            tops.extend(
+                field
+                    .strip_prefix(b"worktree ")
+                    .map(|top| platform::path_from_bytes(top).to_owned()),
+            );
+            // A detached HEAD is on no branch. One with no commit yet is all zeros.
+            commits.extend(field.strip_prefix(b"HEAD ").filter(|id| id.iter().any(|&b| b != b'0')));
+        }
+        for top in tops.iter().filter(|top| **top != self.tree.top) {
+            census.add_directory(&top.join(&self.dir))?;
+        }
+        if self.tree.has_lost_main() {
+            cx.warn(
+                "the main worktree was not found, so what it has not committed was not counted",
+            );
         }
         // Most branches share their tree with another, so find the distinct ones before reading.
         let questions: Vec<u8> =
@@ -59,11 +67,21 @@ impl Repository {
             &["cat-file", "--buffer", "--batch-check=%(objecttype) %(objectname)"],
             &questions,
         )?;
-        let trees: BTreeSet<_> =
-            answers.lines().filter_map(|line| line.strip_prefix(b"tree ")).collect();
-        let mut trees_of = Trees::new(self.spawn(&["cat-file", "--batch"])?);
-        let walked = trees.iter().try_for_each(|id| trees_of.walk(&id.to_str_lossy(), 0, census));
-        finish(trees_of.git, "cat-file")?;
+        let mut trees = Trees::new(self.spawn(&["cat-file", "--batch"])?);
+        let walked = commits.iter().zip(answers.lines()).try_for_each(|(commit, answer)| {
+            match answer.strip_prefix(b"tree ") {
+                Some(id) => trees.walk(&id.to_str_lossy(), 0, census),
+                // Either the commit has no such directory, or a partial clone lacks a tree.
+                None => trees.descend(&commit.to_str_lossy(), &self.dir),
+            }
+        });
+        finish(trees.git, "cat-file")?;
+        if trees.missing > 0 {
+            cx.warn(format!(
+                "this partial clone lacks {} of other branches, so their numbers were not counted; fetch them with: git fetch --refetch --filter=blob:none",
+                text::count(trees.missing, "tree")
+            ));
+        }
         walked.map_err(|e| Error::io("read the branches of", &self.tree.top, e))
     }
 
@@ -87,8 +105,10 @@ impl Repository {
         // git answers while it reads, so writing everything first could fill both pipes. If the
         // write fails, git has died, and its status says why.
         std::thread::scope(|scope| {
-            scope.spawn(move || stdin.map(|mut stdin| stdin.write_all(input)));
-            finish(git, args[0])
+            let write = move || stdin.map(|mut stdin| stdin.write_all(input));
+            let writer = std::thread::Builder::new().spawn_scoped(scope, write);
+            let output = finish(git, args[0]);
+            writer.map_err(|e| Error::io("start a thread for", Path::new("git"), e)).and(output)
         })
     }
 }
@@ -102,66 +122,4 @@ fn finish(git: Child, command: &str) -> Result<Vec<u8>> {
         );
     }
     Ok(output.stdout)
-}
-
-/// Reads tree objects from a running `git cat-file --batch`.
-struct Trees {
-    git: Child,
-    seen: BTreeSet<(String, usize)>,
-}
-
-impl Trees {
-    fn new(git: Child) -> Self {
-        Self { git, seen: BTreeSet::new() }
-    }
-
-    fn read(&mut self, id: &str) -> io::Result<Vec<u8>> {
-        let (Some(stdin), Some(stdout)) = (&mut self.git.stdin, &mut self.git.stdout) else {
-            return Err(io::ErrorKind::BrokenPipe.into());
-        };
-        stdin.write_all(format!("{id}\n").as_bytes())?;
-        let (mut answer, mut header) = (BufReader::new(stdout), String::new());
-        io::BufRead::read_line(&mut answer, &mut header)?;
-        let size = header.trim_end().rsplit(' ').next().and_then(|size| size.parse::<usize>().ok());
-        let mut tree =
-            vec![0; size.ok_or_else(|| io::Error::other(format!("tree {id} is missing")))? + 1];
-        answer.read_exact(&mut tree)?;
-        tree.pop();
-        Ok(tree)
-    }
-
-    /// Counts a tree that lies inside `containers` containers, as `project::scan` would.
-    fn walk(&mut self, id: &str, containers: usize, census: &mut Census) -> io::Result<()> {
-        if containers > MAX_CONTAINERS || !self.seen.insert((id.to_owned(), containers)) {
-            return Ok(());
-        }
-        let tree = self.read(id)?;
-        let entries =
-            || entries(&tree, id.len() / 2).filter(|(_, name, _)| !name.starts_with(b"."));
-        if containers > 0
-            && entries().any(|(_, name, _)| CORE_DOCS.iter().any(|doc| doc.as_bytes() == name))
-        {
-            return Ok(());
-        }
-        for (mode, name, hash) in entries() {
-            if mode == b"40000" && Stamp::of(name).is_none() {
-                let id: String = hash.iter().map(|byte| format!("{byte:02x}")).collect();
-                self.walk(&id, containers + 1, census)?;
-            } else {
-                census.add(name, mode.starts_with(b"100"));
-            }
-        }
-        Ok(())
-    }
-}
-
-/// The mode, name and hash of each entry of a tree object.
-fn entries(mut tree: &[u8], hash_bytes: usize) -> impl Iterator<Item = (&[u8], &[u8], &[u8])> {
-    std::iter::from_fn(move || {
-        let (head, rest) = tree.split_at_checked(tree.find_byte(0)? + 1)?;
-        let (mode, name) = head[..head.len() - 1].split_at(head.find_byte(b' ')?);
-        let hash;
-        (hash, tree) = rest.split_at_checked(hash_bytes)?;
-        Some((mode, &name[1..], hash))
-    })
 }

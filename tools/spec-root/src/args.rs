@@ -2,18 +2,16 @@
 
 use shared::{Args, Error, Flag, Result, Tool};
 
+const MARKER: Flag =
+    Flag::value("marker", "NAME", "Look for NAME instead of .specify and .git (repeatable)");
+const REQUIRE_MARKER: Flag = Flag::switch("require-marker", "Exit 1 if no marker is found");
+
 pub const TOOL: Tool = Tool {
     name: "spec-root",
     about: "find the project root",
     usage: &["[OPTIONS]"],
     commands: &[],
-    flags: &[
-        Flag::value("marker", "NAME", "Look for NAME instead of .specify and .git (repeatable)"),
-        Flag::switch("require-marker", "Exit 1 if no marker is found"),
-        Flag::DIR,
-        Flag::DIRECTORY,
-        Flag::ROOT,
-    ],
+    flags: &[MARKER, REQUIRE_MARKER, Flag::DIR, Flag::LAYOUT, Flag::DIRECTORY, Flag::ROOT],
     examples: &[
         "spec-root",
         "spec-root -r SPECS_DIR",
@@ -30,7 +28,7 @@ pub struct Options {
 
 pub fn parse(args: Args) -> Result<Options> {
     args.finish()?;
-    let markers = args.texts("marker")?;
+    let markers = args.texts(MARKER)?;
     if let Some(marker) =
         markers.iter().find(|m| matches!(m.as_str(), "" | "." | "..") || m.starts_with('/'))
     {
@@ -38,5 +36,5 @@ pub fn parse(args: Args) -> Result<Options> {
             "--marker takes the name of a file or directory, not '{marker}'"
         )));
     }
-    Ok(Options { markers, require_marker: args.has("require-marker"), dash: args.dash() })
+    Ok(Options { markers, require_marker: args.has(REQUIRE_MARKER), dash: args.dash() })
 }

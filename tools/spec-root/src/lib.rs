@@ -2,8 +2,10 @@
 
 mod args;
 
-use shared::project::{Project, Root};
-use shared::{Args, Context, Error, Reply, Result, record};
+use shared::project::{Project, Root, USUAL_MARKERS};
+use shared::{Args, Context, Error, Reply, Result, key, record};
+
+const SPECS_DIR: &str = "SPECS_DIR";
 
 /// Runs the tool on the arguments of this process.
 pub fn main() -> std::process::ExitCode {
@@ -13,20 +15,31 @@ pub fn main() -> std::process::ExitCode {
 fn run(args: Args, cx: &mut Context) -> Result<Reply> {
     let options = args::parse(args)?;
     cx.read_record(options.dash)?;
-    let root = Root::find_marked(cx, &options.markers)?;
-    if options.require_marker && root.marker.is_none() {
-        let markers = if options.markers.is_empty() {
-            ".specify or .git".into()
-        } else {
-            options.markers.join(" or ")
-        };
-        return Err(Error::no(format!("no {markers} marks a project at {}", root.dir.display())));
+    let mut markers: Vec<_> = options.markers.iter().map(String::as_str).collect();
+    if markers.is_empty() {
+        markers.extend(USUAL_MARKERS);
     }
-    let Project { root, specs, .. } = Project::at(root, cx)?;
-    Ok(Reply::new(record! {
-        "REPO_ROOT" => record::path(&root.dir)?,
-        "ROOT_MARKER" => root.marker.as_deref(),
-        "HAS_GIT" => root.has_git(),
-        "SPECS_DIR" => record::path(&specs)?,
-    }))
+    let root = Root::find_marked(cx, &markers)?;
+    if options.require_marker && root.marker.is_none() {
+        return Err(Error::no(format!(
+            "no {} marks a project at {}",
+            markers.join(" or "),
+            root.dir.display()
+        )));
+    }
+    let project = Project::at(root, cx)?;
+    let mut keys = record! {
+        key::REPO_ROOT => record::path(&project.root.dir)?,
+        "ROOT_MARKER" => project.root.marker.as_deref(),
+        key::HAS_GIT => project.root.has_git(),
+    };
+    match project.specs() {
+        Ok(specs) => keys.extend(
+            record! { SPECS_DIR => record::path(specs)?, key::LAYOUT => project.layout.name },
+        ),
+        Err(error) if cx.wants_key(SPECS_DIR) || cx.wants_key(key::LAYOUT) => return Err(error),
+        // The root is certain even where two layouts are not.
+        Err(_) => {}
+    }
+    Ok(Reply::new(keys))
 }

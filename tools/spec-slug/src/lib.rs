@@ -3,7 +3,7 @@
 mod args;
 mod slug;
 
-use shared::{Args, Context, Error, Reply, Result, input, record, text};
+use shared::{Args, Context, Error, Reply, Result, input, key, record, text};
 
 /// Runs the tool on the arguments of this process.
 pub fn main() -> std::process::ExitCode {
@@ -26,7 +26,7 @@ fn run(args: Args, cx: &mut Context) -> Result<Reply> {
             text::clip(description, 60)
         )));
     }
-    Ok(Reply::new(record! { "SLUG" => slug, "DESCRIPTION" => description }))
+    Ok(Reply::new(record! { key::SLUG => slug, key::DESCRIPTION => description }))
 }
 
 fn description(options: &args::Options, cx: &mut Context) -> Result<String> {
@@ -41,6 +41,6 @@ fn description(options: &args::Options, cx: &mut Context) -> Result<String> {
         decode(&bytes).map_err(|e| e.at(input::STDIN))
     } else {
         let hint = "give words, --from PATH, or text or a DESCRIPTION on standard input";
-        cx.given("DESCRIPTION")?.ok_or_else(|| Error::bad("no description").hint(hint))
+        cx.given(key::DESCRIPTION)?.ok_or_else(|| Error::bad("no description").hint(hint))
     }
 }

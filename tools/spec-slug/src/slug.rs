@@ -2,11 +2,13 @@
 
 use shared::word::{is_mark, is_one_of};
 
-/// Words that say nothing about a feature. `s` and `t` are what is left of "user's" and "don't".
+/// Words that say nothing about a feature.
 const STOP_WORDS: &str = "a about add am an and are as at be been being but by can could did do \
-    does for from get had has have i if in into is it its let like may me might must my need of on \
-    or our please s set shall should so t that the their them then these they this those to us \
+    does doesnt dont for from get had has have i if im in into is isnt it its let lets like may me might must my need of on \
+    or our please set shall should so that the their them then these they this those to us \
     want was we were will with would you your";
+
+const APOSTROPHES: [char; 3] = ['\'', '’', 'ʼ'];
 
 pub struct Style {
     /// Zero for all.
@@ -38,9 +40,9 @@ pub fn slug(description: &str, style: &Style) -> String {
 }
 
 fn words(text: &str) -> impl Iterator<Item = String> {
-    let runs = text.split(|c| !shared::word::is_slug_char(c));
+    // An apostrophe does not end a word, and is left out: "user's" is `users`.
+    let runs = text.split(|c| !shared::word::is_slug_char(c) && !APOSTROPHES.contains(&c));
     // A mark with no letter before it, such as the one that ends many emoji, is no word.
-    runs.map(|run| run.trim_start_matches(is_mark))
-        .filter(|run| !run.is_empty())
-        .map(str::to_lowercase)
+    runs.map(|run| run.replace(APOSTROPHES, "").trim_start_matches(is_mark).to_lowercase())
+        .filter(|word| !word.is_empty())
 }

@@ -4,17 +4,14 @@ use std::path::PathBuf;
 
 use shared::{Args, Flag, Result, Tool};
 
+const FROM: Flag = Flag::value("from", "PATH", "Read this plan, or standard input for -");
+
 pub const TOOL: Tool = Tool {
     name: "spec-stack",
     about: "read the technology out of a plan",
     usage: &["[OPTIONS] [FEATURE]", "[OPTIONS] --from PATH"],
     commands: &[],
-    flags: &[
-        Flag::value("from", "PATH", "Read this plan, or standard input for -"),
-        Flag::DIR,
-        Flag::DIRECTORY,
-        Flag::ROOT,
-    ],
+    flags: &[FROM, Flag::DIR, Flag::LAYOUT, Flag::DIRECTORY, Flag::ROOT],
     examples: &[
         "spec-stack --text",
         "spec-stack 1 -r DEPENDENCIES",
@@ -30,7 +27,7 @@ pub struct Options {
 }
 
 pub fn parse(mut args: Args) -> Result<Options> {
-    let from = args.path("from")?;
+    let from = args.path(FROM)?;
     let feature = if from.is_some() { None } else { args.operand()? };
     args.finish()?;
     Ok(Options { feature, from, dash: args.dash() })

@@ -10,8 +10,8 @@ mod value;
 
 use std::path::Path;
 
-use shared::project::{self, Need, Project};
-use shared::{Args, Context, Error, Record, Reply, Result, input, record, text};
+use shared::project::{self, Need, Project, Reach, Role};
+use shared::{Args, Context, Error, Record, Reply, Result, input, key, record, text};
 
 use stack::Stack;
 
@@ -31,13 +31,13 @@ fn run(args: Args, cx: &mut Context) -> Result<Reply> {
         Some(path) => (Some(project::absolute(&path)?), Record::new()),
         None => {
             let feature = project.feature(cx, options.feature.or(piped).as_deref(), Need::Read)?;
-            (Some(feature.dir.join("plan.md")), project.feature_keys(&feature)?)
+            (Some(project.document(&feature.dir, Role::Plan)), project.feature_keys(&feature)?)
         }
     };
     let plan = file.as_deref().map_or_else(|| cx.stdin_text(), input::read_document)?;
     let source = file.as_deref().unwrap_or(Path::new(input::STDIN));
     let stack = Stack::of(&plan);
-    cx.doubt_encoding(&plan, source);
+    cx.warn_of_encoding(&plan, source);
     cx.warn_of(&stack.doubts, source);
     if !stack.has_fields {
         cx.warn(format!(
@@ -58,11 +58,11 @@ fn run(args: Args, cx: &mut Context) -> Result<Reply> {
     if cx.wants_text() {
         return Ok(Reply::document(text::fields(&keys).into_bytes()));
     }
-    if cx.wants_key("MARKDOWN") {
+    if cx.wants_key(key::MARKDOWN) {
         let relative = file.as_deref().map(|file| project.relative(file).to_string_lossy());
         let recent = recent(&project, source, &stack, cx)?;
         keys.insert(
-            "MARKDOWN".into(),
+            key::MARKDOWN.into(),
             render::markdown(&stack, relative.as_deref(), &recent).into(),
         );
     }
@@ -78,10 +78,8 @@ fn recent(
     cx: &mut Context,
 ) -> Result<Vec<(String, String)>> {
     let mut recent = vec![];
-    for feature in
-        project::features(&project.specs)?.iter().rev().filter(|feature| !feature.in_container)
-    {
-        let file = project.specs.join(&feature.path).join("plan.md");
+    for feature in project.listing(Reach::OutsideContainers)?.features.iter().rev() {
+        let file = project.document(&project.specs()?.join(&feature.path), Role::Plan);
         let summary = if file == known {
             Some(render::summary(stack))
         } else {

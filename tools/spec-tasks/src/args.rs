@@ -4,20 +4,29 @@ use std::path::PathBuf;
 
 use shared::{Args, Error, Flag, Result, Tool, input};
 
+const FILE: Flag = Flag::value("file", "PATH", "Read this file, not the feature's tasks.md");
+const LIST: Flag = Flag::switch("list", "Give every task as ITEMS");
+const DONE: Flag = Flag::value("done", "IDS", "Tick these tasks");
+const UNDO: Flag = Flag::value("undo", "IDS", "Untick these tasks");
+const CHECKLISTS: Flag = Flag::switch("checklists", "Count the files of checklists/ instead");
+const REQUIRE_DONE: Flag = Flag::switch("require-done", "Exit 1 while anything is open");
+const ALL: Flag = Flag::switch("all", "Give a row for every feature");
+
 pub const TOOL: Tool = Tool {
     name: "spec-tasks",
     about: "count, pick and tick tasks",
     usage: &["[OPTIONS] [FEATURE]", "[OPTIONS] --file PATH", "[OPTIONS] --all"],
     commands: &[],
     flags: &[
-        Flag::value("file", "PATH", "Read this file, not the feature's tasks.md"),
-        Flag::switch("list", "Give every task as ITEMS"),
-        Flag::value("done", "IDS", "Tick these tasks"),
-        Flag::value("undo", "IDS", "Untick these tasks"),
-        Flag::switch("checklists", "Count the files of checklists/ instead"),
-        Flag::switch("require-done", "Exit 1 while anything is open"),
-        Flag::switch("all", "Give a row for every feature"),
+        FILE,
+        LIST,
+        DONE,
+        UNDO,
+        CHECKLISTS,
+        REQUIRE_DONE,
+        ALL,
         Flag::DIR,
+        Flag::LAYOUT,
         Flag::DIRECTORY,
         Flag::ROOT,
         Flag::ALLOW_OUTSIDE,
@@ -44,13 +53,13 @@ pub struct Options {
 }
 
 pub fn parse(mut args: Args) -> Result<Options> {
-    args.at_most_one(&["file", "checklists", "all"])?;
-    args.excludes("all", &["list", "done", "undo"])?;
-    let file = args.path("file")?;
-    let feature = if file.is_some() || args.has("all") { None } else { args.operand()? };
+    args.at_most_one(&[FILE, CHECKLISTS, ALL])?;
+    args.excludes(ALL, &[LIST, DONE, UNDO])?;
+    let file = args.path(FILE)?;
+    let feature = if file.is_some() || args.has(ALL) { None } else { args.operand()? };
     args.finish()?;
-    let mut flips: Vec<_> = args.list("done")?.into_iter().map(|id| (id, true)).collect();
-    flips.extend(args.list("undo")?.into_iter().map(|id| (id, false)));
+    let mut flips: Vec<_> = args.list(DONE)?.into_iter().map(|id| (id, true)).collect();
+    flips.extend(args.list(UNDO)?.into_iter().map(|id| (id, false)));
     if !flips.is_empty() && file.as_deref().is_some_and(input::is_dash) {
         return Err(Error::bad("the boxes of standard input cannot be ticked"));
     }
@@ -58,10 +67,10 @@ pub fn parse(mut args: Args) -> Result<Options> {
         feature,
         file,
         dash: args.dash(),
-        list: args.has("list"),
+        list: args.has(LIST),
         flips,
-        checklists: args.has("checklists"),
-        require_done: args.has("require-done"),
-        all: args.has("all"),
+        checklists: args.has(CHECKLISTS),
+        require_done: args.has(REQUIRE_DONE),
+        all: args.has(ALL),
     })
 }

@@ -6,11 +6,12 @@ mod report;
 
 use std::path::{Path, PathBuf};
 
-use shared::project::{Need, Origin, Project};
-use shared::{Args, Context, Record, Reply, Result, input, markdown, record};
+use shared::project::{Need, Origin, Project, Role};
+use shared::{Args, Context, Record, Reply, Result, input, key, markdown, record};
 
 use args::Options;
 use report::Counts;
+use shared::project::layout::CHECKLISTS_DIR;
 use shared::tasks::{List, flip};
 
 /// Runs the tool on the arguments of this process.
@@ -38,7 +39,7 @@ fn run(args: Args, cx: &mut Context) -> Result<Reply> {
     let files = if options.checklists {
         checklist_files(&feature.dir)?
     } else {
-        vec![feature.dir.join("tasks.md")]
+        vec![project.document(&feature.dir, Role::Tasks)]
     };
     let lists = load(&project, &files, feature.origin, &options.flips, cx)?;
     let context = project.feature_keys(&feature)?;
@@ -50,13 +51,13 @@ fn run(args: Args, cx: &mut Context) -> Result<Reply> {
 
 fn parse(bytes: &[u8], file: &Path, cx: &mut Context) -> List {
     let list = List::parse(bytes);
-    cx.doubt_encoding(bytes, file);
+    cx.warn_of_encoding(bytes, file);
     cx.warn_of(&list.doubts, file);
     list
 }
 
 fn checklist_files(feature: &Path) -> Result<Vec<PathBuf>> {
-    let dir = feature.join("checklists");
+    let dir = feature.join(CHECKLISTS_DIR);
     let entries =
         input::entries(&dir)?.into_iter().filter(|entry| !entry.is_dir && !entry.is_hidden());
     let mut files: Vec<_> = entries
@@ -82,16 +83,16 @@ fn load(
     let boundary = project.root.boundary();
     let targets =
         files.iter().map(|file| boundary.target(file, origin)).collect::<Result<Vec<_>>>()?;
-    cx.changes.lock_files(targets.iter().map(PathBuf::as_path))?;
+    let targets = cx.changes.lock(targets)?;
     let contents = read()?;
     let before: Vec<_> = contents.iter().map(|bytes| List::parse(bytes)).collect();
     let edits = flip::edits(&before, flips)?;
     let mut lists = vec![];
     for ((bytes, edits), target) in contents.iter().zip(edits).zip(targets) {
-        let new = flip::apply(bytes, edits).map_err(|e| e.at(target.display()))?;
-        lists.push(parse(&new, &target, cx));
+        let new = flip::apply(bytes, edits).map_err(|e| e.at(target.path().display()))?;
+        lists.push(parse(&new, target.path(), cx));
         if new != *bytes {
-            cx.changes.replace(target, new);
+            cx.changes.replace(&target, new);
         }
     }
     Ok(lists)
@@ -112,7 +113,8 @@ fn tasks(options: &Options, name: &str, list: &List, context: Record, cx: &mut C
             if options.list { ("Tasks", &list.tasks[..]) } else { ("Next", list.next()) };
         report::progress(name, counts, phases, caption, shown.iter())
     };
-    let reply = Reply::new(keys).check(!options.require_done || counts.is_complete());
+    let reply = Reply::new(keys)
+        .check(!options.require_done || counts.is_complete(), || counts.shortfall());
     let reply = if options.list {
         reply.with_rows("ITEMS", report::items(&list.tasks).collect())
     } else {
@@ -133,7 +135,7 @@ fn checklists(
     for (file, list) in files.iter().zip(lists) {
         let (path, counts) = (record::path(file)?, Counts::of(&list.tasks));
         let name = file.file_name().and_then(|name| name.to_str()).unwrap_or_default();
-        let mut row = counts.after(record! { "NAME" => name, "FILE" => path });
+        let mut row = counts.after(record! { key::NAME => name, key::FILE => path });
         row.extend(options.list.then(|| ("ITEMS".into(), report::items(&list.tasks).collect())));
         rows.push(row);
         parts.push((name, counts));
@@ -153,5 +155,7 @@ fn checklists(
             items().filter(|item| options.list || !item.is_done()),
         )
     };
-    Ok(Reply::new(keys).with_text(cx, text).check(!options.require_done || counts.open() == 0))
+    Ok(Reply::new(keys)
+        .with_text(cx, text)
+        .check(!options.require_done || counts.open() == 0, || counts.shortfall()))
 }

@@ -1,7 +1,7 @@
 //! `--all`: every feature's progress and next step.
 
-use shared::project::{self, Docs, Project};
-use shared::{Context, Reply, Result, Rows, input, record, text};
+use shared::project::{Docs, Project, Reach, Role};
+use shared::{Context, Reply, Result, Rows, input, key, record, text};
 
 use crate::report::{self, Counts};
 use shared::tasks::List;
@@ -10,9 +10,9 @@ pub fn all(project: &Project, require_done: bool, cx: &mut Context) -> Result<Re
     let mut docs = Docs::new(project);
     let (mut features, mut sum, mut complete) = (Rows::default(), Counts::default(), true);
     let mut table = vec![["FEATURE", "PROGRESS", "TASKS", "NEXT"].map(String::from).to_vec()];
-    for feature in project::features(&project.specs)? {
-        let dir = project.specs.join(&feature.path);
-        let file = dir.join("tasks.md");
+    for feature in project.features(Reach::All, cx)? {
+        let dir = project.specs()?.join(&feature.path);
+        let file = project.document(&dir, Role::Tasks);
         let list = crate::parse(&input::try_read_text(&file)?.unwrap_or_default(), &file, cx);
         let (counts, next_doc) = (Counts::of(&list.tasks), docs.next(cx, &dir)?);
         if cx.wants_text() {
@@ -22,20 +22,20 @@ pub fn all(project: &Project, require_done: bool, cx: &mut Context) -> Result<Re
             );
         } else {
             let mut row = counts.after(
-                record! { "FEATURE_ID" => feature.id(), "FEATURE_DIR" => record::path(&dir)? },
+                record! { key::FEATURE_ID => feature.id(), key::FEATURE_DIR => record::path(&dir)? },
             );
-            row.extend(record! { "NEXT_DOC" => next_doc, "NEXT" => Vec::from_iter(report::items(list.next())) });
+            row.extend(record! { key::NEXT_DOC => next_doc, "NEXT" => Vec::from_iter(report::items(list.next())) });
             features.push(&row);
         }
         sum = sum.plus(counts);
         complete &= counts.is_complete();
     }
     table.push(sum.row("total"));
-    let keys = sum.after(record! { "REPO_ROOT" => record::path(&project.root.dir)? });
+    let keys = sum.after(record! { key::REPO_ROOT => record::path(&project.root.dir)? });
     Ok(Reply::new(keys)
-        .with_rows("FEATURES", features)
+        .with_rows(key::FEATURES, features)
         .with_text(cx, || text::table(&table))
-        .check(!require_done || complete && sum.is_complete()))
+        .check(!require_done || complete && sum.is_complete(), || sum.shortfall()))
 }
 
 fn step(list: &List, counts: Counts, next_doc: Option<&str>) -> String {

@@ -32,6 +32,14 @@ impl Counts {
         self.total > 0 && self.open() == 0
     }
 
+    /// Why the work is not done.
+    pub fn shortfall(self) -> String {
+        match self.open() {
+            0 => "a task list is missing or has no task".into(),
+            open => format!("{open} of {} still open", text::count(self.total, "task")),
+        }
+    }
+
     /// `keys`, followed by the counts.
     pub fn after(self, mut keys: Record) -> Record {
         keys.extend(record! { "TASK_COUNT" => self.total, "DONE_COUNT" => self.done, "OPEN_COUNT" => self.open() });

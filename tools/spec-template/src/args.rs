@@ -1,20 +1,16 @@
 //! The command line.
 
 use shared::project::Template;
-use shared::{Args, Error, Flag, Result, Tool};
+use shared::{Args, Error, Flag, Result, Tool, key};
+
+const CREATE: Flag = Flag::switch("create", "Write the feature's document, unless it has content");
 
 pub const TOOL: Tool = Tool {
     name: "spec-template",
     about: "resolve a template, start a document from it",
     usage: &["[OPTIONS] NAME [FEATURE]"],
     commands: &[],
-    flags: &[
-        Flag::switch("create", "Write the feature's document, unless it has content"),
-        Flag::DIR,
-        Flag::DIRECTORY,
-        Flag::ROOT,
-        Flag::ALLOW_OUTSIDE,
-    ],
+    flags: &[CREATE, Flag::DIR, Flag::LAYOUT, Flag::DIRECTORY, Flag::ROOT, Flag::ALLOW_OUTSIDE],
     examples: &[
         "spec-template plan -r TEMPLATE_FILE",
         "spec-docs --require spec && spec-template plan --create",
@@ -31,7 +27,7 @@ pub struct Options {
 }
 
 pub fn parse(mut args: Args) -> Result<Options> {
-    let (typed, feature) = (args.required("NAME")?, args.operand()?);
+    let (typed, feature) = (args.required(key::NAME)?, args.operand()?);
     args.finish()?;
     let name = typed.strip_suffix(".md").unwrap_or(&typed).to_owned();
     if !Template::is_name(&name) || name.starts_with('-') {
@@ -39,5 +35,5 @@ pub fn parse(mut args: Args) -> Result<Options> {
             Error::bad(format!("'{typed}' cannot name a template")).hint("use a-z, 0-9 and -")
         );
     }
-    Ok(Options { name, feature, create: args.has("create"), dash: args.dash() })
+    Ok(Options { name, feature, create: args.has(CREATE), dash: args.dash() })
 }

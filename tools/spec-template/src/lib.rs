@@ -3,8 +3,9 @@
 mod args;
 
 use bstr::ByteSlice;
-use shared::project::{Docs, Feature, Need, Project};
-use shared::{Args, Context, Error, Record, Reply, Result, input, record};
+use shared::project::layout::{CHECKLISTS_DIR, Templates};
+use shared::project::{Docs, Feature, Need, Project, Role};
+use shared::{Args, Context, Error, Record, Reply, Result, input, key, record};
 
 /// Runs the tool on the arguments of this process.
 pub fn main() -> std::process::ExitCode {
@@ -21,8 +22,10 @@ fn run(args: Args, cx: &mut Context) -> Result<Reply> {
         let feature = project.feature(cx, operand.as_deref(), Need::Create)?;
         return create(&project, &feature, stem, cx);
     }
+    let stem = Role::named(stem)
+        .map_or(stem, |role| project.layout.names(role)[0].trim_end_matches(".md"));
     let template = project.template(stem)?.ok_or_else(|| Error::no(missing(&project, stem)))?;
-    cx.doubt_encoding(&template.content, &template.file);
+    cx.warn_of_encoding(&template.content, &template.file);
     let mut keys = record! {
         "TEMPLATE_NAME" => template.file.file_stem().unwrap_or_default().to_string_lossy(),
         "TEMPLATE_FILE" => record::path(&template.file)?,
@@ -30,21 +33,32 @@ fn run(args: Args, cx: &mut Context) -> Result<Reply> {
     };
     if operand.is_some() || cx.names_feature()? {
         let feature = project.feature(cx, operand.as_deref(), Need::Read)?;
-        keys.extend(described(&project, &feature, Docs::available(&feature.dir)?, cx)?);
+        keys.extend(described(
+            &project,
+            &feature,
+            Docs::new(&project).available(&feature.dir)?,
+            cx,
+        )?);
     }
     Ok(Reply::new(keys))
 }
 
 fn missing(project: &Project, stem: &str) -> String {
-    format!("no template {stem}-template in {}", project.specify_dir().display())
+    let suffix = if project.layout.templates == Templates::Layered { "-template" } else { ".md" };
+    format!("no template {stem}{suffix} in {}", project.templates_dir().display())
 }
 
 fn create(project: &Project, feature: &Feature, stem: &str, cx: &mut Context) -> Result<Reply> {
-    let name = format!("{stem}.md");
+    let layout = project.layout_of(&feature.dir);
+    let name = Role::named(stem)
+        .map_or(format!("{stem}.md"), |role| layout.name_in(&feature.dir, role).into());
+    let stem = name.trim_end_matches(".md");
+    if CHECKLISTS_DIR.strip_prefix(stem).is_some_and(|rest| rest.len() <= 1) {
+        cx.warn(format!("spec-tasks --checklists reads only {CHECKLISTS_DIR}/, so it will not see {name}; move the file there"));
+    }
     let file = feature.dir.join(&name);
-    let target = project.root.boundary().target(&file, feature.origin)?;
-    cx.changes.lock_files([&*target])?;
-    let old = input::try_read(&target)?;
+    let target = cx.changes.lock_one(project.root.boundary().target(&file, feature.origin)?)?;
+    let old = input::try_read(target.path())?;
     let mut created = false;
     if old.as_deref().is_none_or(input::is_blank) {
         let content = project.template(stem)?.map(|template| template.content);
@@ -53,16 +67,17 @@ fn create(project: &Project, feature: &Feature, stem: &str, cx: &mut Context) ->
         }
         created = old.is_none() || content.is_some() && content != old;
         if created {
-            cx.changes.replace(target, content.unwrap_or_default());
+            cx.changes.replace(&target, content.unwrap_or_default());
         }
     }
     // The file is written last of all, but the reply tells of the time after.
-    let mut available = Docs::available(&feature.dir)?;
+    let docs = Docs::new(project);
+    let mut available = docs.available(&feature.dir)?;
     if !available.contains(&name) {
         available.push(name);
-        Docs::sort(&mut available);
+        docs.sort(&feature.dir, &mut available);
     }
-    let mut keys = record! { "FILE" => record::path(&file)?, "CREATED" => created };
+    let mut keys = record! { key::FILE => record::path(&file)?, key::CREATED => created };
     keys.extend(described(project, feature, available, cx)?);
     Ok(Reply::new(keys))
 }
@@ -76,6 +91,8 @@ fn described(
 ) -> Result<Record> {
     let mut docs = Docs::new(project);
     let mut keys = docs.paths(feature)?;
-    keys.extend(docs.progress(cx, &feature.dir, available)?);
+    keys.extend(
+        record! { key::AVAILABLE_DOCS => available, key::NEXT_DOC => docs.next(cx, &feature.dir)? },
+    );
     Ok(keys)
 }

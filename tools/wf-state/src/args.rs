@@ -3,75 +3,118 @@
 use std::path::PathBuf;
 
 use serde_json::Value;
-use shared::record::WARNINGS;
+use shared::key::WARNINGS;
 use shared::{Args, Command, Error, Flag, Record, Result, Tool, json, text, word};
+
+const WORKFLOW: Flag = Flag::value("workflow", "NAME", "The workflow to work on").short('w');
+const STATE_DIR: Flag = Flag::value("state-dir", "DIR", "Keep workflows in DIR, not in .wf-state");
+const MACHINE: Flag =
+    Flag::value("machine", "PATH", "init: orchestrate (default), spec, or a JSON file");
+const SCOPE: Flag = Flag::value("scope", "NAME", "init: stop at the state that this scope names");
+const DESCRIPTION: Flag = Flag::value("description", "TEXT", "init: what the workflow is for");
+const FORCE: Flag =
+    Flag::switch("force", "init: wipe; transition: move anyway; drop: even if unreadable");
+const FROM: Flag =
+    Flag::value("from", "PATH", "set K: take the text from a file, or - for standard input");
+const IF_ABSENT: Flag = Flag::switch("if-absent", "set: keep the values that exist");
+const IF: Flag = Flag::value("if", "K=TEXT", "set: exit 1 unless K has this value (repeatable)");
+const DEFAULT: Flag = Flag::value("default", "TEXT", "get: print this for a missing key");
+const REQUIRE: Flag =
+    Flag::value("require", "PATH", "transition: exit 1 unless this file has content (repeatable)");
+const MAX_RETRIES: Flag =
+    Flag::value("max-retries", "N", "fail: exit 1 once this state has failed more than N times");
+const FINAL: Flag = Flag::switch("final", "fail: finish the workflow as failed");
+const LAST: Flag = Flag::value("last", "N", "log show: only the last N entries");
+const FINISHED: Flag = Flag::switch("finished", "drop: every finished workflow");
 
 const fn command(
     name: &'static str,
     operands: &'static str,
-    flags: &'static [&'static str],
+    flags: &'static [Flag],
     help: &'static str,
 ) -> Command {
     Command { name, operands, help, flags }
 }
 
+#[derive(Clone, Copy)]
+enum Verb {
+    Init,
+    Set,
+    Get,
+    Unset,
+    Push,
+    Incr,
+    Transition,
+    Status,
+    Is,
+    Fail,
+    CheckpointSave,
+    CheckpointLoad,
+    CheckpointList,
+    LogAdd,
+    LogShow,
+    List,
+    Drop,
+}
+
+const COMMANDS: [(Verb, Command); 17] = [
+    (
+        Verb::Init,
+        command(
+            "init",
+            "[NAME]",
+            &[MACHINE, SCOPE, DESCRIPTION, FORCE],
+            "Start a workflow, or resume it",
+        ),
+    ),
+    (
+        Verb::Set,
+        command("set", "K=TEXT K:=JSON...", &[FROM, IF_ABSENT, IF], "Store values, all or none"),
+    ),
+    (Verb::Get, command("get", "[K...]", &[DEFAULT], "Print values")),
+    (Verb::Unset, command("unset", "K...", &[], "Remove values")),
+    (Verb::Push, command("push", "K TEXT...", &[], "Append to an array")),
+    (Verb::Incr, command("incr", "K [N]", &[], "Add to a counter")),
+    (Verb::Transition, command("transition", "STATE", &[REQUIRE, FORCE], "Move to another state")),
+    (Verb::Status, command("status", "", &[], "Say where the workflow stands")),
+    (Verb::Is, command("is", "STATE", &[], "Exit 0 in that state, else 1")),
+    (
+        Verb::Fail,
+        command("fail", "MESSAGE", &[MAX_RETRIES, FINAL], "Record an error and count a retry"),
+    ),
+    (
+        Verb::CheckpointSave,
+        command("checkpoint save", "NAME K=TEXT...", &[], "Save an object under a name"),
+    ),
+    (Verb::CheckpointLoad, command("checkpoint load", "NAME", &[], "Print a saved object")),
+    (Verb::CheckpointList, command("checkpoint list", "", &[], "List the checkpoints")),
+    (Verb::LogAdd, command("log add", "NAME K=TEXT...", &[], "Append an entry to a log")),
+    (Verb::LogShow, command("log show", "[NAME]", &[LAST], "Print a log (default: events)")),
+    (Verb::List, command("list", "", &[], "List the workflows")),
+    (Verb::Drop, command("drop", "NAME", &[FINISHED, FORCE], "Remove a workflow")),
+];
+
 pub const TOOL: Tool = Tool {
     name: "wf-state",
     about: "carry workflow state between processes",
     usage: &["COMMAND [OPTIONS] [OPERANDS]"],
-    commands: &[
-        command(
-            "init",
-            "[NAME]",
-            &["machine", "scope", "description", "force"],
-            "Start a workflow, or resume it",
-        ),
-        command(
-            "set",
-            "K=TEXT K:=JSON...",
-            &["from", "if-absent", "if"],
-            "Store values, all or none",
-        ),
-        command("get", "[K...]", &["default"], "Print values"),
-        command("unset", "K...", &[], "Remove values"),
-        command("push", "K TEXT...", &[], "Append to an array"),
-        command("incr", "K [N]", &[], "Add to a counter"),
-        command("transition", "STATE", &["require", "force"], "Move to another state"),
-        command("status", "", &[], "Say where the workflow stands"),
-        command("is", "STATE", &[], "Exit 0 in that state, else 1"),
-        command("fail", "MESSAGE", &["max-retries", "final"], "Record an error and count a retry"),
-        command("checkpoint save", "NAME K=TEXT...", &[], "Save an object under a name"),
-        command("checkpoint load", "NAME", &[], "Print a saved object"),
-        command("checkpoint list", "", &[], "List the checkpoints"),
-        command("log add", "NAME K=TEXT...", &[], "Append an entry to a log"),
-        command("log show", "[NAME]", &["last"], "Print a log (default: events)"),
-        command("list", "", &[], "List the workflows"),
-        command("drop", "NAME", &["finished", "force"], "Remove a workflow"),
-    ],
+    commands: &Command::all(&COMMANDS),
     flags: &[
-        Flag::value("workflow", "NAME", "The workflow to work on").short('w'),
-        Flag::value("state-dir", "DIR", "Keep workflows in DIR, not in .wf-state"),
-        Flag::value("machine", "PATH", "init: orchestrate (default), spec, or a JSON file"),
-        Flag::value("scope", "NAME", "init: stop at the state that this scope names"),
-        Flag::value("description", "TEXT", "init: what the workflow is for"),
-        Flag::switch("force", "init: wipe; transition: move anyway; drop: even if unreadable"),
-        Flag::value("from", "PATH", "set K: take the text from a file, or - for standard input"),
-        Flag::switch("if-absent", "set: keep the values that exist"),
-        Flag::value("if", "K=TEXT", "set: exit 1 unless K has this value (repeatable)"),
-        Flag::value("default", "TEXT", "get: print this for a missing key"),
-        Flag::value(
-            "require",
-            "PATH",
-            "transition: exit 1 unless this file has content (repeatable)",
-        ),
-        Flag::value(
-            "max-retries",
-            "N",
-            "fail: exit 1 once this state has failed more than N times",
-        ),
-        Flag::switch("final", "fail: finish the workflow as failed"),
-        Flag::value("last", "N", "log show: only the last N entries"),
-        Flag::switch("finished", "drop: every finished workflow"),
+        WORKFLOW,
+        STATE_DIR,
+        MACHINE,
+        SCOPE,
+        DESCRIPTION,
+        FORCE,
+        FROM,
+        IF_ABSENT,
+        IF,
+        DEFAULT,
+        REQUIRE,
+        MAX_RETRIES,
+        FINAL,
+        LAST,
+        FINISHED,
         Flag::DIRECTORY,
         Flag::ROOT,
         Flag::ALLOW_OUTSIDE,
@@ -144,28 +187,30 @@ pub struct Pair {
 }
 
 pub fn parse(mut args: Args) -> Result<Options> {
-    let command = args.command()?.name;
-    args.excludes("finished", &["workflow", "force"])?;
-    let mut workflow = args.text("workflow")?;
-    let force = args.has("force");
+    let command = args.command(&COMMANDS)?;
+    args.excludes(FINISHED, &[WORKFLOW, FORCE])?;
+    let mut workflow = args.text(WORKFLOW)?;
+    let force = args.has(FORCE);
     let action = match command {
-        "init" => Action::Init(Init {
-            machine: args.path("machine")?,
-            scope: args.text("scope")?,
-            description: args.text("description")?,
+        Verb::Init => Action::Init(Init {
+            machine: args.path(MACHINE)?,
+            scope: args.text(SCOPE)?,
+            description: args.text(DESCRIPTION)?,
             force,
         }),
-        "list" => Action::List,
-        "drop" if args.has("finished") => Action::DropFinished,
-        "drop" => Action::Drop { force },
-        "get" => Action::Query(Query::Get { keys: args.rest()?, default: args.text("default")? }),
-        "status" => Action::Query(Query::Status),
-        "is" => Action::Query(Query::Is(args.required("STATE")?)),
-        "checkpoint load" => Action::Query(Query::LoadCheckpoint(name(&mut args, "checkpoint")?)),
-        "checkpoint list" => Action::Query(Query::ListCheckpoints),
-        "log show" => {
+        Verb::List => Action::List,
+        Verb::Drop if args.has(FINISHED) => Action::DropFinished,
+        Verb::Drop => Action::Drop { force },
+        Verb::Get => Action::Query(Query::Get { keys: args.rest()?, default: args.text(DEFAULT)? }),
+        Verb::Status => Action::Query(Query::Status),
+        Verb::Is => Action::Query(Query::Is(args.required("STATE")?)),
+        Verb::CheckpointLoad => {
+            Action::Query(Query::LoadCheckpoint(name(&mut args, "checkpoint")?))
+        }
+        Verb::CheckpointList => Action::Query(Query::ListCheckpoints),
+        Verb::LogShow => {
             let name = args.operand()?.map(|name| check_name("log", name)).transpose()?;
-            Action::Query(Query::ShowLog { name, last: args.number("last", 0..=u32::MAX)? })
+            Action::Query(Query::ShowLog { name, last: args.number(LAST, 0..=u32::MAX)? })
         }
         _ => Action::Update(update(command, &mut args)?),
     };
@@ -180,40 +225,40 @@ pub fn parse(mut args: Args) -> Result<Options> {
         workflow = Some(name);
     }
     args.finish().map_err(|e| e.hint("a workflow is named with -w"))?;
-    Ok(Options { action, workflow, state_dir: args.path("state-dir")?, dash: args.dash() })
+    Ok(Options { action, workflow, state_dir: args.path(STATE_DIR)?, dash: args.dash() })
 }
 
-fn update(command: &str, args: &mut Args) -> Result<Update> {
+fn update(command: Verb, args: &mut Args) -> Result<Update> {
     Ok(match command {
-        "set" => Update::Set {
-            data: match args.path("from")? {
+        Verb::Set => Update::Set {
+            data: match args.path(FROM)? {
                 Some(path) => Data::File { key: key(args)?, path },
                 None => data(args)?,
             },
-            if_absent: args.has("if-absent"),
-            conditions: args.texts("if")?.iter().map(|text| pair(text)).collect::<Result<_>>()?,
+            if_absent: args.has(IF_ABSENT),
+            conditions: args.texts(IF)?.iter().map(|text| pair(text)).collect::<Result<_>>()?,
         },
-        "unset" => Update::Unset([vec![args.required("K")?], args.rest()?].concat()),
-        "push" => Update::Push {
+        Verb::Unset => Update::Unset([vec![args.required("K")?], args.rest()?].concat()),
+        Verb::Push => Update::Push {
             key: printed_key(args)?,
             items: [vec![args.required("TEXT")?], args.rest()?].concat(),
         },
-        "incr" => {
+        Verb::Incr => {
             let (key, by) = (printed_key(args)?, args.operand()?.unwrap_or("1".into()));
             let not_whole = |_| Error::bad(format!("incr takes a whole number, not '{by}'"));
             Update::Incr { key, by: by.parse().map_err(not_whole)? }
         }
-        "transition" => Update::Transition {
+        Verb::Transition => Update::Transition {
             to: args.required("STATE")?,
-            require: args.values("require").map(PathBuf::from).collect(),
-            force: args.has("force"),
+            require: args.values(REQUIRE).map(PathBuf::from).collect(),
+            force: args.has(FORCE),
         },
-        "fail" => Update::Fail {
+        Verb::Fail => Update::Fail {
             message: args.sentence()?.ok_or_else(|| Error::bad("missing MESSAGE"))?,
-            max_retries: args.number("max-retries", 0..=u32::MAX)?,
-            is_final: args.has("final"),
+            max_retries: args.number(MAX_RETRIES, 0..=u32::MAX)?,
+            is_final: args.has(FINAL),
         },
-        "checkpoint save" => {
+        Verb::CheckpointSave => {
             Update::SaveCheckpoint { name: name(args, "checkpoint")?, data: data(args)? }
         }
         _ => Update::AddLog { name: name(args, "log")?, data: data(args)? },

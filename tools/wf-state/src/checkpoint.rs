@@ -1,7 +1,7 @@
 //! Checkpoints: named objects, a file each.
 
 use shared::time::Time;
-use shared::{Context, Error, Record, Result, input, record, text};
+use shared::{Context, Error, Record, Result, input, key, record, text};
 
 use crate::args::check_key;
 use crate::format::{self, Fields, object, string};
@@ -27,7 +27,7 @@ impl Checkpoint {
     }
 
     fn keys(&self, name: &str) -> Record {
-        record! { "NAME" => name, "STATE" => self.state.as_str(), "TIME" => self.time.as_str() }
+        record! { key::NAME => name, "STATE" => self.state.as_str(), "TIME" => self.time.as_str() }
     }
 }
 
@@ -49,7 +49,7 @@ pub fn save(
     let new = Checkpoint { time: Time::now().rfc3339(), state, data };
     let keys = new.keys(name);
     cx.changes.replace(
-        target,
+        &target,
         format::bytes(record! { "time" => new.time, "state" => new.state, "data" => new.data }),
     );
     Ok(keys)

@@ -12,7 +12,7 @@ mod status;
 mod store;
 mod values;
 
-use shared::{Args, Context, Error, Record, Reply, Result, input, record};
+use shared::{Args, Context, Error, Record, Reply, Result, input, key, record};
 
 use args::{Action, Data, Options, Query, Update};
 use store::{Store, Workflow};
@@ -25,7 +25,7 @@ pub fn main() -> std::process::ExitCode {
 fn run(args: Args, cx: &mut Context) -> Result<Reply> {
     let options = args::parse(args)?;
     let (name, data) = read_input(&options, cx)?;
-    cx.changes.private = true;
+    cx.changes.keep_private();
     let store = Store::find(cx, options.state_dir)?;
     let chosen = |name: Option<String>| {
         name.map_or_else(|| store.last_changed(), |name| store.workflow(name))
@@ -92,15 +92,15 @@ fn read_input(options: &Options, cx: &mut Context) -> Result<(Option<String>, Re
         }
     };
     // What `set` stores may well be about some other feature.
-    let feature = if is_set { None } else { cx.given("FEATURE_ID")? };
+    let feature = if is_set { None } else { cx.given(key::FEATURE_ID)? };
     // What is to be removed is never taken from the environment.
     let inherited = input::env("WF_STATE_ID").filter(|_| !matches!(action, Action::Drop { .. }));
     let inherited = inherited.map(|name| name.to_string_lossy().into_owned());
-    Ok((name.or(cx.given("WORKFLOW_ID")?).or(feature).or(inherited), data))
+    Ok((name.or(cx.given(key::WORKFLOW_ID)?).or(feature).or(inherited), data))
 }
 
 fn result(workflow: &Workflow, keys: Record) -> Reply {
-    let mut record = record! { "WORKFLOW_ID" => workflow.name.as_str() };
+    let mut record = record! { key::WORKFLOW_ID => workflow.name.as_str() };
     record.extend(keys);
     Reply::new(record)
 }
@@ -116,7 +116,10 @@ fn query(workflow: &Workflow, query: Query, cx: &mut Context) -> Result<Reply> {
             if !state.machine.has(&asked) {
                 cx.warn(state.machine.no_such_state(&asked));
             }
-            status::reply(workflow, &state, Record::new(), cx)?.check(state.current == asked)
+            status::reply(workflow, &state, Record::new(), cx)?
+                .check(state.current == asked, || {
+                    format!("the state is {}, not {asked}", state.current)
+                })
         }
         Query::LoadCheckpoint(name) => Reply::values(checkpoint::load(workflow, &name)?),
         Query::ListCheckpoints => {
@@ -128,7 +131,7 @@ fn query(workflow: &Workflow, query: Query, cx: &mut Context) -> Result<Reply> {
             if cx.wants_text() {
                 return Ok(Reply::document(log::lines(&entries).into_bytes()));
             }
-            result(workflow, record! { "NAME" => name, "ENTRIES" => entries })
+            result(workflow, record! { key::NAME => name, "ENTRIES" => entries })
         }
     })
 }
@@ -139,7 +142,7 @@ fn update(workflow: &Workflow, update: Update, data: Record, cx: &mut Context) -
     }
     workflow.lock(cx)?;
     let mut state = workflow.read()?;
-    let told = |changed| (changed, record! { "CHANGED" => changed });
+    let told = |changed| (changed, record! { key::CHANGED => changed });
     let (changed, keys) = match update {
         Update::Set { if_absent, conditions, .. } => {
             values::check(&state.values, &conditions)?;

@@ -1,15 +1,13 @@
 //! Starting, resuming, listing and dropping workflows.
 
-use shared::{Changes, Context, Error, Record, Reply, Result, input, record};
+use shared::project::{IGNORE_FILE, hide_from_git};
+use shared::{Changes, Context, Error, Record, Reply, Result, input, key, record};
 
 use crate::args::{Init, check_name};
 use crate::machine::Machine;
 use crate::state::State;
 use crate::store::{STATE_FILE, Store, Workflow};
 use crate::{checkpoint, log, status, values};
-
-const IGNORE_FILE: &str = ".gitignore";
-const LOCKS_AT_ONCE: usize = 200;
 
 pub fn init(store: &Store, name: String, init: Init, cx: &mut Context) -> Result<Reply> {
     let (machine, default_scope) = Machine::load(init.machine.as_deref())?;
@@ -20,8 +18,8 @@ pub fn init(store: &Store, name: String, init: Init, cx: &mut Context) -> Result
     } else {
         store.workflow(name)?
     };
-    let dir = workflow.lock(cx)?;
-    let name = &workflow.name;
+    workflow.lock(cx)?;
+    let (name, dir) = (&workflow.name, &workflow.dir);
     let start_over = "adding --force would wipe it and start over";
     if !init.force
         && let Some(mut state) = workflow.try_read()?
@@ -56,8 +54,12 @@ pub fn init(store: &Store, name: String, init: Init, cx: &mut Context) -> Result
     scope.iter().try_for_each(|scope| machine.check_scope(scope))?;
     let ignore = workflow.target(cx, IGNORE_FILE)?;
     if workflow.exists()? {
-        [log::DIR, checkpoint::DIR].into_iter().for_each(|kept| cx.changes.remove(dir.join(kept)));
-    } else if input::entries(&dir)?
+        for kept in
+            cx.changes.lock(vec![workflow.entry(log::DIR)?, workflow.entry(checkpoint::DIR)?])?
+        {
+            cx.changes.remove(&kept);
+        }
+    } else if input::entries(dir)?
         .iter()
         .any(|entry| entry.name != IGNORE_FILE && !Changes::is_temporary(&entry.name))
     {
@@ -65,10 +67,9 @@ pub fn init(store: &Store, name: String, init: Init, cx: &mut Context) -> Result
         return Err(Error::bad(format!("{} holds files but no {STATE_FILE}", dir.display()))
             .hint("move them, or use another name"));
     }
-    if input::metadata(&ignore)?.is_none() {
-        cx.changes.replace(ignore, b"*\n".into());
-    }
-    let state = State::new(machine, scope, init.description.or(cx.given("DESCRIPTION")?), values);
+    hide_from_git(&ignore, &mut cx.changes);
+    let state =
+        State::new(machine, scope, init.description.or(cx.given(key::DESCRIPTION)?), values);
     let reply = status::reply(workflow, &state, record! { "RESUMED" => false }, cx)?;
     workflow.save(cx, state).map(|()| reply)
 }
@@ -106,43 +107,30 @@ pub fn drop_one(workflow: &Workflow, force: bool, cx: &mut Context) -> Result<Re
             .read()
             .map_err(|e| e.hint(format!("remove it anyway with: wf-state drop {name} --force")))?;
     }
-    remove(workflow, cx)?;
+    if workflow.dir.is_symlink() {
+        return Err(link_refusal(workflow));
+    }
+    let locked = cx.changes.lock(workflow.targets()?.into())?;
+    cx.changes.remove(&locked[0]);
     Ok(Reply::new(
-        record! { "WORKFLOW_ID" => name, "DROPPED" => vec![name], "STATE_DIR" => record::path(&workflow.dir)? },
+        record! { key::WORKFLOW_ID => name, "DROPPED" => vec![name], "STATE_DIR" => record::path(&workflow.dir)? },
     ))
 }
 
 pub fn drop_finished(store: &Store, cx: &mut Context) -> Result<Reply> {
+    let (links, workflows): (Vec<_>, Vec<_>) =
+        store.workflows()?.into_iter().partition(|workflow| workflow.dir.is_symlink());
+    links.iter().for_each(|link| cx.warn(link_refusal(link).to_string()));
+    let targets = workflows.iter().map(Workflow::targets).collect::<Result<Vec<_>>>()?;
+    let locked = cx.changes.lock(targets.concat())?;
     let mut dropped = vec![];
-    for (i, workflow) in store.workflows()?.into_iter().enumerate() {
-        // A process may not have as many directories open as there are workflows.
-        if i % LOCKS_AT_ONCE == LOCKS_AT_ONCE - 1 {
-            cx.commit()?;
-        }
-        if workflow.dir.is_symlink() {
-            cx.warn(link_refusal(&workflow).to_string());
-            continue;
-        }
-        workflow.lock(cx)?;
+    for (workflow, directory) in workflows.into_iter().zip(locked.iter().step_by(2)) {
         if readable(&workflow, cx).is_some_and(|state| state.is_finished()) {
-            remove(&workflow, cx)?;
+            cx.changes.remove(directory);
             dropped.push(workflow.name);
         }
     }
     Ok(Reply::new(record! { "DROPPED" => dropped }))
-}
-
-fn remove(workflow: &Workflow, cx: &mut Context) -> Result<()> {
-    if workflow.dir.is_symlink() {
-        return Err(link_refusal(workflow));
-    }
-    let dir = workflow.lock(cx)?;
-    // The state file goes last, so that a drop that is cut short can be run again.
-    for entry in input::entries(&dir)?.iter().filter(|entry| entry.name != STATE_FILE) {
-        cx.changes.remove(dir.join(&entry.name));
-    }
-    cx.changes.remove(dir);
-    Ok(())
 }
 
 fn link_refusal(workflow: &Workflow) -> Error {

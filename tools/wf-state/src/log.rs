@@ -1,10 +1,8 @@
 //! Append-only logs, in JSON Lines.
 
-use std::os::unix::fs::FileExt;
-
 use bstr::ByteSlice;
 use shared::time::Time;
-use shared::{Context, Error, Record, Result, input, json, record, text};
+use shared::{Context, Error, Record, Result, input, json, key, record, text};
 
 use crate::store::Workflow;
 
@@ -27,8 +25,8 @@ pub fn add(workflow: &Workflow, name: &str, data: Record, cx: &mut Context) -> R
     let mut entry = record! { TIME => time.as_str() };
     entry.extend(data);
     let target = workflow.target(cx, file(name))?;
-    cx.changes.append(target, json::line(entry));
-    Ok(record! { "NAME" => name, TIME => time })
+    cx.changes.append(&target, json::line(entry));
+    Ok(record! { key::NAME => name, TIME => time })
 }
 
 /// The entries, oldest first; only the `last` ones, if given, and then only the end is read.
@@ -52,7 +50,8 @@ pub fn show(
             return Err(input::too_large().at(path.display()));
         }
         let mut tail = vec![0; window as usize];
-        log.read_exact_at(&mut tail, size - window).map_err(|e| Error::io("read", &path, e))?;
+        shared::platform::read_at(&log, &mut tail, size - window)
+            .map_err(|e| Error::io("read", &path, e))?;
         let whole_lines = match tail.split_once_str("\n") {
             _ if window == size => input::without_bom(&tail),
             cut => cut.map_or(&[][..], |(_, rest)| rest),

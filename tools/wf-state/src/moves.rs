@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use shared::project::{Project, Stamp};
-use shared::{Context, Error, Record, Reply, Result, input, record, text};
+use shared::{Context, Error, Record, Reply, Result, input, key, record, text};
 
 use crate::state::State;
 use crate::store::Workflow;
@@ -82,17 +82,15 @@ pub fn fail(
     }
     state.fail(message, is_final);
     let (at, count) = (state.current.clone(), state.retry_count());
-    let event = record! { "EVENT" => "fail", "STATE" => at.as_str(), "MESSAGE" => message, "RETRY_COUNT" => count, "FINAL" => is_final };
+    let event = record! { "EVENT" => "fail", "STATE" => at.as_str(), key::MESSAGE => message, "RETRY_COUNT" => count, "FINAL" => is_final };
     let reply = record_event(workflow, state, event, cx)?;
     match max_retries.filter(|&most| count > most.into()) {
         None => Ok(reply),
         Some(most) => {
-            // The failure that ends the retries is still one to remember.
-            cx.commit()?;
-            Err(Error::no(format!(
-                "failure {count} in {at} is past --max-retries {most}: {}",
-                text::clip(message, 200)
-            )))
+            // The failure that ends the retries is still one to remember, so this is no `Err`.
+            let message = text::clip(message, 200);
+            let reason = format!("failure {count} in {at} is past --max-retries {most}: {message}");
+            Ok(Reply::document(vec![]).check(false, || reason))
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Saying where a workflow stands, to programs and to people.
 
-use shared::{Context, Record, Reply, Result, record, text};
+use shared::{Context, Record, Reply, Result, key, record, text};
 
 use crate::state::{RECENT, State};
 use crate::store::Workflow;
@@ -8,13 +8,13 @@ use crate::store::Workflow;
 /// The status, followed by `extra`.
 pub fn reply(workflow: &Workflow, state: &State, extra: Record, cx: &Context) -> Result<Reply> {
     let mut keys = record! {
-        "WORKFLOW_ID" => workflow.name.as_str(),
+        key::WORKFLOW_ID => workflow.name.as_str(),
         "CURRENT_STATE" => state.current.as_str(),
         "COMPLETED_STATES" => state.completed.clone(),
         "NEXT_STATES" => state.next_states(),
         "TERMINAL_STATE" => state.terminal(),
         "IS_TERMINAL" => state.is_terminal(),
-        "FINISHED" => state.is_finished(),
+        key::FINISHED => state.is_finished(),
         "FAILED" => state.failed,
         "WORKFLOW_SCOPE" => state.scope.as_deref(),
         "WORKFLOW_DESCRIPTION" => state.description.as_deref(),
@@ -29,9 +29,9 @@ pub fn reply(workflow: &Workflow, state: &State, extra: Record, cx: &Context) ->
 /// The short status that `list` gives.
 pub fn row(workflow: &Workflow, state: &State) -> Result<Record> {
     Ok(record! {
-        "WORKFLOW_ID" => workflow.name.as_str(),
+        key::WORKFLOW_ID => workflow.name.as_str(),
         "CURRENT_STATE" => state.current.as_str(),
-        "FINISHED" => state.is_finished(),
+        key::FINISHED => state.is_finished(),
         "FAILED" => state.failed,
         "WORKFLOW_DESCRIPTION" => state.description.as_deref(),
         "UPDATED" => state.updated.as_str(),

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use shared::project::{self, Boundary, Origin, Root, Stamp, WorkTree};
+use shared::project::{self, Boundary, Origin, Root, Stamp, Target};
 use shared::time::Time;
-use shared::{Context, Error, Result, input, text};
+use shared::{Context, Error, Locked, Result, input, text};
 
 use crate::args::check_name;
 use crate::format;
@@ -50,9 +50,7 @@ impl Store {
     /// In a linked worktree, the same project's store in the main one.
     pub fn main(&self) -> Option<Self> {
         let root = self.root.as_ref()?;
-        let tree = WorkTree::around(&root.dir)?;
-        let main = tree.main().filter(|main| *main != tree.top)?;
-        Some(Self::at(&main.join(root.dir.strip_prefix(&tree.top).ok()?), root))
+        Some(Self::at(&root.dir_in_main()?, root))
     }
 
     pub fn own(&self, name: String) -> Workflow {
@@ -174,23 +172,30 @@ impl Workflow {
         self.missing().hint(format!("start it with: wf-state init {}{machine}", self.name))
     }
 
-    /// Takes the lock that every writer of this workflow holds, and gives its real directory.
-    pub fn lock(&self, cx: &mut Context) -> Result<PathBuf> {
-        let dir = self.boundary.target(&self.dir, self.origin)?;
-        cx.changes.lock([&*dir])?;
-        Ok(dir)
+    /// The workflow's directory as an entry of the store, and its state file. Locking the second
+    /// shuts out every other writer of this workflow.
+    pub fn targets(&self) -> Result<[Target; 2]> {
+        Ok([self.boundary.entry(&self.dir, self.origin)?, self.entry(STATE_FILE)?])
+    }
+
+    /// A name in the workflow's directory, which is not followed if it is a link.
+    pub fn entry(&self, name: &str) -> Result<Target> {
+        self.boundary.entry(&self.dir.join(name), self.origin)
+    }
+
+    /// Takes the lock that every writer of this workflow holds.
+    pub fn lock(&self, cx: &mut Context) -> Result<()> {
+        cx.changes.lock_one(self.entry(STATE_FILE)?).map(drop)
     }
 
     /// Readies a file of this locked workflow for writing.
-    pub fn target(&self, cx: &mut Context, file: impl AsRef<Path>) -> Result<PathBuf> {
-        let target = self.boundary.target(&self.dir.join(file), self.origin)?;
-        cx.changes.lock_files([&*target])?;
-        Ok(target)
+    pub fn target(&self, cx: &mut Context, file: impl AsRef<Path>) -> Result<Locked> {
+        cx.changes.lock_one(self.boundary.target(&self.dir.join(file), self.origin)?)
     }
 
     pub fn save(&self, cx: &mut Context, state: State) -> Result<()> {
         let target = self.target(cx, STATE_FILE)?;
-        cx.changes.replace(target, State { updated: Time::now().rfc3339(), ..state }.into_bytes());
+        cx.changes.replace(&target, State { updated: Time::now().rfc3339(), ..state }.into_bytes());
         Ok(())
     }
 }

@@ -7,9 +7,9 @@ use crate::args::{Pair, check_key};
 
 /// The values that a record stands for: all of it but the keys that only say where it was going.
 pub fn of_record(record: &Record) -> Result<Record> {
-    let kept = record
-        .iter()
-        .filter(|(key, _)| !["REPO_ROOT", "WORKFLOW_ID", record::WARNINGS].contains(&key.as_str()));
+    let kept = record.iter().filter(|(key, _)| {
+        !["REPO_ROOT", "WORKFLOW_ID", shared::key::WARNINGS].contains(&key.as_str())
+    });
     kept.map(|(key, value)| check_key(key).map(|()| (key.clone(), value.clone()))).collect()
 }
 

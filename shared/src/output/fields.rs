@@ -1,0 +1,176 @@
+//! A record on its way out, in which a value may be a long list of rows.
+
+use serde_json::Value;
+
+use super::{Rows, dotted};
+use crate::{Error, Record, Result, key, text};
+
+pub(super) enum Field {
+    Value(Value),
+    Rows(Rows),
+}
+
+impl Field {
+    pub fn into_value(self) -> Value {
+        match self {
+            Self::Value(value) => value,
+            Self::Rows(rows) => rows.values().collect(),
+        }
+    }
+
+    fn find(&self, path: Option<&str>) -> Option<Value> {
+        match (self, path) {
+            (Self::Value(value), _) => dotted::find(value, path),
+            (Self::Rows(rows), Some(path)) => dotted::find_in_items(rows.values(), path),
+            (Self::Rows(rows), None) => Some(rows.values().collect()),
+        }
+    }
+
+    fn prune(&self, paths: &[Option<&str>]) -> Self {
+        let rows = match self {
+            Self::Value(value) => return Self::Value(dotted::prune(value, paths)),
+            Self::Rows(rows) => rows,
+        };
+        let record = |row| if let Value::Object(record) = row { Some(record) } else { None };
+        Self::Rows(match paths.iter().copied().collect::<Option<Vec<_>>>() {
+            Some(paths) => dotted::prune_items(rows.values(), &paths).filter_map(record).collect(),
+            None => rows.values().filter_map(record).collect(),
+        })
+    }
+}
+
+/// An item of `--pick`: `KEY`, or `NEW=KEY`.
+pub(super) struct Pick {
+    pub new_name: Option<String>,
+    pub path: String,
+}
+
+/// The keys in the order in which they are printed.
+pub(super) struct Fields(pub Vec<(String, Field)>);
+
+impl Fields {
+    /// `record`, with each list in the place of its key, or else at the end.
+    pub fn new(record: Record, lists: Vec<(&'static str, Rows)>) -> Self {
+        let mut fields: Vec<_> = record.into_iter().map(|(k, v)| (k, Field::Value(v))).collect();
+        for (key, rows) in lists {
+            match fields.iter_mut().find(|(name, _)| name == key) {
+                Some((_, field)) => *field = Field::Rows(rows),
+                None => fields.push((key.to_owned(), Field::Rows(rows))),
+            }
+        }
+        Self(fields)
+    }
+
+    fn position(&self, key: &str) -> Option<usize> {
+        self.0.iter().position(|(name, _)| name == key)
+    }
+
+    /// The index of the field that `path` starts with, and the rest of the path.
+    fn locate<'p>(&self, path: &'p str) -> Result<(usize, Option<&'p str>)> {
+        let found = dotted::split(path, |key| self.position(key).is_some());
+        found.and_then(|(key, rest)| Some((self.position(key)?, rest))).ok_or_else(|| {
+            let keys = self.0.iter().map(|(name, _)| name);
+            Error::no(format!("no key {path}")).hint(text::choices("keys", keys))
+        })
+    }
+
+    fn find(&self, path: &str) -> Result<Value> {
+        let (index, rest) = self.locate(path)?;
+        let (key, field) = &self.0[index];
+        field.find(rest).ok_or_else(|| {
+            let error = Error::no(format!("no key {path}"));
+            let example = field.find(Some("0")).or_else(|| field.find(None));
+            match example {
+                Some(Value::Object(inner)) => {
+                    error.hint(text::choices(&format!("keys in {key}"), inner.keys()))
+                }
+                Some(Value::Array(_)) => error.hint(format!("{key} is empty")),
+                _ => error,
+            }
+        })
+    }
+
+    /// What `-r PATH` prints.
+    pub fn take(mut self, path: &str) -> Result<Field> {
+        match self.locate(path)? {
+            (index, None) => Ok(self.0.swap_remove(index).1),
+            _ => self.find(path).map(Field::Value),
+        }
+    }
+
+    /// What `--pick` leaves. Paths into one key share its place, and a renamed one stands alone.
+    pub fn pick(&self, picks: &[Pick]) -> Result<Self> {
+        let mut picked = Self(vec![]);
+        for Pick { new_name, path } in picks {
+            if key::COME_AND_GO.contains(&path.as_str()) && self.position(path).is_none() {
+                continue;
+            }
+            let (index, rest) = self.locate(path)?;
+            let (key, field) = &self.0[index];
+            let inner = rest.map(|_| self.find(path)).transpose()?;
+            match new_name {
+                Some(name) => {
+                    let value = inner.map_or_else(|| field.prune(&[None]), Field::Value);
+                    picked.0.push((name.clone(), value));
+                }
+                None if picked.position(key).is_some() => {}
+                None => {
+                    let unnamed = picks.iter().filter(|pick| pick.new_name.is_none());
+                    let located = unnamed.filter_map(|pick| self.locate(&pick.path).ok());
+                    let paths: Vec<_> = located.filter(|at| at.0 == index).map(|at| at.1).collect();
+                    picked.0.push((key.clone(), field.prune(&paths)));
+                }
+            }
+        }
+        Ok(picked)
+    }
+
+    /// One line of JSON.
+    pub fn into_json(self) -> Vec<u8> {
+        let mut line = Vec::with_capacity(1024);
+        line.push(b'{');
+        for (index, (key, field)) in self.0.into_iter().enumerate() {
+            if index > 0 {
+                line.push(b',');
+            }
+            serde_json::to_writer(&mut line, &key).expect("a string serializes");
+            line.push(b':');
+            match field {
+                Field::Value(value) => {
+                    serde_json::to_writer(&mut line, &value).expect("a value serializes");
+                }
+                Field::Rows(rows) => {
+                    // The short start moves into the long list, so that the list is not copied.
+                    line.push(b'[');
+                    let mut list = rows.into_json();
+                    list.splice(..0, line);
+                    line = list;
+                    line.push(b']');
+                }
+            }
+        }
+        line.extend(b"}\n");
+        line
+    }
+
+    /// The fields as values for `--shell`, where a list is its JSON text.
+    pub fn into_shell_values(self) -> Record {
+        let value = |field| match field {
+            Field::Value(value) => value,
+            Field::Rows(rows) => format!("[{}]", String::from_utf8_lossy(&rows.into_json())).into(),
+        };
+        self.0.into_iter().map(|(key, field)| (key, value(field))).collect()
+    }
+
+    /// The fields as values for `--text`. A list too long to align is given as lines of JSON.
+    pub fn into_text_values(self) -> Record {
+        const MOST_TABLE_ROWS: usize = 20_000;
+        let value = |field| match field {
+            Field::Rows(rows) if rows.values().nth(MOST_TABLE_ROWS).is_some() => {
+                String::from_utf8_lossy(&rows.into_lines()).into()
+            }
+            field => field.into_value(),
+        };
+        self.0.into_iter().map(|(key, field)| (key, value(field))).collect()
+    }
+}

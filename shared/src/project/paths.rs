@@ -1,0 +1,42 @@
+//! Making typed paths absolute and tidy.
+
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+
+use crate::{Error, Result};
+
+pub(super) fn working_dir() -> Result<PathBuf> {
+    std::env::current_dir().map_err(|e| Error::io("find", Path::new("the working directory"), e))
+}
+
+pub(super) fn rooted(path: &Path) -> Result<PathBuf> {
+    Ok(if path.is_absolute() { path.to_owned() } else { working_dir()?.join(path) })
+}
+
+/// A typed path as it is printed: absolute and tidy.
+pub fn absolute(path: &Path) -> Result<PathBuf> {
+    Ok(tidy(&rooted(path)?))
+}
+
+/// `path` without `.` and `..`. Links stay, but for one that `..` steps out of.
+pub(super) fn tidy(path: &Path) -> PathBuf {
+    let mut tidy = PathBuf::new();
+    for part in path.components() {
+        if part == Component::ParentDir {
+            tidy = fs::canonicalize(&tidy).unwrap_or(tidy);
+            tidy.pop();
+        } else {
+            tidy.push(part);
+        }
+    }
+    tidy
+}
+
+/// Whether `path`, joined to a directory, names something inside it.
+pub fn stays_inside(path: &Path) -> bool {
+    path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+}
+
+pub(super) fn is_in_dot_git(path: &Path) -> bool {
+    path.iter().any(|part| part.eq_ignore_ascii_case(super::git::DOT_GIT))
+}

@@ -1,0 +1,1 @@
+//! Reading the requirements and stories of a specification.

@@ -1,0 +1,150 @@
+//! Choosing what the new name begins with.
+
+use shared::project::{MAX_NUMBER, Project, Stamp};
+use shared::time::Time;
+use shared::{Context, Error, Result};
+
+use crate::args::Options;
+use crate::census::{Census, Scheme};
+use crate::scheme;
+
+/// The digits that Spec Kit pads a number to.
+pub const USUAL_WIDTH: usize = 3;
+
+/// In `ADR-003-use-postgres`: the prefix `ADR-`, the text `003` and the separator `-`.
+pub struct Number {
+    prefix: String,
+    pub text: String,
+    pub separator: String,
+    is_sequence: bool,
+}
+
+impl Number {
+    /// The whole name.
+    pub fn before(&self, slug: &str) -> Result<String> {
+        let separator = if slug.is_empty() { "" } else { &self.separator };
+        let id = format!("{}{}{separator}{slug}", self.prefix, self.text);
+        if self.is_sequence && matches!(Stamp::of(id.as_bytes()), Some(Stamp::Date(_))) {
+            return Err(
+                Error::bad(format!("{id} would read as a date")).hint("start the slug with a word")
+            );
+        }
+        Ok(id)
+    }
+}
+
+/// The next number; `None` in a layout whose features have none.
+pub fn next(
+    options: &Options,
+    project: &Project,
+    census: &Census,
+    cx: &mut Context,
+) -> Result<Option<Number>> {
+    let (scheme, usual_separator) = scheme(options, census, cx);
+    let separator = options.separator.or(usual_separator).unwrap_or("-").to_owned();
+    let other = |text: String| {
+        Some(Number {
+            prefix: String::new(),
+            text,
+            separator: separator.clone(),
+            is_sequence: false,
+        })
+    };
+    if let Some(ticket) = &options.prefix {
+        match Stamp::of(ticket.as_bytes()).and_then(Stamp::number) {
+            Some(number) => check_free(census, "", number)?,
+            None => {
+                if let Some(name) = census.name_starting_with(ticket) {
+                    cx.warn(format!("{ticket} is the prefix of {name} too"));
+                }
+            }
+        }
+        return Ok(other(ticket.clone()));
+    }
+    let is_feature = options.extensions.is_empty() && project.is_own_specs();
+    let by_time = match options.timestamp {
+        Some(asked) => asked,
+        None => {
+            options.number.is_none()
+                && is_feature
+                && census.layout.numbered
+                && project.numbers_by_timestamp()?
+        }
+    };
+    let (prefix, highest, width) = match scheme {
+        Scheme::Time { latest } if !by_time || scheme::has_time_of_day(latest) => {
+            return Ok(other(scheme::time_after(latest, Time::now())));
+        }
+        Scheme::Sequence { prefix, highest, width } if !by_time => (prefix, highest, width),
+        _ => {
+            let mut time = Time::now();
+            while census.name_starting_with(&time.compact()).is_some() {
+                time = time.next_second();
+            }
+            return Ok(other(time.compact()));
+        }
+    };
+    let is_asked = options.number.is_some() || options.renumber.is_some();
+    if !census.layout.numbered && !is_asked && !census.features_are_numbered() {
+        return Ok(None);
+    }
+    let number = options.number.unwrap_or(highest + 1);
+    if number > MAX_NUMBER {
+        return Err(Error::bad(format!("no number is left after {MAX_NUMBER}")));
+    }
+    options.number.map_or(Ok(()), |number| check_free(census, prefix, number))?;
+    let follows_names = width > 0 && (!prefix.is_empty() || !census.layout.numbered);
+    let usual_width = if follows_names { width } else { width.max(USUAL_WIDTH) };
+    let set_width = options.width.or(project.settings.width.filter(|_| prefix.is_empty()));
+    let width = set_width.map_or(usual_width, |width| width as usize);
+    Ok(Some(Number {
+        prefix: prefix.to_owned(),
+        text: format!("{number:0width$}"),
+        separator,
+        is_sequence: true,
+    }))
+}
+
+/// How the names here begin, and what follows that beginning if new names are to follow suit.
+fn scheme<'c>(
+    options: &Options,
+    census: &'c Census,
+    cx: &mut Context,
+) -> (Scheme<'c>, Option<&'c str>) {
+    let plain = || (census.sequence("").0, None);
+    if options.extensions.is_empty() {
+        return plain();
+    }
+    let wants_sequence = options.number.is_some() || options.timestamp == Some(false);
+    match census.scheme_of_files() {
+        Some((Scheme::Time { .. }, _)) if wants_sequence => plain(),
+        Some(found) => found,
+        None => {
+            let is_record = |stem: &str| {
+                !["readme", "index", "template"]
+                    .iter()
+                    .any(|word| stem.to_lowercase().contains(word))
+            };
+            let files = census.entries.iter().filter(|entry| {
+                entry.is_file && !entry.in_container && census.is_of_the_kind(entry)
+            });
+            let is_chosen =
+                wants_sequence || options.prefix.is_some() || options.timestamp.is_some();
+            if let Some(example) = files
+                .filter(|file| !is_chosen && is_record(file.stem()))
+                .map(|file| &file.name)
+                .min()
+            {
+                cx.warn(format!("no numbering was understood in names such as {example}, so this one starts at 1"));
+            }
+            plain()
+        }
+    }
+}
+
+fn check_free(census: &Census, prefix: &str, number: u32) -> Result<()> {
+    census.user_of(prefix, number).map_or(Ok(()), |name| {
+        Err(Error::no(format!("number {number} is taken by {name}"))
+            .hint("choose none to get the next"))
+    })
+}

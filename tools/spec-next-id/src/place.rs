@@ -1,0 +1,111 @@
+//! The directory that is being numbered: locking it, and counting what is in it.
+
+use std::path::{Path, PathBuf};
+
+use shared::project::layout::SPEC_KIT;
+use shared::project::{Layout, Need, Origin, Project, Target};
+use shared::{Context, Error, Locked, Result};
+
+use crate::args::Options;
+use crate::census::Census;
+use crate::git::Repository;
+
+/// The longest file name that Linux and macOS allow.
+const MAX_NAME: usize = 255;
+
+pub struct Place<'a> {
+    pub options: &'a Options,
+    pub project: &'a Project,
+    /// As it is printed.
+    pub dir: PathBuf,
+    origin: Origin,
+    /// With `--git`, where else its names are counted.
+    repository: Option<Repository>,
+}
+
+impl<'a> Place<'a> {
+    pub fn find(options: &'a Options, project: &'a Project, cx: &mut Context) -> Result<Self> {
+        let (dir, origin) = match &options.in_feature {
+            Some(inside) => {
+                let feature = project.feature(
+                    cx,
+                    None,
+                    if options.writes { Need::Write } else { Need::Read },
+                )?;
+                (feature.dir.join(inside).components().collect(), feature.origin)
+            }
+            None => (project.specs()?.to_owned(), project.specs_origin()),
+        };
+        let mut repository = None;
+        if options.git.unwrap_or(project.settings.git) {
+            repository = Repository::around(&project.root.boundary().resolve(&dir)?);
+            if repository.is_none() {
+                let problem = format!("{} is not in a git work tree", dir.display());
+                // The setting travels with a project into places that git does not, such as an archive.
+                if options.git.is_some() {
+                    return Err(Error::bad(problem).at("--git"));
+                }
+                cx.warn(format!("{problem}, so no branches were counted"));
+            }
+        }
+        Ok(Self { options, project, dir, origin, repository })
+    }
+
+    /// Whether what is numbered here is the project's features, not files or other directories.
+    pub fn holds_features(&self) -> bool {
+        self.options.extensions.is_empty() && self.project.is_own_specs()
+    }
+
+    /// The layout that says how names here are read. Outside its features, they are numbered.
+    pub fn layout(&self) -> &'static Layout {
+        if self.holds_features() { self.project.layout } else { &SPEC_KIT }
+    }
+
+    /// The target for `path`, a name in or below this directory.
+    pub fn entry(&self, path: &Path) -> Result<Target> {
+        self.project.root.boundary().entry(path, self.origin)
+    }
+
+    /// Locks this directory, the other worktrees' way to it, and `targets`.
+    pub fn lock(&self, mut targets: Vec<Target>, cx: &mut Context) -> Result<Vec<Locked>> {
+        // The new name is not known yet. Any name here locks the directory.
+        targets.insert(0, self.entry(&self.dir.join("new"))?);
+        let shared = self.repository.as_ref().and_then(Repository::shared_dir);
+        Ok(cx.changes.lock_with(targets, shared.as_deref())?.split_off(1))
+    }
+
+    pub fn count(&self, cx: &mut Context) -> Result<Census<'a>> {
+        let mut census = Census::new(self.layout(), &self.options.extensions);
+        census.add_directory(&self.dir)?;
+        if let Some(repository) = &self.repository {
+            repository.count(&mut census, cx)?;
+        }
+        for error in std::mem::take(&mut census.unreadable) {
+            if self.options.writes {
+                return Err(error.hint("a number may be in use there"));
+            }
+            cx.skip(error);
+        }
+        Ok(census)
+    }
+
+    /// The name of the directory, or the names of the files, that `id` stands for.
+    pub fn names_for(&self, id: &str) -> Vec<String> {
+        match &self.options.extensions[..] {
+            [] => vec![id.to_owned()],
+            extensions => extensions.iter().map(|extension| format!("{id}.{extension}")).collect(),
+        }
+    }
+}
+
+/// Refuses a path that cannot be made, or that exists.
+pub fn check_free(path: &Path) -> Result<()> {
+    if path.file_name().is_some_and(|name| name.len() > MAX_NAME) {
+        return Err(Error::bad(format!("the name is longer than {MAX_NAME} bytes"))
+            .hint("shorten the slug with spec-slug --max-bytes"));
+    }
+    if path.symlink_metadata().is_ok() {
+        return Err(Error::no(format!("{} already exists", path.display())));
+    }
+    Ok(())
+}

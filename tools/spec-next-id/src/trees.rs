@@ -1,0 +1,135 @@
+//! Reading tree objects from a running `git cat-file --batch`.
+
+use std::collections::HashSet;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::Path;
+use std::process::Child;
+
+use bstr::ByteSlice;
+use shared::project::{Layout, MAX_CONTAINERS, NameSays, Stamp};
+
+use crate::census::{Census, Entry};
+
+pub struct Trees {
+    pub git: Child,
+    /// How many trees the repository lacks, as a partial clone may.
+    pub missing: usize,
+    /// The trees that were walked, each with the number of containers that it was inside.
+    walked: HashSet<(String, usize)>,
+    counted: HashSet<Entry>,
+}
+
+/// A tree object: for each entry, `MODE NAME`, a NUL, and the bytes of a hash.
+#[derive(Default)]
+struct Tree {
+    bytes: Vec<u8>,
+    hash_length: usize,
+}
+
+struct TreeEntry<'a> {
+    mode: &'a [u8],
+    name: &'a [u8],
+    hash: &'a [u8],
+}
+
+impl TreeEntry<'_> {
+    fn is_tree(&self) -> bool {
+        self.mode == b"40000"
+    }
+
+    fn id(&self) -> String {
+        self.hash.iter().map(|byte| format!("{byte:02x}")).collect()
+    }
+}
+
+impl Tree {
+    fn entries(&self) -> impl Iterator<Item = TreeEntry<'_>> {
+        let mut rest = &self.bytes[..];
+        std::iter::from_fn(move || {
+            let (head, after) = rest.split_once_str("\0")?;
+            let (mode, name) = head.split_once_str(" ")?;
+            let hash;
+            (hash, rest) = after.split_at_checked(self.hash_length)?;
+            Some(TreeEntry { mode, name, hash })
+        })
+    }
+
+    fn is_feature(&self, layout: &Layout, name_says: NameSays) -> bool {
+        let marks = || layout.role_documents().chain(layout.feature_marks.iter().copied());
+        let holds_feature = |entry: TreeEntry| entry.is_tree() && Stamp::of(entry.name).is_some();
+        self.entries().any(|entry| marks().any(|mark| mark.as_bytes() == entry.name))
+            || name_says == NameSays::FeatureOrContainer && !self.entries().any(holds_feature)
+    }
+}
+
+impl Trees {
+    pub fn new(git: Child) -> Self {
+        Self { git, missing: 0, walked: HashSet::new(), counted: HashSet::new() }
+    }
+
+    /// The tree that `name` names. One that is missing is counted as such, and is empty.
+    fn read(&mut self, name: &str) -> io::Result<Tree> {
+        let (Some(stdin), Some(stdout)) = (&mut self.git.stdin, &mut self.git.stdout) else {
+            return Err(io::ErrorKind::BrokenPipe.into());
+        };
+        stdin.write_all(format!("{name}\n").as_bytes())?;
+        let (mut answer, mut header) = (BufReader::new(stdout), String::new());
+        answer.read_line(&mut header)?;
+        match header.split_whitespace().collect::<Vec<_>>()[..] {
+            [id, _, size] => {
+                let mut bytes = vec![0; size.parse::<usize>().map_err(io::Error::other)? + 1];
+                answer.read_exact(&mut bytes)?;
+                bytes.pop();
+                Ok(Tree { bytes, hash_length: id.len() / 2 })
+            }
+            [_, "missing"] => {
+                self.missing += 1;
+                Ok(Tree::default())
+            }
+            _ => Err(io::ErrorKind::UnexpectedEof.into()),
+        }
+    }
+
+    /// Goes down to `dir` in `commit`, to learn whether a tree on the way is missing.
+    pub fn descend(&mut self, commit: &str, dir: &Path) -> io::Result<()> {
+        let mut tree = self.read(&format!("{commit}^{{tree}}"))?;
+        for part in dir {
+            let inner = tree
+                .entries()
+                .find(|entry| entry.is_tree() && entry.name == part.as_encoded_bytes());
+            let Some(id) = inner.map(|entry| entry.id()) else { break };
+            tree = self.read(&id)?;
+        }
+        Ok(())
+    }
+
+    /// Counts a tree that lies inside `containers` containers, as `project::scan` would.
+    pub fn walk(&mut self, id: &str, containers: usize, census: &mut Census) -> io::Result<()> {
+        if containers > MAX_CONTAINERS || !self.walked.insert((id.to_owned(), containers)) {
+            return Ok(());
+        }
+        let (tree, layout) = (self.read(id)?, census.layout);
+        for entry in tree.entries().filter(|entry| !entry.name.starts_with(b".")) {
+            let name = entry.name.to_str_lossy().into_owned();
+            let found = Entry {
+                name,
+                is_file: entry.mode.starts_with(b"100"),
+                in_container: containers > 0,
+            };
+            if self.counted.contains(&found) {
+                continue;
+            }
+            let says = if layout.numbered { NameSays::of(entry.name) } else { NameSays::Nothing };
+            if entry.is_tree()
+                && says != NameSays::Feature
+                && !self.read(&entry.id())?.is_feature(layout, says)
+            {
+                self.walk(&entry.id(), containers + 1, census)?;
+            } else {
+                self.counted.insert(found.clone());
+                census.entries.push(found);
+            }
+        }
+        Ok(())
+    }
+}
