@@ -1,5 +1,27 @@
-//! What a preset's manifest says about a template. This is no YAML parser: it knows the plain
-//! form of an entry, and calls everything else unclear.
+//! What a preset's manifest, `preset.yml`, says about one template.
+//!
+//! This is no YAML parser. It knows the plain form of an entry, and calls any other mention of the
+//! template unclear, so that a template which Spec Kit would compose is never taken as it stands.
+//!
+//! ```text
+//! manifest = { entry | field | other }
+//! entry    = "- " field { field }     the later fields stand under the first
+//! field    = key ":" value { line }   lines indented further belong to the value
+//! ```
+//!
+//! ```yaml
+//! provides:
+//!   templates:
+//!     - type: template
+//!       name: plan-template
+//!       file: templates/plan-template.md
+//!       description: |
+//!         strategy: replace           # part of the description, and no field
+//!       strategy: append
+//! ```
+//!
+//! Asked about `plan-template`, this manifest is `Unclear`. Without its last line it `Replaces`
+//! the template. Asked about `spec-template`, it is `Silent`.
 
 use bstr::ByteSlice;
 
@@ -13,94 +35,209 @@ pub(super) enum Claim {
     Unclear,
 }
 
+/// What `manifest` says about the template `name`.
 pub(super) fn claim(manifest: &[u8], name: &str) -> Claim {
     let text = input::without_bom(manifest).to_str_lossy();
-    let indent = |line: &str| line.len() - line.trim_start().len();
-    let lines = text.lines().map(|line| line.split(" #").next().unwrap_or(line));
-    let mut lines = lines
-        .filter(|line| !line.trim().is_empty() && !line.trim_start().starts_with('#'))
-        .peekable();
-    let mut claim = Claim::Silent;
+    let mut lines = text.lines().filter_map(Line::new).peekable();
+    let mut first_claim = Claim::Silent;
     while let Some(line) = lines.next() {
-        let item = line.trim_start().strip_prefix('-');
-        let mut entry = vec![item.unwrap_or(line)];
-        if item.is_some() || line.trim_start().starts_with("description:") {
-            entry.extend(std::iter::from_fn(|| lines.next_if(|next| indent(next) > indent(line))));
-        }
-        match entry_claim(&entry, name, item.is_some()) {
+        let indented = std::iter::from_fn(|| lines.next_if(|next| next.indent > line.indent));
+        let claim = match line.kind() {
+            Kind::Item(first) => Entry::read(first, indented, name).claim(name),
+            Kind::Prose => {
+                indented.for_each(drop);
+                Claim::Silent
+            }
+            Kind::Other if line.mentions(name) => Claim::Unclear,
+            Kind::Other => Claim::Silent,
+        };
+        match claim {
             Claim::Unclear => return Claim::Unclear,
-            found if claim == Claim::Silent => claim = found,
+            Claim::Replaces(_) if first_claim == Claim::Silent => first_claim = claim,
             _ => {}
         }
     }
-    claim
+    first_claim
 }
 
-fn entry_claim(lines: &[&str], name: &str, is_item: bool) -> Claim {
-    let mentions = |line: &&str| {
-        line.split(|c: char| !c.is_alphanumeric() && c != '-').any(|word| word == name)
-    };
-    if !lines.iter().any(mentions) {
-        return Claim::Silent;
+/// A line without its indentation and its comment.
+#[derive(Clone, Copy)]
+struct Line<'a> {
+    indent: usize,
+    text: &'a str,
+}
+
+enum Kind<'a> {
+    /// A list item, with what follows its dash.
+    Item(Line<'a>),
+    /// The preset's own description or id, which may name a template and mean nothing by it.
+    Prose,
+    Other,
+}
+
+impl<'a> Line<'a> {
+    /// `None` for a blank line or a comment.
+    fn new(line: &'a str) -> Option<Self> {
+        let text = line.split(" #").next().unwrap_or(line).trim();
+        let indent = line.len() - line.trim_start().len();
+        (!text.is_empty() && !text.starts_with('#')).then_some(Self { indent, text })
     }
-    let pairs: Vec<_> = lines
-        .iter()
-        .filter_map(|line| line.split_once(':'))
-        .map(|(k, v)| (unquote(k), unquote(v)))
-        .collect();
-    let get = |key| pairs.iter().find(|(k, _)| *k == key).map(|(_, value)| *value);
-    let simple = |text: &str| {
-        !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || "._-".contains(c))
-    };
-    let about_another = match (is_item, get("name")) {
-        (true, None) => lines.len() == 1 && simple(unquote(lines[0])),
-        (true, Some(other)) => {
-            simple(other) && other != name || matches!(get("type"), Some("command" | "script"))
+
+    fn kind(self) -> Kind<'a> {
+        let after_dash = self.text.strip_prefix('-');
+        if let Some(rest) = after_dash.filter(|rest| rest.is_empty() || rest.starts_with(' ')) {
+            let text = rest.trim_start();
+            return Kind::Item(Self { indent: self.indent + self.text.len() - text.len(), text });
         }
-        (false, _) => get("description").or(get("id")).is_some(),
-    };
-    let replaces = get("strategy").is_none_or(|strategy| strategy.eq_ignore_ascii_case("replace"));
-    let file = get("file").filter(|file| {
-        file.trim_start_matches("./").trim_start_matches("templates/") == format!("{name}.md")
-    });
-    match file {
-        _ if about_another => Claim::Silent,
-        Some(file) if replaces && get("name") == Some(name) && get("<<").is_none() => {
-            Claim::Replaces(file.to_owned())
+        match self.field() {
+            Some(("description" | "id", _)) => Kind::Prose,
+            _ => Kind::Other,
         }
-        _ => Claim::Unclear,
     }
+
+    /// The key and the value, if this line has a colon.
+    fn field(self) -> Option<(&'a str, &'a str)> {
+        self.text.split_once(':').map(|(key, value)| (unquote(key), unquote(value)))
+    }
+
+    fn mentions(self, name: &str) -> bool {
+        self.text.split(|c: char| !c.is_alphanumeric() && c != '-').any(|word| word == name)
+    }
+}
+
+/// A list item, as far as it bears on one template.
+#[derive(Default)]
+struct Entry<'a> {
+    mentions_template: bool,
+    /// The item is one word, as a tag is.
+    is_word: bool,
+    /// A field is given twice, or fields are merged in from elsewhere with `<<`.
+    is_irregular: bool,
+    kind: Option<&'a str>,
+    name: Option<&'a str>,
+    file: Option<&'a str>,
+    strategy: Option<&'a str>,
+}
+
+impl<'a> Entry<'a> {
+    fn read(first: Line<'a>, rest: impl Iterator<Item = Line<'a>>, template: &str) -> Self {
+        let mut entry = Self::default();
+        let mut field_indent = None;
+        // A dash may stand alone, with the fields on the lines below it.
+        let lines = std::iter::once(first).filter(|line| !line.text.is_empty()).chain(rest);
+        for (index, line) in lines.enumerate() {
+            entry.mentions_template |= line.mentions(template);
+            entry.is_word = index == 0 && is_word(unquote(line.text));
+            if line.indent <= *field_indent.get_or_insert(line.indent) {
+                entry.take_field(line);
+            }
+        }
+        entry
+    }
+
+    fn take_field(&mut self, line: Line<'a>) {
+        let Some((key, value)) = line.field() else { return };
+        self.is_irregular |= match key {
+            "type" => self.kind.replace(value).is_some(),
+            "name" => self.name.replace(value).is_some(),
+            "file" => self.file.replace(value).is_some(),
+            "strategy" => self.strategy.replace(value).is_some(),
+            _ => key == "<<",
+        };
+    }
+
+    fn claim(&self, template: &str) -> Claim {
+        if !self.mentions_template || self.is_word {
+            return Claim::Silent;
+        }
+        let Some(name) = self.name.filter(|_| !self.is_irregular) else { return Claim::Unclear };
+        if is_word(name) && name != template || matches!(self.kind, Some("command" | "script")) {
+            return Claim::Silent;
+        }
+        let replaces = self.strategy.is_none_or(|word| word.eq_ignore_ascii_case("replace"));
+        match self.file {
+            Some(file) if name == template && replaces && is_usual_file(file, template) => {
+                Claim::Replaces(file.to_owned())
+            }
+            _ => Claim::Unclear,
+        }
+    }
+}
+
+fn is_usual_file(file: &str, template: &str) -> bool {
+    let name = file.trim_start_matches("./").trim_start_matches("templates/");
+    name.strip_suffix(".md") == Some(template)
+}
+
+fn is_word(text: &str) -> bool {
+    !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || "._-".contains(c))
 }
 
 fn unquote(text: &str) -> &str {
     text.trim().trim_matches(['"', '\''])
 }
 
-#[test]
-fn only_a_plain_replacement_is_clear() {
-    let of = |entries: &str| {
-        claim(format!("provides:\n  templates:\n{entries}").as_bytes(), "plan-template")
-    };
-    let plain = "    - type: template\n      name: \"plan-template\"\n      file: templates/plan-template.md\n";
-    let replaces = Claim::Replaces("templates/plan-template.md".into());
-    let wraps_spec = plain.replace("plan", "spec") + "      strategy: wrap\n";
-    assert_eq!(of(plain), replaces);
-    assert_eq!(
-        of(&format!("{plain}      strategy: Replace # not append\r\n{wraps_spec}")),
-        replaces
-    );
-    assert_eq!(of(&wraps_spec), Claim::Silent);
-    assert_eq!(
-        of("description: >\n  Goes with plan-template\ntags:\n  - plan-template\n"),
-        Claim::Silent
-    );
-    for unclear in [
-        &format!("{plain}      tags:\n      - a\n      strategy: append\n"),
-        &format!("{plain}      <<: *wrapping\n"),
-        &plain.replace("templates/plan-template", "mine/plan"),
-        "    - {type: template, name: plan-template, file: x.md, strategy: wrap}\n",
-        "    [{name: plan-template}]\n",
-    ] {
-        assert_eq!(of(unclear), Claim::Unclear, "{unclear}");
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const PLAIN: &str =
+        "- type: template\n  name: \"plan-template\"\n  file: templates/plan-template.md\n";
+
+    /// Reads each text as the list of templates, with `PLAIN` in place of that word.
+    #[track_caller]
+    fn check(expected: &Claim, texts: &[&str]) {
+        for text in texts {
+            let manifest = format!("---\nprovides:\n templates:\n{}", text.replace("PLAIN", PLAIN));
+            for saved in [format!("\u{feff}{}", manifest.replace('\n', "\r\n")), manifest] {
+                assert_eq!(claim(saved.as_bytes(), "plan-template"), *expected, "{saved}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_plain_entry_replaces() {
+        check(
+            &Claim::Replaces("templates/plan-template.md".into()),
+            &[
+                "PLAIN",
+                "PLAIN  strategy: Replace # not append\n- name: spec-template\n  strategy: wrap\n",
+                "PLAIN  description: |\n    strategy: append\n    name: other\n",
+                "-\n    name: plan-template\n    file: templates/plan-template.md\n",
+                "-   name: plan-template\n\n    # strategy: wrap\n    file: templates/plan-template.md\n",
+            ],
+        );
+    }
+
+    #[test]
+    fn other_entries_and_prose_are_silent() {
+        check(
+            &Claim::Silent,
+            &[
+                "- name: spec-template\n  strategy: wrap\n",
+                "- name: spec-template\n  description: Like plan-template\n",
+                "- type: command\n  name: plan-template\n",
+                "description: >\n  Goes with plan-template\ntags:\n  - plan-template\n",
+            ],
+        );
+    }
+
+    #[test]
+    fn anything_else_is_unclear() {
+        check(
+            &Claim::Unclear,
+            &[
+                "PLAIN  tags:\n  - a\n  strategy: append\n",
+                "PLAIN  description: |\n    strategy: replace\n  strategy: append\n",
+                "PLAIN  description: \"See\n    strategy: replace\"\n  strategy: append\n",
+                "PLAIN  strategy: replace\n  strategy: append\n",
+                "PLAIN  strategy:\n    append\n",
+                "PLAIN  <<: *wrapping\n",
+                "- description: >\n    name: other\n    type: command\n  name: plan-template\n",
+                "- name: plan-template\n  file: mine/plan.md\n",
+                "- {type: template, name: plan-template, file: x.md, strategy: wrap}\n",
+                "  [{name: plan-template}]\n",
+            ],
+        );
     }
 }
