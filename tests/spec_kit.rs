@@ -1,11 +1,12 @@
-//! The shims against Spec Kit's own scripts, which are the test.
+//! Installing the preset and the shims, and the shims against Spec Kit's own scripts.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::util::{Dir, Run, bin_dir, source};
+use crate::spec_setup::round_trip;
+use crate::util::{Dir, Run, bin_dir, source, warns};
 
 const SCRIPTS: [&str; 5] =
     ["create-new-feature", "setup-plan", "setup-tasks", "check-prerequisites", "resolve-template"];
@@ -39,6 +40,7 @@ fn installing_twice_is_harmless_and_uninstalling_restores_every_byte() {
 #[test]
 fn a_shim_hands_over_when_the_tools_are_missing() {
     let dir = stand_ins();
+    dir.out("chmod +x .specify/scripts/bash/*");
     install(&dir, "").exits(0);
     for name in SCRIPTS {
         dir.out("mkdir -p ../bin && ln -sf \"$(command -v bash)\" ../bin");
@@ -47,6 +49,88 @@ fn a_shim_hands_over_when_the_tools_are_missing() {
             format!("{name} --json a  b")
         );
     }
+}
+
+/// Writes the options that `specify init` records.
+fn initialised<'a>(dir: &'a Dir, version: &str, script: &str) -> &'a Dir {
+    let options = json!({"integration": "gemini", "script": script, "speckit_version": version});
+    dir.write(".specify/init-options.json", options.to_string())
+}
+
+#[test]
+fn spec_setup_installs_the_shims_of_contrib() {
+    let dir = stand_ins();
+    round_trip(initialised(&dir, "1.2.3", "sh"), "shims", || {
+        for name in SCRIPTS {
+            let shim = std::fs::read(source(&format!("contrib/spec-kit/shims/{name}.sh"))).unwrap();
+            assert!(dir.bytes(&format!(".specify/scripts/bash/{name}.sh")) == shim, "{name}");
+        }
+        assert_eq!(dir.out("spec-setup --check -r INSTALLED"), "shims");
+    });
+}
+
+#[test]
+fn shims_that_nothing_would_call_are_refused() {
+    for kind in ["py", "ps"] {
+        let dir = stand_ins();
+        initialised(&dir, "1.2.3", kind).refuses("spec-setup shims", 2, "spec-setup spec-kit");
+        install(&dir, "").exits(2);
+    }
+}
+
+#[test]
+fn a_spec_kit_that_is_too_old_is_refused_with_the_upgrade_line() {
+    let line = "specify init --here --force --ignore-agent-tools --integration gemini --script";
+    let dir = stand_ins();
+    initialised(&dir, "0.13.4", "ps").refuses("spec-setup spec-kit", 2, &format!("{line} ps\n"));
+    assert!(warns(&dir.json("spec-setup"), line));
+    initialised(&dir, "1.0.1", "sh").write(".specify/scripts/bash/setup-plan.sh", "echo SPECS_DIR");
+    dir.refuses("spec-setup shims", 2, &format!("{line} sh\n"));
+    let early = Dir::project(&[".specify/scripts/bash/setup-plan.sh", "GEMINI.md"]);
+    early.refuses("spec-setup shims", 2, &format!("{line} sh\n"));
+    early.write(".specify/init-options.json", r#"{"integration": "x; touch y"}"#);
+    early.refuses("spec-setup spec-kit", 2, &format!("{line} sh\n"));
+}
+
+#[test]
+fn an_upgrade_under_the_shims_is_noticed() {
+    let dir = stand_ins();
+    initialised(&dir, "1.2.0", "sh").json("spec-setup shims");
+    initialised(&dir, "1.2.3", "sh");
+    // Installing again mends nothing, and must not hide it.
+    assert!(warns(&dir.json("spec-setup shims"), "scripts of Spec Kit 1.2.0"));
+    dir.sh("spec-setup shims --check").exits(1);
+    assert!(dir.sh("spec-setup --check -r RUN").exits(1).stdout.contains("integration upgrade"));
+    // A forced upgrade replaces the shims, and then installing again is all it takes.
+    for name in SCRIPTS {
+        dir.write(&format!(".specify/scripts/bash/{name}.sh"), "newer");
+    }
+    assert!(dir.sh("spec-setup --check -r RUN").exits(1).stdout.ends_with("spec-setup shims\n"));
+    dir.out("spec-setup shims && spec-setup --check");
+    assert_eq!(dir.read(".specify/scripts/bash/setup-plan.original.sh"), "newer");
+    assert!(dir.read(".specify/scripts/bash/setup-plan.outdated.sh").starts_with("echo"));
+}
+
+#[test]
+fn the_preset_comes_with_the_specify_line_that_is_due() {
+    let dir = Dir::project(&[".specify/presets/", ".specify/templates/spec-template.md"]);
+    round_trip(initialised(&dir, "1.2.3", "py"), "spec-kit", || {
+        let run = |flags: &str| dir.out(&format!("spec-setup spec-kit {flags} -r RUN"));
+        let (preset, copy) = (".specify/spec-tools-preset", ".specify/presets/spec-tools");
+        let ours = source("contrib/spec-kit/preset");
+        dir.out(&format!("diff -r -x spec-setup.json '{}' {preset}", ours.display()));
+        assert_eq!(run(""), format!("specify preset add --dev {preset}"));
+        dir.out(&format!("cp -R {preset} {copy}"));
+        assert_eq!(run("--check"), "");
+        // It composes prompts and no template, so the tools can still start documents.
+        dir.json("spec-template spec");
+        dir.make(&[&format!("{copy}/commands/speckit.analyze.md")]);
+        assert_eq!(run(""), format!("specify preset update spec-tools --dev {preset}"));
+        dir.sh("spec-setup --check").exits(1);
+        let removal = dir.sh("spec-setup spec-kit --remove --check -r RUN").exits(1);
+        assert_eq!(removal.stdout, "specify preset remove spec-tools\n");
+        dir.out(&format!("rm -r {copy}"));
+    });
 }
 
 /// Shell functions for the states below.

@@ -1,0 +1,85 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use shared::{Args, Command, Error, Flag, Result, Tool};
+
+use crate::harness::{Harness, Scope};
+use crate::part::Part;
+use crate::plan::Direction;
+
+const CHECK: Flag = Flag::switch("check", "Write nothing; exit 1 if something would change");
+const REMOVE: Flag = Flag::switch("remove", "Take back what was added");
+const USER: Flag = Flag::switch("user", "Set the harness up in your home, for every project");
+const PREFIX: Flag = Flag::value("prefix", "DIR", "Where the manual goes (default ~/.local)");
+
+const fn row(part: Part, help: &'static str) -> (Part, Command) {
+    let flags: &[Flag] = match part {
+        Part::Harness(_) => &[USER],
+        Part::Manual => &[PREFIX],
+        Part::Preset | Part::Shims => &[],
+    };
+    (part, Command { name: part.name(), operands: "", help, flags })
+}
+
+const PARTS: [(Part, Command); 7] = [
+    row(Part::Harness(Harness::Claude), "Claude Code's allow rules, the skills and a hook"),
+    row(Part::Harness(Harness::Gemini), "The skills, and with --user Gemini CLI's policy"),
+    row(Part::Harness(Harness::OpenCode), "OpenCode's allow rules and the skills"),
+    row(Part::Harness(Harness::Cursor), "Cursor's allow rules and the skills"),
+    row(Part::Preset, "A preset that puts the tools into Spec Kit's prompts"),
+    row(Part::Shims, "Shims in place of Spec Kit's shell scripts"),
+    row(Part::Manual, "The manual pages and shell completions"),
+];
+
+pub const TOOL: Tool = Tool {
+    name: "spec-setup",
+    about: "connect the tools to a project",
+    usage: &["[--check]", "[OPTIONS] COMMAND"],
+    commands: &Command::all(&PARTS),
+    flags: &[
+        CHECK,
+        REMOVE,
+        USER,
+        PREFIX,
+        Flag::LAYOUT,
+        Flag::DIRECTORY,
+        Flag::ROOT,
+        Flag::ALLOW_OUTSIDE,
+    ],
+    examples: &[
+        "spec-setup --text",
+        "spec-setup claude --text",
+        "spec-setup --check",
+        "spec-setup claude --remove",
+    ],
+    man: include_str!("../files/man/spec-setup.1"),
+};
+
+pub struct Options {
+    /// `None` asks for a survey.
+    pub part: Option<Part>,
+    pub direction: Direction,
+    pub scope: Scope,
+    pub prefix: Option<PathBuf>,
+    pub check: bool,
+}
+
+pub fn parse(mut args: Args) -> Result<Options> {
+    let part = args.has_operands().then(|| args.command(&PARTS)).transpose()?;
+    args.finish()?;
+    let needs_part = [REMOVE, USER, PREFIX].into_iter().find(|flag| args.has(*flag));
+    if let (None, Some(flag)) = (part, needs_part) {
+        return Err(Error::bad(format!("{flag} needs a command")).hint("see spec-setup --help"));
+    }
+    if args.dash() {
+        return Err(Error::bad("this tool reads no standard input").hint("leave out the -"));
+    }
+    Ok(Options {
+        part,
+        direction: if args.has(REMOVE) { Direction::Remove } else { Direction::Install },
+        scope: if args.has(USER) { Scope::User } else { Scope::Project },
+        prefix: args.path(PREFIX)?,
+        check: args.has(CHECK),
+    })
+}

@@ -1,0 +1,359 @@
+//! Editing a JSON file in place, so that every byte which is not added or removed stays.
+//!
+//! ```text
+//! value = "{" [ key ":" value { "," key ":" value } ] "}" | "[" [ value { "," value } ] "]" | scalar
+//! ```
+//!
+//! serde_json does the parsing. It reads a copy of the text in which the BOM, and any comments and
+//! trailing commas, are blanked with spaces, so that its offsets hold for the text itself.
+//!
+//! A new entry goes last, and is laid out like the one before it. Appending `"b"` to each of these
+//! lists gives the one on its right, and removing it gives the left one back:
+//!
+//! ```text
+//! ["a"]               ["a", "b"]
+//!
+//! [                   [
+//!   "a" // mine         "a", // mine
+//! ]                     "b"
+//!                     ]
+//! ```
+
+use std::ops::Range;
+
+use bstr::ByteSlice;
+use serde_json::Value;
+use shared::{Error, Result, input, json};
+
+/// Each edit parses the text again, which is quick only because settings are small.
+const MAX_BYTES: usize = 2 << 20;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Dialect {
+    Json,
+    /// JSON with comments and trailing commas.
+    Jsonc,
+}
+
+pub struct Document {
+    text: Vec<u8>,
+    /// `text` with all that is not JSON blanked.
+    json: Vec<u8>,
+    trailing_commas: Vec<usize>,
+}
+
+/// A member of an object, an item of an array, or the whole document.
+pub struct Node {
+    pub key: Option<String>,
+    pub value: Value,
+    /// Where the key starts or, without one, the value.
+    start: usize,
+    value_span: Range<usize>,
+}
+
+impl Document {
+    /// Reads a text that holds one object.
+    pub fn parse(text: &[u8], dialect: Dialect) -> Result<Self> {
+        if text.len() > MAX_BYTES {
+            let limit = MAX_BYTES >> 20;
+            return Err(Error::bad(format!("larger than the limit of {limit} MiB for settings")));
+        }
+        input::utf8(text)?;
+        let document = Self::new(text.to_owned());
+        json::object(if dialect == Dialect::Json { text } else { &document.json })?;
+        Ok(document)
+    }
+
+    fn new(text: Vec<u8>) -> Self {
+        let mut json = text.clone();
+        let mut trailing_commas = vec![];
+        let mut at = input::bom_len(&text);
+        json[..at].fill(b' ');
+        // The last comma, while it follows a value and nothing follows it.
+        let (mut comma, mut after_value) = (None, false);
+        while at < text.len() {
+            let (token, length) = Token::at_start_of(&text[at..]);
+            match token {
+                Token::Space => {}
+                Token::Comment => json[at..at + length]
+                    .iter_mut()
+                    .filter(|b| **b != b'\n')
+                    .for_each(|b| *b = b' '),
+                Token::Comma => (comma, after_value) = (after_value.then_some(at), false),
+                Token::Open => (comma, after_value) = (None, false),
+                Token::Close => {
+                    trailing_commas.extend(comma.take());
+                    after_value = true;
+                }
+                Token::Other => (comma, after_value) = (None, true),
+            }
+            at += length;
+        }
+        trailing_commas.iter().for_each(|&at| json[at] = b' ');
+        Self { text, json, trailing_commas }
+    }
+
+    pub fn text(&self) -> &[u8] {
+        &self.text
+    }
+
+    /// The value as it is written.
+    pub fn source(&self, node: &Node) -> &[u8] {
+        &self.text[node.value_span.clone()]
+    }
+
+    /// The node that these keys lead to. Of two equal keys the later counts, as in the harnesses.
+    pub fn find(&self, path: &[String]) -> Option<Node> {
+        path.iter().try_fold(self.value_at(0), |parent, key| {
+            self.children(&parent).into_iter().rfind(|child| child.key.as_ref() == Some(key))
+        })
+    }
+
+    pub fn children(&self, parent: &Node) -> Vec<Node> {
+        let Range { start: open, end } = parent.value_span;
+        let mut children = vec![];
+        let mut at = self.skip_space(open + 1);
+        while matches!(self.json[open], b'{' | b'[') && at < end - 1 {
+            let mut child = self.value_at(at);
+            if self.json[open] == b'{' {
+                let colon = self.skip_space(child.value_span.end);
+                let key = child.value.as_str().map(str::to_owned);
+                child = Node { key, start: child.start, ..self.value_at(colon + 1) };
+            }
+            at = self.skip_space(self.skip_space(child.value_span.end) + 1);
+            children.push(child);
+        }
+        children
+    }
+
+    fn value_at(&self, at: usize) -> Node {
+        let start = self.skip_space(at);
+        let mut values = serde_json::Deserializer::from_slice(&self.json[start..]).into_iter();
+        let value = values.next().and_then(|value| value.ok()).unwrap_or_default();
+        Node { key: None, value, start, value_span: start..start + values.byte_offset() }
+    }
+
+    fn skip_space(&self, at: usize) -> usize {
+        self.json.len() - self.json.get(at..).unwrap_or_default().trim_ascii_start().len()
+    }
+
+    /// The comma after `node`, trailing or not.
+    fn comma_after(&self, node: &Node) -> Option<usize> {
+        let gap = node.value_span.end..self.skip_space(node.value_span.end);
+        let trailing = self.trailing_commas.iter().copied().find(|at| gap.contains(at));
+        trailing.or((self.json.get(gap.end) == Some(&b',')).then_some(gap.end))
+    }
+
+    /// Adds a member with `key` to the end of an object, or an item to the end of an array.
+    pub fn append(&mut self, parent: &Node, key: Option<&str>, value: &Value) {
+        let (open, close) = (parent.value_span.start, parent.value_span.end - 1);
+        let end_of_content = self.text[..close].trim_ascii_end().len();
+        let closes_on_own_line = self.text[end_of_content..close].contains(&b'\n');
+        let last = self.children(parent).pop();
+        let indent = match &last {
+            Some(last) if self.opens_line(last.start) => Some(self.indent_at(last.start)),
+            Some(_) if !closes_on_own_line => None,
+            None if !closes_on_own_line && end_of_content > open + 1 => None,
+            _ => Some(self.indent_at(open) + &self.indent_step()),
+        };
+        let key = key.map(|key| format!("{}: ", Value::from(key))).unwrap_or_default();
+        let mut entry = match &indent {
+            Some(indent) => self.on_new_line(indent, &format!("{key}{value:#}")),
+            None => format!(" {key}{value}"),
+        };
+        let mut edits = vec![];
+        match &last {
+            Some(last) if self.comma_after(last).is_some() => entry.push(','),
+            Some(last) => edits.push(Edit::insert(last.value_span.end, ",")),
+            None if closes_on_own_line || indent.is_none() => {}
+            None => entry += &self.on_new_line(&self.indent_at(open), ""),
+        }
+        edits.push(Edit::insert(end_of_content, &entry));
+        self.apply(&edits);
+    }
+
+    /// Removes the last child of `parent` that `matches`, if there is one.
+    pub fn remove(&mut self, parent: &Node, matches: impl Fn(&Node) -> bool) {
+        let children = self.children(parent);
+        let Some(index) = children.iter().rposition(matches) else { return };
+        let child = &children[index];
+        let comma = self.comma_after(child);
+        let end = comma.map_or(child.value_span.end, |comma| comma + 1);
+        // The line break before the child goes with it, unless something else needs that line.
+        let shares_line = self.opens_line(child.start) && !self.ends_line(end);
+        let start =
+            if shares_line { child.start } else { self.text[..child.start].trim_ascii_end().len() };
+        let comma = comma.or_else(|| self.comma_after(children[..index].last()?));
+        let mut edits = vec![Edit::delete(start..child.value_span.end)];
+        edits.extend(comma.map(|comma| Edit::delete(comma..comma + 1)));
+        edits.sort_by_key(|edit| edit.span.start);
+        self.apply(&edits);
+    }
+
+    /// Writes `text`, which must be one value, in place of the node's value.
+    pub fn replace(&mut self, node: &Node, text: &str) {
+        self.apply(&[Edit { span: node.value_span.clone(), text }]);
+    }
+
+    /// Makes edits that stand in the order of the text.
+    fn apply(&mut self, edits: &[Edit]) {
+        let mut text = std::mem::take(&mut self.text);
+        for edit in edits.iter().rev() {
+            text.splice(edit.span.clone(), edit.text.bytes());
+        }
+        *self = Self::new(text);
+    }
+
+    fn line_start(&self, at: usize) -> usize {
+        self.text[..at].rfind_byte(b'\n').map_or(0, |newline| newline + 1)
+    }
+
+    fn opens_line(&self, at: usize) -> bool {
+        self.text[self.line_start(at)..at].trim_ascii().is_empty()
+    }
+
+    fn ends_line(&self, at: usize) -> bool {
+        self.text[at..].lines().next().is_none_or(|rest| rest.trim_ascii().is_empty())
+    }
+
+    fn indent_at(&self, at: usize) -> String {
+        let line = self.text[self.line_start(at)..].iter();
+        line.take_while(|b| matches!(b, b' ' | b'\t')).map(|&b| char::from(b)).collect()
+    }
+
+    /// One level of indentation: that of the file's first key, or else two spaces.
+    fn indent_step(&self) -> String {
+        let first_key = self.skip_space(self.skip_space(0) + 1);
+        let indent = self.indent_at(first_key);
+        if indent.is_empty() { "  ".into() } else { indent }
+    }
+
+    /// `pretty`, which is indented by two spaces, in this file's style and after a line break.
+    fn on_new_line(&self, indent: &str, pretty: &str) -> String {
+        let newline = if self.text.contains_str("\r\n") { "\r\n" } else { "\n" };
+        let step = self.indent_step();
+        let restyle = |line: &str| {
+            let content = line.trim_start_matches(' ');
+            let depth = (line.len() - content.len()) / 2;
+            format!("{newline}{indent}{}{content}", step.repeat(depth))
+        };
+        pretty.split('\n').map(restyle).collect()
+    }
+}
+
+struct Edit<'a> {
+    span: Range<usize>,
+    text: &'a str,
+}
+
+impl<'a> Edit<'a> {
+    fn insert(at: usize, text: &'a str) -> Self {
+        Self { span: at..at, text }
+    }
+
+    fn delete(span: Range<usize>) -> Self {
+        Self { span, text: "" }
+    }
+}
+
+enum Token {
+    Space,
+    Comment,
+    Comma,
+    Open,
+    Close,
+    Other,
+}
+
+impl Token {
+    /// The token that `text` starts with, and its length.
+    fn at_start_of(text: &[u8]) -> (Self, usize) {
+        match text {
+            [b' ' | b'\t' | b'\r' | b'\n', ..] => (Self::Space, 1),
+            [b'/', b'/', ..] => (Self::Comment, text.find_byte(b'\n').unwrap_or(text.len())),
+            [b'/', b'*', rest @ ..] => match rest.find("*/") {
+                Some(length) => (Self::Comment, length + "/**/".len()),
+                // It is left in place, for serde_json to report.
+                None => (Self::Other, text.len()),
+            },
+            [b',', ..] => (Self::Comma, 1),
+            [b'[' | b'{', ..] => (Self::Open, 1),
+            [b']' | b'}', ..] => (Self::Close, 1),
+            [b'"', ..] => {
+                let mut at = 1;
+                while at < text.len() && text[at] != b'"' {
+                    at += if text[at] == b'\\' { 2 } else { 1 };
+                }
+                (Self::Other, text.len().min(at + 1))
+            }
+            _ => (Self::Other, 1),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(text: &str) -> Document {
+        Document::parse(text.as_bytes(), Dialect::Jsonc).unwrap()
+    }
+
+    fn list(document: &Document) -> Node {
+        document.find(&["list".into()]).unwrap()
+    }
+
+    fn without_b(text: &str) -> String {
+        let mut document = parse(text);
+        document.remove(&list(&document), |item| item.value == "b");
+        document.text().to_str_lossy().into()
+    }
+
+    #[test]
+    fn an_item_is_laid_out_like_the_last_and_leaves_without_a_trace() {
+        for (before, after) in [
+            (r#"["a"]"#, r#"["a", "b"]"#),
+            (r#"[ 1.50,"]\"//" ]"#, r#"[ 1.50,"]\"//", "b" ]"#),
+            ("[\n\t\"a\"\n]", "[\n\t\"a\",\n\t\"b\"\n]"),
+            ("[\r\n  1\r\n]", "[\r\n  1,\r\n  \"b\"\r\n]"),
+            ("[\n  1 // mine\n]", "[\n  1, // mine\n  \"b\"\n]"),
+            ("[1, 2 // mine\n]", "[1, 2, // mine\n  \"b\"\n]"),
+            ("[\n  1, /* , */\n]", "[\n  1, /* , */\n  \"b\",\n]"),
+            ("[\n  // none\n]", "[\n  // none\n  \"b\"\n]"),
+        ] {
+            let [before, after] =
+                [before, after].map(|list| format!("\u{feff}{{\"list\":{list}}}"));
+            let mut document = parse(&before);
+            document.append(&list(&document), None, &"b".into());
+            assert_eq!(document.text().as_bstr(), after);
+            assert_eq!(without_b(&after), before);
+        }
+    }
+
+    #[test]
+    fn an_item_can_be_removed_from_anywhere() {
+        for (before, after) in [
+            ("[\n  \"b\",\n  1\n]", "[\n  1\n]"),
+            ("[1, \"b\", 2]", "[1, 2]"),
+            ("[1, // one\n  \"b\"]", "[1 // one\n  ]"),
+            ("[1\n, \"b\"\n, 2]", "[1\n,\n 2]"),
+            ("[1]", "[1]"),
+        ] {
+            assert_eq!(
+                without_b(&format!("{{\"list\":{before}}}")),
+                format!("{{\"list\":{after}}}")
+            );
+        }
+    }
+
+    #[test]
+    fn only_an_object_in_the_dialect_is_read() {
+        let reads = |text: &str, dialect| Document::parse(text.as_bytes(), dialect).is_ok();
+        for text in ["{} // note", r#"{"a":[1,],}"#] {
+            assert!(reads(text, Dialect::Jsonc) && !reads(text, Dialect::Json), "{text}");
+        }
+        for text in ["[]", "{,}", r#"{"a":[1,,]}"#, "{} /* open", r#"{"a":"\"#, "{}{}"] {
+            assert!(!reads(text, Dialect::Jsonc), "{text}");
+        }
+    }
+}

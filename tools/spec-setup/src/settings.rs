@@ -1,0 +1,282 @@
+//! Merging our entries into a harness's settings, and taking them back.
+//!
+//! Objects merge key by key and arrays item by item. What the user has stays, and stays first.
+//! Merging `{"permissions": {"allow": ["a", "b"]}}` into `{"permissions": {"allow": ["b"]}}` adds
+//! only `"a"`, and notes that as an `Addition`, so that `"b"` is still there after `take_back`.
+
+use bstr::ByteSlice;
+use serde_json::{Value, json};
+use shared::{Error, Result, input};
+
+use crate::document::{Dialect, Document, Node};
+
+/// One thing that a merge did, at the keys `at`.
+#[derive(Clone, PartialEq)]
+pub struct Addition {
+    pub at: Vec<String>,
+    pub kind: Kind,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Kind {
+    /// This was appended to the array there.
+    Item(Value),
+    /// The key was added, with this value.
+    Member(Value),
+    /// The object or array was made, or got its first entry. With no keys, it is the whole file.
+    Container {
+        /// The text that stood there, such as `[]`; `None` if nothing did.
+        was: Option<String>,
+    },
+}
+
+/// What a harness's settings file is to hold.
+pub struct Settings {
+    pub entries: Value,
+    pub dialect: Dialect,
+    /// Whether `"ask"` is short for `{"*": "ask"}`, as it is in OpenCode.
+    pub has_shorthand: bool,
+}
+
+pub struct Merged {
+    pub text: Vec<u8>,
+    pub additions: Vec<Addition>,
+    pub warnings: Vec<String>,
+}
+
+impl Settings {
+    /// Merges the entries into `text`, less those of an `earlier` merge that are no longer wanted.
+    pub fn merge(&self, text: Option<&[u8]>, earlier: &[Addition]) -> Result<Merged> {
+        let mut additions = vec![];
+        let document = match text {
+            Some(text) if !input::is_blank(text) => Document::parse(text, self.dialect)?,
+            blank => {
+                let was = blank.map(|text| text.to_str_lossy().into());
+                additions.push(Addition { at: vec![], kind: Kind::Container { was } });
+                Document::parse(b"{}\n", self.dialect)?
+            }
+        };
+        let mut merger = Merger { settings: self, document, additions, warnings: vec![] };
+        if merger.additions.is_empty() {
+            let (wanted, unwanted): (_, Vec<_>) =
+                earlier.iter().cloned().partition(|addition| self.wants(addition));
+            undo(&mut merger.document, &unwanted);
+            merger.additions = wanted;
+        }
+        merger.merge(&[], &self.entries)?;
+        let Merger { document, additions, warnings, .. } = merger;
+        Ok(Merged { text: document.text().to_owned(), additions, warnings })
+    }
+
+    /// `text` without the additions; `None` if the file was ours and nothing else is left in it.
+    pub fn take_back(&self, text: &[u8], additions: &[Addition]) -> Result<Option<Vec<u8>>> {
+        if input::is_blank(text) {
+            return Ok(Some(text.to_owned()));
+        }
+        let mut document = Document::parse(text, self.dialect)?;
+        undo(&mut document, additions);
+        let whole_file = additions.iter().find(|addition| addition.at.is_empty());
+        Ok(match whole_file.map(|addition| &addition.kind) {
+            Some(Kind::Container { was })
+                if is_bare(input::without_bom(document.text()))
+                    && was.as_ref().is_none_or(|was| input::is_blank(was.as_bytes())) =>
+            {
+                was.clone().map(String::into_bytes)
+            }
+            _ => Some(document.text().to_owned()),
+        })
+    }
+
+    fn wants(&self, addition: &Addition) -> bool {
+        let wanted = addition.at.iter().try_fold(&self.entries, |value, key| value.get(key));
+        wanted.is_some_and(|wanted| match &addition.kind {
+            Kind::Item(item) => wanted.as_array().is_some_and(|items| items.contains(item)),
+            Kind::Member(value) => wanted == value,
+            Kind::Container { .. } => true,
+        })
+    }
+}
+
+struct Merger<'a> {
+    settings: &'a Settings,
+    document: Document,
+    additions: Vec<Addition>,
+    warnings: Vec<String>,
+}
+
+impl Merger<'_> {
+    /// Recurses on our own entries, never on the user's.
+    fn merge(&mut self, at: &[String], wanted: &Value) -> Result<()> {
+        let found = match self.document.find(at) {
+            Some(found) => found,
+            None => self.add_member(at, wanted),
+        };
+        let name = || at.join(".");
+        match (wanted, &found.value) {
+            (Value::Object(members), Value::Object(_)) => {
+                for (key, value) in members {
+                    self.merge(&[at, std::slice::from_ref(key)].concat(), value)?;
+                }
+            }
+            (Value::Object(_), Value::String(_)) if self.settings.has_shorthand => {
+                self.note_container(at, &found);
+                self.document.replace(&found, "{}");
+                self.append(at, Some("*"), &found.value);
+                self.merge(at, wanted)?;
+            }
+            (Value::Array(items), Value::Array(present)) => {
+                for item in items.iter().filter(|item| !present.contains(item)) {
+                    self.append(at, None, item);
+                    self.note(at, Kind::Item(item.clone()));
+                }
+            }
+            (Value::Object(_), _) => return Err(Error::bad(format!("{} is no object", name()))),
+            (Value::Array(_), _) => return Err(Error::bad(format!("{} is no array", name()))),
+            (_, present) if present != wanted => {
+                self.warnings.push(format!("'{}' stays {present}, in place of {wanted}", name()));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Adds the last key of `at`, with an object or array still empty.
+    fn add_member(&mut self, at: &[String], wanted: &Value) -> Node {
+        let (key, parent) = at.split_last().expect("the whole document is always found");
+        let (value, kind) = match wanted {
+            Value::Object(_) => (json!({}), Kind::Container { was: None }),
+            Value::Array(_) => (json!([]), Kind::Container { was: None }),
+            _ => (wanted.clone(), Kind::Member(wanted.clone())),
+        };
+        self.append(parent, Some(key), &value);
+        self.note(at, kind);
+        self.document.find(at).expect("the key was just added")
+    }
+
+    fn append(&mut self, at: &[String], key: Option<&str>, value: &Value) {
+        let parent = self.document.find(at).expect("a parent is merged before its children");
+        if is_bare(self.document.source(&parent)) {
+            self.note_container(at, &parent);
+        }
+        self.document.append(&parent, key, value);
+    }
+
+    /// Notes what a container was, unless that is known from before.
+    fn note_container(&mut self, at: &[String], node: &Node) {
+        if !self.additions.iter().any(|addition| addition.at == at) {
+            let was = Some(self.document.source(node).to_str_lossy().into());
+            self.note(at, Kind::Container { was });
+        }
+    }
+
+    fn note(&mut self, at: &[String], kind: Kind) {
+        let addition = Addition { at: at.to_owned(), kind };
+        if !self.additions.contains(&addition) {
+            self.additions.push(addition);
+        }
+    }
+}
+
+/// Undoes the additions, the last first. One that the user has changed since is the user's.
+fn undo(document: &mut Document, additions: &[Addition]) {
+    for Addition { at, kind } in additions.iter().rev() {
+        let Some(node) = document.find(at) else { continue };
+        let is_empty = is_bare(document.source(&node));
+        match kind {
+            Kind::Item(item) => document.remove(&node, |child| child.value == *item),
+            Kind::Member(value) if node.value == *value => remove_member(document, at),
+            Kind::Container { was: None } if is_empty => remove_member(document, at),
+            Kind::Container { was: Some(was) } if means(was, &node.value) => {
+                let has_comment = document.source(&node).contains(&b'/');
+                if !has_comment {
+                    document.replace(&node, was);
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+fn remove_member(document: &mut Document, at: &[String]) {
+    let Some((key, parent)) = at.split_last() else { return };
+    if let Some(parent) = document.find(parent) {
+        document.remove(&parent, |child| child.key.as_ref() == Some(key));
+    }
+}
+
+/// Whether the text `was` says what `value` says, in full or as shorthand.
+fn means(was: &str, value: &Value) -> bool {
+    serde_json::from_str(was).is_ok_and(|was: Value| *value == json!({"*": was}) || *value == was)
+}
+
+/// Whether `text` is a pair of brackets and white space.
+fn is_bare(text: &[u8]) -> bool {
+    matches!(text.trim_ascii(), [b'{' | b'[', inner @ .., _] if inner.trim_ascii().is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn settings(entries: Value) -> Settings {
+        Settings { entries, dialect: Dialect::Jsonc, has_shorthand: true }
+    }
+
+    fn ours() -> Settings {
+        settings(json!({"rules": {"allow": ["a", {"b": [1]}]}, "bash": {"x *": "allow"}}))
+    }
+
+    #[test]
+    fn a_merge_is_made_once_and_taken_back_to_the_byte() {
+        for text in [
+            None,
+            Some(""),
+            Some("\u{feff} \n"),
+            Some("{}"),
+            Some("{ }\r\n"),
+            Some("{\n}\n"),
+            Some(r#"{"rules":{"allow":[]},"n":1.0e3}"#),
+            Some(r#"{"rules":{"allow":["a"]},"bash":"ask"}"#),
+            Some(r#"{"rules":1,"rules":{}}"#),
+            Some("{\r\n\t\"bash\": {\r\n\t\t\"*\": \"ask\"\r\n\t}\r\n}"),
+            Some("// mine\n{\n  \"rules\": {\n    // none\n  },\n}\n"),
+            Some("{\"rules\": { /* none */ }}"),
+        ] {
+            let text = text.map(str::as_bytes);
+            let once = ours().merge(text, &[]).unwrap();
+            let twice = ours().merge(Some(&once.text), &once.additions).unwrap();
+            assert!(twice.text == once.text && twice.additions == once.additions);
+            let merged = Document::parse(&once.text, Dialect::Jsonc).unwrap().find(&[]).unwrap();
+            assert_eq!(merged.value["rules"], ours().entries["rules"]);
+            assert_eq!(merged.value["bash"]["x *"], "allow");
+            let back = ours().take_back(&once.text, &once.additions).unwrap();
+            assert_eq!(back.as_deref().map(ByteSlice::as_bstr), text.map(ByteSlice::as_bstr));
+        }
+    }
+
+    #[test]
+    fn new_entries_follow_the_files_indentation() {
+        let merged = settings(json!({"a": [{"b": 1}]})).merge(Some(b"{\n\t\"z\": 0\n}"), &[]);
+        let expected = "{\n\t\"z\": 0,\n\t\"a\": [\n\t\t{\n\t\t\t\"b\": 1\n\t\t}\n\t]\n}";
+        assert_eq!(merged.unwrap().text.as_bstr(), expected);
+    }
+
+    #[test]
+    fn what_the_user_adds_or_changes_later_stays() {
+        let merged = ours().merge(None, &[]).unwrap();
+        let edited = merged.text.replace("\"a\"", "\"a\", \"mine\"").replace(": \"allow\"", ": 0");
+        assert_eq!(ours().merge(Some(&edited), &merged.additions).unwrap().warnings.len(), 1);
+        let back = ours().take_back(&edited, &merged.additions).unwrap().unwrap();
+        let expected = json!({"rules": {"allow": ["mine"]}, "bash": {"x *": 0}});
+        assert_eq!(serde_json::from_slice::<Value>(&back).unwrap(), expected);
+    }
+
+    #[test]
+    fn entries_of_an_earlier_release_give_way() {
+        let earlier = settings(json!({"rules": {"allow": ["old", "a"]}, "gone": {"k": 1}}));
+        let earlier = earlier.merge(None, &[]).unwrap();
+        let merged = ours().merge(Some(&earlier.text), &earlier.additions).unwrap();
+        assert_eq!(serde_json::from_slice::<Value>(&merged.text).unwrap(), ours().entries);
+        assert_eq!(ours().take_back(&merged.text, &merged.additions).unwrap(), None);
+    }
+}

@@ -1,0 +1,172 @@
+//! The project's Spec Kit: what it is, how to upgrade it, and the preset for it.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+use shared::project::layout::spec_kit as layout;
+use shared::{Error, Result, input, json};
+
+use crate::assets;
+use crate::bundle::{Bundle, Place};
+use crate::harness::Harness;
+use crate::plan::{Direction, Plan};
+
+/// The major and minor version that the preset and the shims are made for.
+const SUPPORTED: [u32; 2] = [1, 2];
+const PRESET_ID: &str = "spec-tools";
+/// `specify preset add` copies a preset from here into `.specify/presets/`.
+const PRESET_DIR: &str = ".specify/spec-tools-preset";
+
+pub struct SpecKit {
+    /// Early releases did not record theirs.
+    pub version: Option<String>,
+    /// The scripts that the prompts call: `sh`, `ps` or `py`.
+    pub script_kind: Option<&'static str>,
+    /// Spec Kit's name for the harness that it wrote prompts for.
+    integration: String,
+}
+
+impl SpecKit {
+    pub fn read(root: &Path) -> Result<Self> {
+        let dir = dir(root);
+        let options = json::try_read(&dir.join(layout::INIT_OPTIONS))?.unwrap_or_default();
+        // These end up in lines to paste, so only plain words are taken.
+        let word = |key| options.get(key).and_then(Value::as_str).filter(|text| is_word(text));
+        // A project of Python scripts has the shell's too, so they are looked for first.
+        let kinds = [("py", "python"), ("sh", "bash"), ("ps", "powershell")];
+        let recorded = kinds.iter().find(|(kind, _)| word("script") == Some(kind));
+        let present = || kinds.iter().find(|(_, name)| dir.join("scripts").join(name).is_dir());
+        let integration = word("integration").or(word("ai"));
+        Ok(Self {
+            version: word("speckit_version").map(str::to_owned),
+            script_kind: recorded.or_else(present).map(|(kind, _)| *kind),
+            integration: integration.unwrap_or_else(|| likely_integration(root)).into(),
+        })
+    }
+
+    pub fn is_present(&self) -> bool {
+        self.version.is_some() || self.script_kind.is_some()
+    }
+
+    pub fn describe(&self) -> String {
+        if !self.is_present() {
+            return "none".into();
+        }
+        let scripts = self.script_kind.map(|kind| format!(", with {kind} scripts"));
+        format!(
+            "{}{}",
+            self.version.as_deref().unwrap_or("an early release"),
+            scripts.unwrap_or_default()
+        )
+    }
+
+    pub fn is_supported(&self) -> bool {
+        let numbers = self.version.iter().flat_map(|version| version.split('.'));
+        numbers.map_while(|number| number.parse::<u32>().ok()).ge(SUPPORTED)
+    }
+
+    /// The line that brings the project to a supported Spec Kit, with scripts of this kind.
+    fn upgrade_line(&self, script_kind: Option<&str>) -> String {
+        let [major, minor] = SUPPORTED;
+        let script_kind = script_kind.or(self.script_kind).unwrap_or("sh");
+        format!(
+            "uv tool install --upgrade 'specify-cli>={major}.{minor}' && specify init --here --force \
+             --ignore-agent-tools --integration {} --script {script_kind}",
+            self.integration
+        )
+    }
+
+    /// The refusal to install `what`, with the way forward.
+    pub fn too_old(&self, what: &str, script_kind: Option<&str>) -> Error {
+        let [major, minor] = SUPPORTED;
+        let found = self.describe();
+        Error::bad(format!(
+            "Spec Kit {major}.{minor} is needed for {what}, and this project has {found}"
+        ))
+        .hint(format!(
+            "an upgrade replaces its scripts, templates and prompts, so commit first, then run: {}",
+            self.upgrade_line(script_kind)
+        ))
+    }
+}
+
+fn is_word(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_ascii_alphanumeric())
+        && text.chars().all(|c| c.is_ascii_alphanumeric() || "._+-".contains(c))
+}
+
+fn likely_integration(root: &Path) -> &'static str {
+    match Harness::ALL.into_iter().find(|harness| harness.is_used_in(root)) {
+        Some(Harness::Cursor) => "cursor-agent",
+        Some(harness) => harness.name(),
+        // Spec Kit's own default.
+        None => "copilot",
+    }
+}
+
+/// Where Spec Kit keeps its files, whether or not it exists.
+pub fn dir(root: &Path) -> PathBuf {
+    root.join(layout::DIR)
+}
+
+fn preset_place(root: &Path) -> Place {
+    Place { base: root.to_owned(), dir: format!("{PRESET_DIR}/") }
+}
+
+pub fn has_preset(root: &Path) -> bool {
+    preset_place(root).has_receipt()
+}
+
+/// Plans the preset's files, and the `specify` line that has Spec Kit take them up or drop them.
+pub fn plan_preset(root: &Path, direction: Direction) -> Result<Plan> {
+    if direction == Direction::Install {
+        let spec_kit = SpecKit::read(root)?;
+        if !spec_kit.is_supported() {
+            return Err(spec_kit.too_old("the preset", None));
+        }
+    }
+    let place = preset_place(root);
+    let mut bundle = Bundle::new(&place)?;
+    assets::PRESET.iter().for_each(|file| bundle.add(place.path(file.name), file.text));
+    let mut plan = bundle.plan(direction)?;
+    let copy = dir(root).join(layout::PRESETS).join(PRESET_ID);
+    match (direction, copy.exists()) {
+        (Direction::Install, false) => {
+            plan.run.push(format!("specify preset add --dev {PRESET_DIR}"))
+        }
+        (Direction::Install, true) if !is_current(&copy)? => {
+            plan.outdated = Some("Spec Kit uses an older copy of the preset".into());
+            plan.run.push(format!("specify preset update {PRESET_ID} --dev {PRESET_DIR}"));
+        }
+        (Direction::Remove, true) => plan.run.push(format!("specify preset remove {PRESET_ID}")),
+        _ => {}
+    }
+    Ok(plan)
+}
+
+fn is_current(copy: &Path) -> Result<bool> {
+    for file in assets::PRESET {
+        let found = input::try_read(&copy.join(file.name))?.unwrap_or_default();
+        if *input::plain(&found) != *file.text.as_bytes() {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+#[test]
+fn versions_compare_by_number() {
+    for (version, is_supported) in [
+        (Some("1.2.0"), true),
+        (Some("1.10.1.dev0"), true),
+        (Some("2.0"), true),
+        (Some("1.1.13"), false),
+        (Some("0.13.4"), false),
+        (Some("unknown"), false),
+        (None, false),
+    ] {
+        let version = version.map(str::to_owned);
+        let spec_kit = SpecKit { version, script_kind: None, integration: String::new() };
+        assert_eq!(spec_kit.is_supported(), is_supported, "{:?}", spec_kit.version);
+    }
+}

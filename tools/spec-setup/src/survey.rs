@@ -1,0 +1,106 @@
+//! `spec-setup` with no operand: what the project has, and what to run.
+
+use shared::project::Project;
+use shared::{Context, Reply, Result, key, record, text};
+
+use crate::harness::Harness;
+use crate::part::Part;
+use crate::plan::{Direction, Plan};
+use crate::spec_kit::{self, SpecKit};
+use crate::{RUN, lines_to_run, shims};
+
+#[derive(Default)]
+struct Survey {
+    installed: Vec<&'static str>,
+    outdated: Vec<&'static str>,
+    run: Vec<String>,
+}
+
+impl Survey {
+    /// Notes a part that is set up, given the plan for setting it up again.
+    fn add_installed(&mut self, part: Part, plan: Result<Plan>, cx: &mut Context) {
+        self.installed.push(part.name());
+        match plan {
+            Ok(plan) => {
+                self.outdated.extend(plan.shortfall().map(|_| part.name()));
+                self.run.extend((!plan.changes.is_empty()).then(|| part.line()));
+                self.run.extend(plan.run);
+            }
+            Err(refusal) => {
+                self.outdated.push(part.name());
+                cx.warn(refusal.to_string());
+            }
+        }
+    }
+
+    fn add_harness(&mut self, harness: Harness, project: &Project, cx: &mut Context) {
+        let part = Part::Harness(harness);
+        if harness.is_set_up_in(&project.root.dir) {
+            self.add_installed(part, harness.plan_project(project, Direction::Install), cx);
+        } else if !harness.is_set_up_for_user() {
+            let scope = if harness == Harness::Gemini { " --user" } else { "" };
+            self.run.push(part.line() + scope);
+        }
+    }
+
+    fn add_spec_kit(&mut self, spec_kit: &SpecKit, project: &Project, cx: &mut Context) {
+        let root = &project.root.dir;
+        if spec_kit::has_preset(root) {
+            self.add_installed(Part::Preset, spec_kit::plan_preset(root, Direction::Install), cx);
+        } else if spec_kit.is_supported() {
+            self.run.push(Part::Preset.line());
+        } else if spec_kit.is_present() {
+            cx.warn(format!(
+                "the skills work as things are, but {}",
+                spec_kit.too_old("the preset", None)
+            ));
+        }
+        if shims::are_installed(root) {
+            self.add_installed(Part::Shims, shims::plan(root, Direction::Install), cx);
+        }
+    }
+}
+
+pub fn reply(check: bool, cx: &mut Context) -> Result<Reply> {
+    let project = Project::open(cx)?;
+    let spec_kit = SpecKit::read(&project.root.dir)?;
+    let mut harnesses = Harness::ALL.to_vec();
+    harnesses.retain(|harness| harness.is_used_in(&project.root.dir));
+    let mut survey = Survey::default();
+    for harness in if harnesses.is_empty() { &[Harness::Claude] } else { &harnesses[..] } {
+        survey.add_harness(*harness, &project, cx);
+    }
+    survey.add_spec_kit(&spec_kit, &project, cx);
+
+    let harnesses: Vec<_> = harnesses.into_iter().map(Harness::name).collect();
+    let layout = project.layout.name;
+    let keys = record! {
+        key::REPO_ROOT => record::path(&project.root.dir)?,
+        key::LAYOUT => layout,
+        "HARNESSES" => harnesses.clone(),
+        "SPEC_KIT_VERSION" => spec_kit.version.clone(),
+        "SCRIPT_KIND" => spec_kit.script_kind,
+        "INSTALLED" => survey.installed.clone(),
+        "OUTDATED" => survey.outdated.clone(),
+        RUN => survey.run.clone(),
+    };
+    let for_people = || {
+        let list = |names: &[&str]| if names.is_empty() { "none".into() } else { names.join(", ") };
+        let rows = [
+            ("Project:", project.root.dir.display().to_string()),
+            ("Layout:", layout.into()),
+            ("Harnesses:", list(&harnesses)),
+            ("Spec Kit:", spec_kit.describe()),
+            ("Installed:", list(&survey.installed)),
+            ("Outdated:", list(&survey.outdated)),
+        ];
+        text::table(&rows.map(|(label, value)| vec![label.into(), value]))
+            + &lines_to_run(&survey.run)
+    };
+    let reason = || {
+        format!("out of date: {}; spec-setup --text says what to run", survey.outdated.join(", "))
+    };
+    Ok(Reply::new(keys)
+        .with_text(cx, for_people)
+        .check(!check || survey.outdated.is_empty(), reason))
+}
