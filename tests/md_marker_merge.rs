@@ -1,3 +1,5 @@
+mod fit;
+
 use serde_json::json;
 
 use crate::util::{Dir, column, pick, saved_forms, utf16, warns};
@@ -42,7 +44,7 @@ fn a_block_is_created_appended_updated_and_removed() {
         column(&dir.json("md-marker-merge b.md gone/c.md --remove")["FILES"], "ACTION"),
         json!(["removed", "unchanged"])
     );
-    assert!(dir.read("b.md") == "text\n\n" && !dir.has("gone"));
+    assert!(dir.read("b.md") == "text\n" && !dir.has("gone"));
     dir.refuses("md-marker-merge b.md --get", 1, "no block GENERATED");
     merges("--block X", "a|b", "new", "a|b||{X|new|X}");
     merges("--block X", "{X|{Y|1|Y}|X}", "{Z|Z}|{y|2|y}", "{X|{Z|Z}|{y|2|y}|X}");
@@ -330,4 +332,35 @@ fn options_that_would_do_nothing_are_refused() {
     dir.refuses("md-marker-merge a.md --list --block X", 2, "--block");
     dir.refuses("md-marker-merge a.md --get --max-lines 1", 2, "--max-lines");
     dir.refuses("echo x | md-marker-merge new/", 2, "new/ names a directory");
+}
+
+#[test]
+fn a_failed_check_shows_its_lines_and_says_why() {
+    let dir = Dir::project(&[]);
+    dir.write("a.md", doc("top|{X|one|same|two|X}")).write("new", "1\nsame\n\x1b[2J\n");
+    dir.write("b.md", doc("{X|1|same|\x1b[2J|X}"));
+    let run = dir.sh(&format!("{MERGE} b.md --check --text")).exits(1);
+    let expected = "--- a.md\n+++ a.md\n@@ -3 +3 @@\n-one\n+1\n@@ -5 +5 @@\n-two\n+\\u{1b}[2J\n";
+    assert_eq!(run.stdout, expected);
+    assert!(run.stderr.contains("a.md would change") && !run.stderr.contains("b.md"));
+    let record = dir.sh(&format!("{MERGE} --check -r FAILED_CHECK")).exits(1);
+    assert!(record.stdout.contains("a.md would change"), "{}", record.dump);
+    assert_eq!(dir.out("md-marker-merge b.md --block X --from new --check --text"), "");
+    for line in
+        ["md-marker-merge b.md --block X --get --text", "md-marker-merge c.md --list --text"]
+    {
+        let shown = dir.write("c.md", doc("{\x1b[2J|\x1b[2J}")).out(line);
+        assert!(shown.contains("[2J") && !shown.contains('\x1b'), "{shown}");
+    }
+}
+
+#[test]
+fn too_many_markers_are_refused_by_a_stated_limit() {
+    let dir = Dir::project(&["new"]);
+    dir.write("a.md", "<!--END Y-->\n".repeat(1_000_001)).refuses(MERGE, 2, "limit of 1000000");
+    dir.write("a.md", doc("{Y|Y}").repeat(100_001));
+    dir.refuses("md-marker-merge a.md --list", 2, "limit of 100000");
+    // Each line of the text would get the marker's indentation.
+    dir.write("a.md", " ".repeat(1 << 20) + &doc("{X|X}")).write("new", "a\n".repeat(100_000));
+    dir.refuses(MERGE, 2, "limit of 64 MiB");
 }

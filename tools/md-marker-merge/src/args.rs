@@ -4,9 +4,11 @@ use std::path::PathBuf;
 
 use shared::{Args, Error, Flag, Result, Tool};
 
-use crate::marker::Block;
+use crate::block::Block;
 
 const BLOCK: Flag = Flag::value("block", "NAME", "The block to work on (default GENERATED)");
+const AFTER: Flag =
+    Flag::value("after", "HEADING", "Put a new block in the section with this heading");
 const BEGIN: Flag = Flag::value("begin", "LINE", "Another start marker, for other kinds of file");
 const END: Flag = Flag::value("end", "LINE", "The end marker that goes with --begin");
 const WHOLE: Flag = Flag::switch("whole", "Replace the whole file but for its manual regions");
@@ -31,6 +33,7 @@ pub const TOOL: Tool = Tool {
     commands: &[],
     flags: &[
         BLOCK,
+        AFTER,
         BEGIN,
         END,
         WHOLE,
@@ -70,6 +73,7 @@ pub struct Options {
     pub files: Vec<PathBuf>,
     pub mode: Mode,
     pub block: Block,
+    pub after: Option<String>,
     pub from: Option<PathBuf>,
     pub key: Option<String>,
     pub literal: bool,
@@ -89,11 +93,12 @@ pub fn parse(mut args: Args) -> Result<Options> {
     args.at_most_one(&[GET, LIST, CHECK, STDOUT])?;
     args.at_most_one(&[GET, LIST, MAX_LINES])?;
     args.excludes(LIST, &[BLOCK, BEGIN])?;
+    args.excludes(WHOLE, &[AFTER])?;
     args.excludes(LITERAL, &[KEY])?;
     args.prints_document(STDOUT)?;
     let modes = [(REMOVE, Mode::Remove), (GET, Mode::Get), (LIST, Mode::List)];
     let mode = modes.iter().find(|(flag, _)| args.has(*flag));
-    mode.map_or(Ok(()), |(flag, _)| args.excludes(*flag, &[FROM, KEY, LITERAL, FENCE]))?;
+    mode.map_or(Ok(()), |(flag, _)| args.excludes(*flag, &[AFTER, FROM, KEY, LITERAL, FENCE]))?;
     let files = args.paths("FILE")?;
     if let Some(flag) = [GET, STDOUT].into_iter().find(|flag| args.has(*flag) && files.len() > 1) {
         return Err(Error::bad(format!("{flag} takes one FILE")));
@@ -114,6 +119,7 @@ pub fn parse(mut args: Args) -> Result<Options> {
         files,
         mode: mode.map_or(Mode::Merge, |(_, mode)| *mode),
         block,
+        after: args.text(AFTER)?,
         from: args.path(FROM)?,
         key: args.text(KEY)?,
         literal: args.has(LITERAL),

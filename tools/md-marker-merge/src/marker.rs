@@ -1,40 +1,217 @@
-//! Marker lines, and the block that a call is about.
+//! Reading one line as a marker.
+//!
+//! ```text
+//! marker  = OPEN words CLOSE           alone on its line: an HTML comment, or the file's own kind
+//! words   = keyword joint name | name joint keyword
+//! keyword = "BEGIN" | "START" | "END"  in any letter case
+//! joint   = spaces | ":" | "_" | "-"
+//! ```
+//!
+//! In `<!-- OPENSPEC:START -->` the comment's words are `OPENSPEC:START`. They end in a keyword
+//! with a colon before it, so the line begins the block `OPENSPEC`.
+//!
+//! Ordinary comments can fit this grammar too: `<!-- front-end -->`, or `# start the server` in a
+//! script. So a marker is *uncertain* if a hyphen is its joint, or if it stands in a comment of
+//! source code and its keyword is not in capitals. An uncertain marker counts only with a partner.
 
 use std::fmt::{self, Display};
 use std::hash::{Hash, Hasher};
 
 use bstr::ByteSlice;
-use shared::{Error, Result, text};
+use shared::text;
 
-#[derive(Clone, Copy, PartialEq)]
+use crate::format::{Comment, Format};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Edge {
     Begin,
     End,
 }
 
-/// A block's name as it is written. Letter case and spacing do not tell two names apart.
+#[derive(Clone, Copy)]
+pub struct Marker<'a> {
+    pub edge: Edge,
+    pub name: Name<'a>,
+    pub is_certain: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Order {
+    KeywordFirst,
+    NameFirst,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Joint {
+    SpaceOrColon,
+    Underscore,
+    Hyphen,
+}
+
+/// One way to write a marker's words.
+struct Style {
+    keyword: &'static str,
+    order: Order,
+    edge: Edge,
+}
+
+/// The first style that fits decides. In this order, `END QUICK START` ends "QUICK START", and
+/// `START HERE END` ends "START HERE".
+const STYLES: [Style; 6] = [
+    Style { keyword: "BEGIN", order: Order::KeywordFirst, edge: Edge::Begin },
+    Style { keyword: "END", order: Order::KeywordFirst, edge: Edge::End },
+    Style { keyword: "START", order: Order::NameFirst, edge: Edge::Begin },
+    Style { keyword: "BEGIN", order: Order::NameFirst, edge: Edge::Begin },
+    Style { keyword: "END", order: Order::NameFirst, edge: Edge::End },
+    Style { keyword: "START", order: Order::KeywordFirst, edge: Edge::Begin },
+];
+
+impl Style {
+    /// The name in `words`, if they are written in this style and with this joint.
+    #[inline]
+    fn name_in<'a>(&self, words: &'a [u8], joint: Joint) -> Option<&'a [u8]> {
+        let (keyword, rest) = self.split(words)?;
+        if !keyword.eq_ignore_ascii_case(self.keyword.as_bytes()) {
+            return None;
+        }
+        let without = |mark: &[u8], text: &'a [u8]| match self.order {
+            Order::KeywordFirst => text.strip_prefix(mark),
+            Order::NameFirst => text.strip_suffix(mark),
+        };
+        let name = trim(match joint {
+            Joint::SpaceOrColon => without(b":", trim(rest)).unwrap_or(rest),
+            Joint::Underscore => without(b"_", rest)?,
+            Joint::Hyphen => without(b"-", rest)?,
+        });
+        (name.len() < rest.len() && !name.is_empty()).then_some(name)
+    }
+
+    /// The end of `words` where the keyword would stand, and the rest.
+    #[inline]
+    fn split<'a>(&self, words: &'a [u8]) -> Option<(&'a [u8], &'a [u8])> {
+        let rest_length = words.len().checked_sub(self.keyword.len())?;
+        Some(match self.order {
+            Order::KeywordFirst => words.split_at(self.keyword.len()),
+            Order::NameFirst => (&words[rest_length..], &words[..rest_length]),
+        })
+    }
+
+    fn is_in_capitals(&self, words: &[u8]) -> bool {
+        self.split(words).is_some_and(|(keyword, _)| keyword == self.keyword.as_bytes())
+    }
+}
+
+impl<'a> Marker<'a> {
+    /// The marker that stands alone on `line`, if one does.
+    #[inline]
+    pub fn parse(line: &'a [u8], format: Format) -> Option<Self> {
+        let (comment, words) = sole_comment(line, format)?;
+        Self::of_words(words, comment, |_| true)
+    }
+
+    /// Like `parse`, in the styles that put the name first. `END USER START` reads as the end of
+    /// "USER START", but to someone who asks for the block "END USER" it is that block's start.
+    pub fn parse_name_first(line: &'a [u8], format: Format) -> Option<Self> {
+        let (comment, words) = sole_comment(line, format)?;
+        Self::of_words(words, comment, |style| style.order == Order::NameFirst)
+    }
+
+    fn of_words(words: &'a [u8], comment: Comment, allows: fn(&Style) -> bool) -> Option<Self> {
+        let is_markup = comment == Comment::HTML || comment == Comment::JSX;
+        for joint in [Joint::SpaceOrColon, Joint::Underscore, Joint::Hyphen] {
+            for style in STYLES.iter().filter(|style| allows(style)) {
+                if let Some(name) = style.name_in(words, joint) {
+                    let is_certain =
+                        joint != Joint::Hyphen && (is_markup || style.is_in_capitals(words));
+                    return Some(Self { edge: style.edge, name: Name(name), is_certain });
+                }
+            }
+        }
+        None
+    }
+}
+
+/// The kind and the words of the comment that is all there is on `line`.
+#[inline]
+fn sole_comment(line: &[u8], format: Format) -> Option<(Comment, &[u8])> {
+    let (comment, rest) = comment_start(line, format)?;
+    let words = rest.strip_suffix(comment.close.as_bytes())?;
+    let closes_earlier = comment.close.as_bytes().last().is_some_and(|last| words.contains(last))
+        && words.contains_str(comment.close);
+    (!closes_earlier).then(|| (comment, trim(words)))
+}
+
+/// The kind of comment that `line` starts with, and what follows its opening.
+#[inline]
+fn comment_start(line: &[u8], format: Format) -> Option<(Comment, &[u8])> {
+    let line = trim(line);
+    if let Some(rest) = line.strip_prefix(Comment::HTML.open.as_bytes()) {
+        return Some((Comment::HTML, rest));
+    }
+    let own = format.comment().filter(|own| own.open.as_bytes().first() == line.first())?;
+    Some((own, line.strip_prefix(own.open.as_bytes())?))
+}
+
+/// Whether `line`, which is no certain marker, was probably meant as one of a manual region. It
+/// starts with such a marker and has text behind it, or it is a closing tag: `<!-- /MANUAL -->`.
+#[inline]
+pub fn resembles_manual(line: &[u8], format: Format) -> bool {
+    let Some((comment, rest)) = comment_start(line, format) else { return false };
+    let end = if comment.close.is_empty() { Some(rest.len()) } else { rest.find(comment.close) };
+    let Some(words) = end.map(|end| trim(&rest[..end])) else { return false };
+    let name = match words.strip_prefix(b"/") {
+        Some(closed) => Some(Name(trim(closed))),
+        None => Marker::of_words(words, comment, |_| true).map(|marker| marker.name),
+    };
+    name.is_some_and(|name| name.is_manual())
+}
+
+/// `text` without white space at its ends, including that outside ASCII.
+#[inline]
+pub fn trim(text: &[u8]) -> &[u8] {
+    let text = text.trim_ascii();
+    let is_ascii = |edge: Option<&u8>| edge.is_none_or(u8::is_ascii);
+    if is_ascii(text.first()) && is_ascii(text.last()) {
+        text
+    } else {
+        text.trim_with(char::is_whitespace)
+    }
+}
+
+/// A name as it is written. Letter case and spacing do not tell two names apart.
 #[derive(Clone, Copy)]
 pub struct Name<'a>(pub &'a [u8]);
 
 impl Name<'_> {
+    /// In lower case, with single spaces.
     fn folded(&self) -> String {
-        self.0.to_str_lossy().split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
+        let mut spaced = String::new();
+        for word in self.0.to_str_lossy().split_whitespace() {
+            spaced.extend([if spaced.is_empty() { "" } else { " " }, word]);
+        }
+        spaced.to_lowercase()
     }
 
     /// Folding allocates, and one ASCII word, the usual name, has no need of it.
-    fn is_simple(&self) -> bool {
+    fn is_one_ascii_word(&self) -> bool {
         self.0.iter().all(u8::is_ascii_graphic)
     }
 
     pub fn is_manual(&self) -> bool {
-        self.0.get(..6).is_some_and(|start| start.eq_ignore_ascii_case(b"MANUAL"))
+        self.starts_with("MANUAL")
+    }
+
+    pub fn starts_with(&self, word: &str) -> bool {
+        self.0.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word.as_bytes()))
     }
 }
 
 impl PartialEq for Name<'_> {
     fn eq(&self, other: &Self) -> bool {
         self.0.eq_ignore_ascii_case(other.0)
-            || !self.is_simple() && !other.is_simple() && self.folded() == other.folded()
+            || !self.is_one_ascii_word()
+                && !other.is_one_ascii_word()
+                && self.folded() == other.folded()
     }
 }
 
@@ -42,7 +219,7 @@ impl Eq for Name<'_> {}
 
 impl Hash for Name<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        if self.is_simple() {
+        if self.is_one_ascii_word() {
             self.0.iter().for_each(|b| state.write_u8(b.to_ascii_lowercase()));
         } else {
             self.folded().hash(state);
@@ -56,142 +233,75 @@ impl Display for Name<'_> {
     }
 }
 
-/// The marker that stands alone on `line`, if one does.
-#[inline]
-pub fn parse(line: &[u8]) -> Option<(Edge, Name<'_>)> {
-    let inner = comment(line)?;
-    // In this order `END QUICK START` ends "QUICK START", and `START HERE END` ends "START HERE".
-    let (edge, name) = (before(inner, "BEGIN").map(|name| (Edge::Begin, name)))
-        .or_else(|| Some((Edge::End, before(inner, "END")?)))
-        .or_else(|| name_first(inner))
-        .or_else(|| Some((Edge::Begin, before(inner, "START")?)))?;
-    let two_comments = name.contains(&b'>') && name.contains_str("-->");
-    (!name.is_empty() && !two_comments).then_some((edge, Name(name)))
-}
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
 
-#[inline]
-fn comment(line: &[u8]) -> Option<&[u8]> {
-    Some(trim(trim(line).strip_prefix(b"<!--")?.strip_suffix(b"-->")?))
-}
+    use super::*;
 
-/// Reads `NAME START` and `NAME END`.
-fn name_first(inner: &[u8]) -> Option<(Edge, &[u8])> {
-    let start = after(inner, "START").or_else(|| after(inner, "BEGIN"));
-    start.map(|name| (Edge::Begin, name)).or_else(|| Some((Edge::End, after(inner, "END")?)))
-}
-
-/// Whether `line`, which is no marker, was probably meant as one of a manual region.
-#[inline]
-pub fn resembles_manual(line: &[u8]) -> bool {
-    let line = line.trim_ascii_start();
-    let Some(end) = line.strip_prefix(b"<!--").and_then(|rest| rest.find("-->")) else {
-        return false;
-    };
-    let closed = trim(&line[4..4 + end]).strip_prefix(b"/").map(|name| Name(trim(name)));
-    closed.or_else(|| Some(parse(&line[..end + 7])?.1)).is_some_and(|name| name.is_manual())
-}
-
-#[inline]
-fn trim(text: &[u8]) -> &[u8] {
-    let text = text.trim_ascii();
-    let is_ascii = |edge: Option<&u8>| edge.is_none_or(u8::is_ascii);
-    if is_ascii(text.first()) && is_ascii(text.last()) {
-        text
-    } else {
-        text.trim_with(char::is_whitespace)
-    }
-}
-
-/// The name, where `keyword` stands before it.
-fn before<'a>(inner: &'a [u8], keyword: &str) -> Option<&'a [u8]> {
-    let (word, rest) = inner
-        .split_at_checked(keyword.len())
-        .filter(|(word, _)| word.eq_ignore_ascii_case(keyword.as_bytes()))?;
-    let name = trim(trim(rest).strip_prefix(b":").unwrap_or(rest));
-    (word.len() + name.len() < inner.len()).then_some(name)
-}
-
-/// The name, where `keyword` stands after it.
-fn after<'a>(inner: &'a [u8], keyword: &str) -> Option<&'a [u8]> {
-    let (rest, word) = inner.split_at(inner.len().checked_sub(keyword.len())?);
-    let name = word
-        .eq_ignore_ascii_case(keyword.as_bytes())
-        .then(|| trim(trim(rest).strip_suffix(b":").unwrap_or(rest)))?;
-    (name.len() < rest.len()).then_some(name)
-}
-
-pub enum Block {
-    Named(String),
-    Custom { begin: String, end: String },
-    Whole,
-}
-
-impl Block {
-    pub fn named(name: &str) -> Result<Self> {
-        let block = Self::Named(name.trim().to_owned());
-        let [begin, _] = block.lines();
-        if name.contains(char::is_control)
-            || name.contains("<!--")
-            || block.edge(begin.as_bytes(), parse(begin.as_bytes())).is_none()
-        {
-            return Err(Error::bad(format!("'{name}' cannot name a block"))
-                .hint("--block takes the name alone, without its markers"));
-        }
-        Ok(block)
-    }
-
-    pub fn custom(begin: &str, end: &str) -> Result<Self> {
-        let [begin, end] = [begin, end].map(|line| line.trim().to_owned());
-        if begin == end
-            || [&begin, &end].iter().any(|line| line.is_empty() || line.contains(['\n', '\r']))
-        {
-            return Err(Error::bad("--begin and --end take two different lines"));
-        }
-        Ok(Self::Custom { begin, end })
-    }
-
-    /// The marker lines of a new block.
-    pub fn lines(&self) -> [String; 2] {
-        match self {
-            Self::Named(name) => [format!("<!-- BEGIN {name} -->"), format!("<!-- END {name} -->")],
-            Self::Custom { begin, end } => [begin.clone(), end.clone()],
-            Self::Whole => Default::default(),
+    /// `expected` is the edge and the name, with `?` after an uncertain marker's.
+    #[track_caller]
+    fn check(file: &str, cases: &[(&str, &str)]) {
+        for (line, expected) in cases {
+            let marker = Marker::parse(line.as_bytes(), Format::of(Path::new(file), b""));
+            let shown = marker.map_or(String::new(), |Marker { edge, name, is_certain }| {
+                format!("{edge:?} {name}{}", if is_certain { "" } else { "?" })
+            });
+            assert_eq!(shown, *expected, "{line}");
         }
     }
 
-    pub fn is_manual(&self) -> bool {
-        self.lines()
-            .iter()
-            .any(|line| parse(line.as_bytes()).is_some_and(|(_, name)| name.is_manual()))
+    #[test]
+    fn markers_in_markdown() {
+        check(
+            "a.md",
+            &[
+                ("<!-- BEGIN X -->", "Begin X"),
+                ("  <!--end   x y-->  ", "End x y"),
+                ("<!-- OPENSPEC:START -->", "Begin OPENSPEC"),
+                ("<!-- start : X -->", "Begin X"),
+                ("<!-- BEGIN_TF_DOCS -->", "Begin TF_DOCS"),
+                ("<!-- TF_DOCS_END -->", "End TF_DOCS"),
+                ("<!-- BEGIN_X END -->", "End BEGIN_X"),
+                ("<!-- END QUICK START -->", "End QUICK START"),
+                ("<!-- START HERE END -->", "End START HERE"),
+                ("<!-- toc-start -->", "Begin toc?"),
+                ("<!-- BEGIN -->", ""),
+                ("<!-- BEGINNER -->", ""),
+                ("<!-- backend -->", ""),
+                ("<!-- BEGIN X --> text", ""),
+                ("<!-- BEGIN X --> text <!-- END X -->", ""),
+                ("# BEGIN X", ""),
+            ],
+        );
     }
 
-    /// Which edge of this block `line` is, if any. `marker` is what `parse` made of the line.
-    #[inline]
-    pub fn edge(&self, line: &[u8], marker: Option<(Edge, Name)>) -> Option<Edge> {
-        match self {
-            Self::Named(own) => {
-                let ((edge, name), own) = (marker?, Name(own.as_bytes()));
-                if name == own {
-                    return Some(edge);
-                }
-                // `END USER START` also starts the block "END USER".
-                before(own.0, "END").or_else(|| before(own.0, "BEGIN"))?;
-                let (edge, name) = name_first(comment(line)?)?;
-                (Name(name) == own).then_some(edge)
-            }
-            Self::Custom { begin, .. } if trim(line) == begin.as_bytes() => Some(Edge::Begin),
-            Self::Custom { end, .. } if trim(line) == end.as_bytes() => Some(Edge::End),
-            _ => None,
-        }
+    #[test]
+    fn markers_in_other_formats() {
+        check("a.mdx", &[("{/* begin X */}", "Begin X"), ("<!-- END X -->", "End X")]);
+        check("a.css", &[("/* X END */", "End X"), ("/* BEGIN X */ a /* b */", "")]);
+        check(
+            "a.sh",
+            &[
+                ("# BEGIN X", "Begin X"),
+                ("# start the server", "Begin the server?"),
+                ("<!-- begin X -->", "Begin X"),
+                ("ls # BEGIN X", ""),
+                ("// BEGIN X", ""),
+            ],
+        );
     }
-}
 
-impl Display for Block {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Named(name) => write!(f, "block {name}"),
-            Self::Custom { begin, .. } => write!(f, "block '{begin}'"),
-            Self::Whole => write!(f, "the file"),
+    #[test]
+    fn lines_that_resemble_a_manual_marker() {
+        for (line, expected) in [
+            ("<!-- MANUAL START --> mine", true),
+            ("<!-- /manual -->", true),
+            ("<!-- manual-start -->", true),
+            ("<!-- MANUAL -->", false),
+            ("<!-- BEGIN X --> MANUAL", false),
+        ] {
+            assert_eq!(resembles_manual(line.as_bytes(), Format::Markdown), expected, "{line}");
         }
     }
 }

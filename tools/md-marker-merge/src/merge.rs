@@ -1,15 +1,15 @@
 //! The rewrite itself: a pure function from the old bytes and the new text to the new bytes.
 
-use std::borrow::Cow;
-use std::collections::{HashMap, HashSet};
-use std::hash::Hasher;
-use std::ops::Range;
-
 use bstr::ByteSlice;
 use shared::{Result, input};
 
-use crate::marker::{Block, Name};
-use crate::outline::{Document, Outline, Region, open_fence_refusal, refusal};
+use crate::block::Block;
+use crate::document::{Document, Region, open_fence_refusal, refusal};
+use crate::format::Format;
+use crate::keep::{self, Outlined};
+use crate::outline::Outline;
+use crate::place::{self, Gap};
+use crate::spacing::{self, Layout, Padded};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Action {
@@ -32,184 +32,265 @@ impl Action {
     }
 }
 
-/// Puts `text`, whole lines that end in LF, in `block` of `old`.
+/// What to merge, and where.
+pub struct Request<'a> {
+    pub block: &'a Block,
+    /// Whole lines that end in LF, as `prepare` gives them.
+    pub text: &'a [u8],
+    /// The heading under which the block goes if it is new.
+    pub after: Option<&'a str>,
+}
+
+pub struct Rewrite {
+    pub action: Action,
+    pub bytes: Vec<u8>,
+    pub warnings: Vec<String>,
+}
+
+/// Puts the text in its block of `old`, so that a second run changes nothing.
 ///
-/// A second run changes nothing. The text has none of the block's markers, and leaves no fence or
-/// manual region open. But where the end of a fence is a guess, it depends on the fences before
-/// and after it, and a marker of the caller's own may open a fence or prolong a quoted one. Then
-/// the result is put to the test.
-pub fn merge(old: Document, block: &Block, text: &[u8]) -> Result<(Action, Vec<u8>)> {
-    let (action, bytes, loose_fence) = merge_once(old, block, text)?;
-    let result = Document { bytes: &bytes, ..old };
-    if (loose_fence || matches!(block, Block::Custom { .. }))
+/// That follows where the text has none of the block's markers, and leaves no fence or manual
+/// region open. It does not follow where the fences of the text and of the file may pair up with
+/// each other, and there the result is put to the test.
+pub fn merge(old: Document, request: &Request) -> Result<Rewrite> {
+    let Attempt { rewrite, fences_may_interact } = attempt(old, request)?;
+    let result = old.with(&rewrite.bytes);
+    if fences_may_interact
         && let Some(fence) = result.likeliest_stray_fence()
-        && !matches!(merge_once(result, block, text), Ok((Action::Unchanged, ..)))
+        && !attempt(result, request).is_ok_and(|second| second.rewrite.action == Action::Unchanged)
     {
         let why = "the code fences from here on would pair up differently in a second run";
-        return Err(refusal(fence, why.into())
+        return Err(refusal(fence, why)
             .at("in the result")
             .hint("close each one, and put a longer fence around an example of one"));
     }
-    Ok((action, bytes))
+    Ok(rewrite)
 }
 
-fn merge_once(old: Document, block: &Block, text: &[u8]) -> Result<(Action, Vec<u8>, bool)> {
-    let outline = find(old, block)?;
-    let (bytes, start) = (old.bytes, input::bom_len(old.bytes));
-    let body = match (block, outline.block, outline.open_fence) {
-        (Block::Whole, _, Some(fence)) if !outline.manual.is_empty() => {
-            return Err(open_fence_refusal(fence));
+struct Attempt {
+    rewrite: Rewrite,
+    fences_may_interact: bool,
+}
+
+/// Where in the file the text goes.
+#[derive(Clone, Copy)]
+enum Destination {
+    WholeFile,
+    Block(Region),
+    NewBlock { at: usize },
+}
+
+impl Destination {
+    fn find(old: Document, outline: &Outline, request: &Request) -> Result<Self> {
+        let is_whole = matches!(request.block, Block::Whole);
+        match (outline.block, outline.open_fence, request.after) {
+            (Some(region), ..) => Ok(Self::Block(region)),
+            (None, _, _) if is_whole && outline.manual.is_empty() => Ok(Self::WholeFile),
+            (None, Some(fence), _) => Err(open_fence_refusal(fence)),
+            (None, None, _) if is_whole => Ok(Self::WholeFile),
+            (None, None, None) => Ok(Self::NewBlock { at: old.bytes.len() }),
+            (None, None, Some(heading)) => {
+                Ok(Self::NewBlock { at: place::end_of_section(old, heading)? })
+            }
         }
-        (Block::Whole, ..) => start..bytes.len(),
-        (_, Some(region), _) => region.body(),
-        (_, None, Some(fence)) => return Err(open_fence_refusal(fence)),
-        (_, None, None) => bytes.len()..bytes.len(),
+    }
+}
+
+fn attempt(old: Document, request: &Request) -> Result<Attempt> {
+    let outline = Outline::of_file(old, request.block)?;
+    let destination = Destination::find(old, &outline, request)?;
+    let layout = match destination {
+        Destination::Block(region) => Layout::of_block(old, region.start),
+        _ => Layout::of_file(old),
     };
-    let eol = line_ending(bytes, outline.block.map_or(0, |region| region.outer().start));
-    let text: Cow<[u8]> = if eol == b"\n" { text.into() } else { text.replace("\n", eol).into() };
-    let new = Document { bytes: &text, ..old };
-    let inner = new.outline_as_new_text(block).map_err(|e| e.at("in the new text"))?;
-    keep_near_misses(bytes, &outline, &text, &inner)?;
-    // Text that is generated again has the same markers, which saves looking each one up.
-    let digest = |outline: &Outline| outline.nested.as_ref().map(Hasher::finish);
-    if digest(&outline) != digest(&inner) {
-        keep_nested(old, &outline, body.clone(), new)?;
+    let mut warnings = vec![];
+    let Parts { preamble, for_block } = split_preamble(old, destination, request, &mut warnings);
+    let text = layout.apply(for_block)?;
+    let is_all = for_block.len() == request.text.len();
+    let source = if is_all { "in the new text" } else { "in the new text, below its preamble" };
+    let inner = outline.of_new_text(old.with(&text), request.block).map_err(|e| e.at(source))?;
+    let splice = Splice {
+        old: Outlined { document: old, outline: &outline },
+        new: Outlined { document: old.with(&text), outline: &inner },
+        ending: layout.ending,
+    };
+    keep::check_nothing_is_lost(splice.old, splice.new)?;
+
+    let (action, mut bytes) = match destination {
+        Destination::WholeFile => (Action::Updated, splice.whole_file()),
+        Destination::Block(region) => (Action::Updated, splice.existing_block(region)),
+        Destination::NewBlock { at } => {
+            warnings.extend(near_miss(old, request.block));
+            (Action::Appended, splice.new_block(request.block, at)?)
+        }
+    };
+    if !preamble.is_empty() {
+        put_on_top(&mut bytes, preamble, Layout::of_file(old))?;
+    }
+    let action = if bytes == old.bytes { Action::Unchanged } else { action };
+    // A marker of the caller's own may open a fence, or prolong a quoted one. An indented fence
+    // may end with its list item. A heading may have been found inside a fence that lost its end.
+    let fences_may_interact = outline.has_guessed_fence
+        || inner.has_guessed_fence
+        || matches!(request.block, Block::Custom(_))
+        || !layout.indent.is_empty()
+        || request.after.is_some();
+    Ok(Attempt { rewrite: Rewrite { action, bytes, warnings }, fences_may_interact })
+}
+
+/// The new text, as it is shared out.
+struct Parts<'a> {
+    /// What goes at the top of the file.
+    preamble: &'a [u8],
+    for_block: &'a [u8],
+}
+
+/// Front matter or a `#!` line would lose its meaning below a marker. So the text's goes on top if
+/// the block opens the file, and is left out if the file has its own, which is not ours to replace.
+fn split_preamble<'a>(
+    old: Document,
+    destination: Destination,
+    request: &Request<'a>,
+    warnings: &mut Vec<String>,
+) -> Parts<'a> {
+    let unsplit = Parts { preamble: b"", for_block: request.text };
+    let given = old.with(request.text).preamble();
+    let above = match destination {
+        Destination::Block(region) if !given.is_empty() => &old.bytes[..region.start],
+        Destination::NewBlock { at } if !given.is_empty() => &old.bytes[..at],
+        _ => return unsplit,
+    };
+    let rest = &request.text[given.len()..];
+    let for_block = &rest[Padded::of(rest).before.len()..];
+    match old.with(above).preamble() {
+        _ if input::is_blank(above) => Parts { preamble: given, for_block },
+        b"" => unsplit,
+        own => {
+            if !own.lines().eq(given.lines()) {
+                let what = if old.is_markdown { "front matter" } else { "#! line" };
+                warnings.push(format!(
+                    "the file keeps its own {what}, which differs from the text's; --whole replaces it"
+                ));
+            }
+            Parts { preamble: b"", for_block }
+        }
+    }
+}
+
+fn put_on_top(bytes: &mut Vec<u8>, preamble: &[u8], layout: Layout) -> Result<()> {
+    let top = input::bom_len(bytes);
+    let has_gap = !Padded::of(&bytes[top..]).before.is_empty();
+    let gap = if has_gap { b"" } else { layout.ending };
+    bytes.splice(top..top, [&layout.apply(preamble)?, gap].concat());
+    Ok(())
+}
+
+/// Builds the new file out of the old one and the new text.
+struct Splice<'a> {
+    old: Outlined<'a>,
+    new: Outlined<'a>,
+    ending: &'a [u8],
+}
+
+impl Splice<'_> {
+    /// The old file up to `end`, with room for the rest.
+    fn start(&self, end: usize) -> Vec<u8> {
+        let old = self.old.document.bytes;
+        let mut out = Vec::with_capacity(old.len() + self.new.document.bytes.len() + 256);
+        out.extend_from_slice(&old[..end]);
+        out
     }
 
-    let mut out = Vec::with_capacity(bytes.len() + text.len() + 256);
-    out.extend_from_slice(&bytes[..body.start]);
-    let is_open_ended = start < bytes.len() && !bytes.ends_with(b"\n");
-    let appending = outline.block.is_none() && !matches!(block, Block::Whole);
-    let [begin, end] = block.lines();
-    if appending {
-        set_apart(&mut out, start, eol);
-        out.extend([begin.as_bytes(), eol].concat());
+    fn write_padded(&self, out: &mut Vec<u8>, old_body: &[u8]) {
+        // In MDX, a marker next to a list or a quote is read as a part of it.
+        let default = if self.old.document.format == Format::Mdx { self.ending } else { b"" };
+        let start = out.len();
+        keep::write_with_manual_regions(out, self.old, self.new, self.ending);
+        spacing::keep_padding(out, start, old_body, default);
     }
-    fill(&mut out, bytes, &outline.manual, &text, &inner.manual, eol);
-    if appending {
-        out.extend([end.as_bytes(), eol].concat());
+
+    fn whole_file(&self) -> Vec<u8> {
+        let old = self.old.document.bytes;
+        let mut out = self.start(input::bom_len(old));
+        keep::write_with_manual_regions(&mut out, self.old, self.new, self.ending);
+        keep_unended(&mut out, old);
+        self.restore_if_only_padding_differs(&mut out, 0, old);
+        out
     }
-    out.extend_from_slice(&bytes[body.end..]);
-    if is_open_ended && outline.block.is_none() {
-        keep_open_ended(&mut out, start);
+
+    fn existing_block(&self, region: Region) -> Vec<u8> {
+        let (old, body) = (self.old.document.bytes, region.body());
+        let mut out = self.start(body.start);
+        self.write_padded(&mut out, &old[body.clone()]);
+        self.restore_if_only_padding_differs(&mut out, body.start, &old[body.clone()]);
+        out.extend_from_slice(&old[body.end..]);
+        out
     }
-    let changed = if appending { Action::Appended } else { Action::Updated };
-    let action = if out == bytes { Action::Unchanged } else { changed };
-    Ok((action, out, outline.loose_fence || inner.loose_fence))
+
+    fn new_block(&self, block: &Block, at: usize) -> Result<Vec<u8>> {
+        let old = self.old.document;
+        let markers = block.marker_lines(old.format)?;
+        let gap = Gap::below(&old.bytes[..at]);
+        let mut out = self.start(at);
+        out.extend(
+            [&self.ending.repeat(gap.before), markers.begin.as_bytes(), self.ending].concat(),
+        );
+        self.write_padded(&mut out, b"");
+        out.extend([markers.end.as_bytes(), self.ending, &self.ending.repeat(gap.after)].concat());
+        out.extend_from_slice(&old.bytes[at..]);
+        keep_unended(&mut out, old.bytes);
+        Ok(out)
+    }
+
+    /// A formatter also pads the markers inside the block, and that too is no change.
+    fn restore_if_only_padding_differs(&self, out: &mut Vec<u8>, start: usize, old_body: &[u8]) {
+        let Outlined { outline, document } = self.old;
+        let holds_markers = !outline.manual.is_empty() || !outline.nested_markers.is_empty();
+        if holds_markers
+            && old_body.len() > out.len() - start
+            && spacing::differs_only_in_padding(old_body, &out[start..], document.format)
+        {
+            out.truncate(start);
+            out.extend_from_slice(old_body);
+        }
+    }
 }
 
 /// Deletes `block` but for its manual regions.
-pub fn remove(old: Document, block: &Block) -> Result<(Action, Vec<u8>)> {
-    let outline = find(old, block)?;
-    let Some(region) = outline.block else { return Ok((Action::Unchanged, old.bytes.to_vec())) };
-    keep_near_misses(old.bytes, &outline, b"", &Outline::default())?;
-    keep_nested(old, &outline, region.body(), Document { bytes: b"", ..old })?;
-    let mut out = old.bytes[..region.outer().start].to_vec();
-    outline.manual.iter().for_each(|kept| out.extend_from_slice(&old.bytes[kept.outer()]));
-    out.extend_from_slice(&old.bytes[region.outer().end..]);
-    Ok((Action::Removed, out))
+pub fn remove(old: Document, block: &Block) -> Result<Rewrite> {
+    let outline = Outline::of_file(old, block)?;
+    let Some(region) = outline.block else {
+        let warnings = near_miss(old, block).into_iter().collect();
+        return Ok(Rewrite { action: Action::Unchanged, bytes: old.bytes.to_vec(), warnings });
+    };
+    let nothing = Outlined { document: old.with(b""), outline: &Outline::default() };
+    keep::check_nothing_is_lost(Outlined { document: old, outline: &outline }, nothing)?;
+    let keeps_nothing = outline.manual.is_empty();
+    let deleted = if keeps_nothing { place::with_gap(old, region.outer()) } else { region.outer() };
+    let mut bytes = old.bytes[..deleted.start].to_vec();
+    for manual in &outline.manual {
+        bytes.extend_from_slice(&old.bytes[manual.region.outer()]);
+    }
+    bytes.extend_from_slice(&old.bytes[deleted.end..]);
+    keep_unended(&mut bytes, old.bytes);
+    Ok(Rewrite { action: Action::Removed, bytes, warnings: vec![] })
 }
 
-/// The outline, unless the block may only seem to be missing.
-pub fn find(document: Document, block: &Block) -> Result<Outline> {
-    let outline = document.outline(block)?;
-    match outline.hiding_fence {
-        Some(fence) if outline.block.is_none() => Err(open_fence_refusal(fence)),
-        _ => Ok(outline),
-    }
+/// The warning for a file that lacks `block`, but has a line that may have been meant as its marker.
+pub fn near_miss(document: Document, block: &Block) -> Option<String> {
+    let line = document.lines().find(|line| block.is_near_miss(line.text, document.format))?;
+    Some(format!(
+        "line {}: this is almost a marker of {block}; to use such lines, give them as --begin and --end",
+        line.number
+    ))
 }
 
-/// Refuses to delete a line that its writer took for a manual marker, and so the text behind it.
-fn keep_near_misses(old: &[u8], outline: &Outline, new: &[u8], inner: &Outline) -> Result<()> {
-    let kept: HashSet<_> = inner.near_misses.iter().map(|(_, at)| &new[at.clone()]).collect();
-    let lost = outline.near_misses.iter().find(|(_, at)| !kept.contains(&old[at.clone()]));
-    lost.map_or(Ok(()), |(line, _)| {
-        Err(refusal(*line, "this is not quite a manual marker, and would be deleted".into())
-            .hint("put <!-- MANUAL START --> and <!-- MANUAL END --> on lines of their own"))
-    })
-}
-
-/// Refuses to delete another block that lies in `body`, outside its manual regions.
-fn keep_nested(old: Document, outline: &Outline, body: Range<usize>, new: Document) -> Result<()> {
-    if outline.nested.is_none() {
-        return Ok(());
+/// If `old` has no last line ending, takes that of `out` off, unless a blank line would go with it.
+fn keep_unended(out: &mut Vec<u8>, old: &[u8]) {
+    if input::without_bom(old).last().is_none_or(|&last| last == b'\n') {
+        return;
     }
-    let mut kept = HashSet::new();
-    new.pairs(0..new.bytes.len(), |name, _, _| _ = kept.insert(name));
-    let mut lost = None;
-    old.pairs(body, |name, begin, end| {
-        let region = outline.manual.partition_point(|region| region.outer().end <= end.start);
-        let is_manual =
-            outline.manual.get(region).is_some_and(|region| region.outer().contains(&end.start));
-        if !is_manual && !kept.contains(&name) {
-            lost.get_or_insert((begin, name));
-        }
-    });
-    lost.map_or(Ok(()), |(line, name)| {
-        Err(refusal(line, format!("block {name} is nested here, and would be deleted"))
-            .hint("move it out, or --remove it first"))
-    })
-}
-
-/// Writes `text`, each of its `slots` holding the manual region of that name, and then the
-/// regions that found no slot.
-fn fill(
-    out: &mut Vec<u8>,
-    old: &[u8],
-    manual: &[Region],
-    text: &[u8],
-    slots: &[Region],
-    eol: &[u8],
-) {
-    let mut free: HashMap<Name, Vec<usize>> = HashMap::new();
-    if !manual.is_empty() {
-        slots
-            .iter()
-            .enumerate()
-            .rev()
-            .for_each(|(i, slot)| free.entry(slot.name(text)).or_default().push(i));
-    }
-    let (mut placed, mut homeless) = (vec![], vec![]);
-    for region in manual {
-        match free.get_mut(&region.name(old)).and_then(Vec::pop) {
-            Some(slot) => placed.push((slot, region)),
-            None => homeless.push(region),
-        }
-    }
-    placed.sort_unstable_by_key(|(slot, _)| *slot);
-    let mut at = 0;
-    for (slot, region) in placed {
-        out.extend_from_slice(&text[at..slots[slot].body().start]);
-        out.extend_from_slice(&old[region.body()]);
-        at = slots[slot].body().end;
-    }
-    out.extend_from_slice(&text[at..]);
-    for region in homeless {
-        out.extend_from_slice(&old[region.outer()]);
-        if !out.ends_with(b"\n") {
-            out.extend_from_slice(eol);
-        }
-    }
-}
-
-/// The ending of the line at `from`, which new lines take.
-fn line_ending(bytes: &[u8], from: usize) -> &'static [u8] {
-    match bytes[from..].find_byte(b'\n') {
-        Some(at) if bytes[..from + at].ends_with(b"\r") => b"\r\n",
-        _ => b"\n",
-    }
-}
-
-/// Ends the text that begins at `start` with a blank line, if there is any text.
-fn set_apart(out: &mut Vec<u8>, start: usize, eol: &[u8]) {
-    let Some(last) = out[start..].lines_with_terminator().next_back() else { return };
-    let missing = usize::from(!last.ends_with(b"\n")) + usize::from(!input::is_blank(last));
-    out.extend(eol.repeat(missing));
-}
-
-/// Takes the ending off the last line, unless that would take a blank line with it.
-fn keep_open_ended(out: &mut Vec<u8>, start: usize) {
-    let last = out[start..].lines_with_terminator().next_back().unwrap_or_default();
+    let last = input::without_bom(out).lines_with_terminator().next_back().unwrap_or_default();
     let text = last.lines().next().unwrap_or_default();
     if !text.is_empty() {
         out.truncate(out.len() - (last.len() - text.len()));

@@ -1,274 +1,297 @@
-//! Where a document's block and manual regions lie, and whether its markers make sense.
+//! Where one block and its manual regions lie in a document, and whether its markers make sense.
+//!
+//! ```text
+//! document = (text | manual)* [BEGIN body END] (text | manual)*
+//! body     = (text | manual | another block's marker)*
+//! manual   = MANUAL-BEGIN (any line but BEGIN or END | manual)* MANUAL-END
+//! ```
+//!
+//! A line inside a code fence is always text. Each other line is first given a `Role`, and then
+//! `Scan` acts on that role. With the block X:
+//!
+//! ```text
+//! <!-- BEGIN X -->        Own(Begin)     the block opens
+//! <!-- MANUAL START -->   Manual         a manual region opens
+//! <!-- BEGIN Y -->        OtherBlock     ignored: it is kept with the manual region around it
+//! <!-- MANUAL END -->     Manual         the region is added to `manual`
+//! <!-- /MANUAL -->        AlmostManual   added to `almost_manual`
+//! <!-- END X -->          Own(End)       `block` is set
+//! ```
 
-use std::collections::HashMap;
-use std::hash::{DefaultHasher, Hasher};
-use std::ops::Range;
-use std::path::Path;
+use shared::Result;
+use shared::markdown::{Fence, Item, Line};
 
-use shared::markdown::{self, Fence, Item, Line, Lines, Reader};
-use shared::{Error, Result};
-
-use crate::marker::{self, Block, Edge, Name};
-
-/// A document, and whether it is of a kind that has code fences.
-#[derive(Clone, Copy)]
-pub struct Document<'a> {
-    pub bytes: &'a [u8],
-    pub fenced: bool,
-}
-
-/// A pair of marker lines. Documents are within the size limit, so offsets are small.
-#[derive(Clone, Copy)]
-pub struct Region([u32; 4]);
-
-impl Region {
-    fn open(begin: &Line) -> Self {
-        Self([begin.start, begin.end(), 0, 0].map(|offset| offset as u32))
-    }
-
-    fn close(self, end: &Line) -> Self {
-        Self([self.0[0], self.0[1], end.start as u32, end.end() as u32])
-    }
-
-    /// With the marker lines.
-    pub fn outer(self) -> Range<usize> {
-        self.0[0] as usize..self.0[3] as usize
-    }
-
-    /// Between the marker lines.
-    pub fn body(self) -> Range<usize> {
-        self.0[1] as usize..self.0[2] as usize
-    }
-
-    pub fn name(self, bytes: &[u8]) -> Name<'_> {
-        marker::parse(&bytes[self.0[0] as usize..self.0[1] as usize])
-            .map_or(Name(b""), |(_, name)| name)
-    }
-}
+use crate::block::Block;
+use crate::document::{
+    Document, MAX_MARKERS, Region, open_fence_refusal, refusal, too_many_markers,
+};
+use crate::marker::{self, Edge, Marker, Name};
 
 #[derive(Default)]
-pub struct Outline {
+pub struct Outline<'a> {
     pub block: Option<Region>,
+    /// Whether the block is one whose markers are uncertain.
+    pub is_uncertain: bool,
     /// The outermost manual regions inside the block, in order.
-    pub manual: Vec<Region>,
-    /// A digest of the block's other markers, outside its manual regions, if it has any.
-    pub nested: Option<DefaultHasher>,
-    /// In new text, the first line that is a marker of the block that it is meant for.
-    pub own_marker: Option<usize>,
+    pub manual: Vec<Manual<'a>>,
+    /// The markers of other blocks inside the block, outside its manual regions.
+    pub nested_markers: Vec<&'a [u8]>,
+    /// The lines inside the block that only resemble a manual marker.
+    pub almost_manual: Vec<Line<'a>>,
     /// The line of a fence that nothing closes.
     pub open_fence: Option<usize>,
-    /// The line of a fence that seems to have lost its end, and hides a marker of the block.
-    pub hiding_fence: Option<usize>,
     /// Whether there is a fence whose end is a guess.
-    pub loose_fence: bool,
-    /// The number and place of each line in the block that only resembles a manual marker.
-    pub near_misses: Vec<(usize, Range<usize>)>,
+    pub has_guessed_fence: bool,
 }
 
-pub fn refusal(line: usize, why: String) -> Error {
-    Error::bad(why).at(format!("line {line}"))
+pub struct Manual<'a> {
+    pub name: Name<'a>,
+    pub region: Region,
 }
 
-pub fn open_fence_refusal(line: usize) -> Error {
-    refusal(line, "this code fence is never closed".into())
-        .hint("close it, so that markers can be told from code")
+/// What a line means to the block.
+enum Role<'a> {
+    Own(Edge),
+    /// An uncertain marker of the block, in a scan that accepts none.
+    MaybeOwn(Edge),
+    Manual(Marker<'a>),
+    AlmostManual,
+    OtherBlock,
+    Text,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Subject {
+    File,
+    /// All of it is to go inside the block.
+    NewText,
 }
 
 /// The state of one pass over a document.
-struct Scan<'a> {
-    block: &'a Block,
-    /// Whether the whole document is to go inside the block.
-    is_new_text: bool,
-    outline: Outline,
-    /// The block's start marker and its line, until its end is met.
-    begun: Option<(Region, usize)>,
-    /// The manual regions that are open, the innermost last.
-    manual: Vec<(Region, usize, Name<'a>)>,
+struct Scan<'a, 'b> {
+    document: Document<'a>,
+    block: &'b Block,
+    subject: Subject,
+    outline: Outline<'a>,
+    /// The block's begin marker, until its end is met.
+    open_block: Option<Line<'a>>,
+    /// The begin markers of the manual regions that are open, the innermost last.
+    open_manual: Vec<(Name<'a>, Line<'a>)>,
+    /// The line of a fence that seems to have lost its end, and hides a marker of the block.
+    hiding_fence: Option<usize>,
+    saw_uncertain_begin: bool,
+    saw_uncertain_pair: bool,
+    markers: usize,
 }
 
-impl<'a> Document<'a> {
-    /// Markers of the caller's own suggest another kind of file, where `~~~` is no fence.
-    pub fn of(bytes: &'a [u8], file: &Path, block: &Block) -> Self {
-        Self {
-            bytes,
-            fenced: !matches!(block, Block::Custom { .. }) || markdown::is_markdown(file),
+impl<'a> Outline<'a> {
+    /// Finds `block`, refusing markers that leave it unclear what may be replaced.
+    pub fn of_file(document: Document<'a>, block: &Block) -> Result<Self> {
+        let mut scan = Scan::new(document, block, Subject::File, false).run()?;
+        if scan.outline.block.is_none() && scan.saw_uncertain_pair {
+            scan = Scan::new(document, block, Subject::File, true).run()?;
         }
-    }
-
-    fn items(self) -> Reader<'a> {
-        let lines = Lines::new(self.bytes);
-        if self.fenced { Reader::new(lines) } else { Reader::plain(lines) }
-    }
-
-    fn lines(self) -> impl Iterator<Item = Line<'a>> {
-        self.items().filter_map(|item| if let Item::Line(line) = item { Some(line) } else { None })
-    }
-
-    /// The line of the first fence that seems to have lost its end, or else of the first of all.
-    pub fn likeliest_stray_fence(self) -> Option<usize> {
-        let fences = self.items().filter_map(|item| match item {
-            Item::Line(_) => None,
-            Item::Fence(fence) => Some((!fence.reopened, fence.open.number)),
-            Item::Unclosed(fence) => Some((false, fence.open.number)),
-        });
-        fences.min().map(|(_, line)| line)
-    }
-
-    /// Finds `block`, refusing markers that leave any doubt about what may be replaced.
-    pub fn outline(self, block: &'a Block) -> Result<Outline> {
-        self.scan(block, false)
-    }
-
-    /// The outline that this text will have inside `block`, if it cannot disturb the markers there.
-    pub fn outline_as_new_text(self, block: &'a Block) -> Result<Outline> {
-        let outline = self.scan(block, true)?;
-        if let Some(line) = outline.own_marker {
-            let why = format!("a marker of {block} cannot stand inside it");
-            return Err(refusal(line, why).hint("quote it with --fence"));
-        }
-        outline.open_fence.map_or(Ok(outline), |fence| Err(open_fence_refusal(fence)))
-    }
-
-    fn scan(self, block: &'a Block, is_new_text: bool) -> Result<Outline> {
-        let mut scan =
-            Scan { block, is_new_text, outline: Outline::default(), begun: None, manual: vec![] };
-        let mut items = self.items();
-        for item in &mut items {
-            match item {
-                Item::Line(line) => scan.line(&line)?,
-                Item::Fence(fence) if fence.reopened => scan.suspect_fence(fence)?,
-                Item::Fence(_) => {}
-                Item::Unclosed(fence) => scan.outline.open_fence = Some(fence.open.number),
-            }
-        }
-        scan.outline.loose_fence = !items.all_paired();
-        match (scan.manual.first(), scan.begun) {
-            (Some((_, line, name)), _) => {
-                Err(refusal(*line, format!("manual region {name} has no end marker")))
-            }
-            (_, Some((_, line))) => {
-                Err(refusal(line, format!("{block} has no end marker outside a code fence")))
-            }
+        match scan.hiding_fence {
+            Some(fence) if scan.outline.block.is_none() => Err(open_fence_refusal(fence)),
             _ => Ok(scan.outline),
         }
     }
 
-    /// Shows `visit` the name and marker lines of each pair within `range`, as each closes, and
-    /// gives the markers that have no partner.
-    pub fn pairs(
-        self,
-        range: Range<usize>,
-        mut visit: impl FnMut(Name<'a>, usize, Line<'a>),
-    ) -> Vec<(usize, Name<'a>)> {
-        let (mut open, mut lone) = (HashMap::new(), vec![]);
-        for line in self
-            .lines()
-            .skip_while(|line| line.start < range.start)
-            .take_while(|line| line.start < range.end)
-        {
-            match marker::parse(line.text) {
-                Some((Edge::Begin, name)) => {
-                    lone.extend(open.insert(name, line.number).map(|earlier| (earlier, name)))
-                }
-                Some((Edge::End, name)) => match open.remove_entry(&name) {
-                    Some((name, begin)) => visit(name, begin, line),
-                    None => lone.push((line.number, name)),
-                },
-                None => {}
-            }
+    /// The outline that `text` will have inside the block of this file, if it cannot disturb the
+    /// markers there.
+    pub fn of_new_text<'t>(&self, text: Document<'t>, block: &Block) -> Result<Outline<'t>> {
+        let outline = Scan::new(text, block, Subject::NewText, self.is_uncertain).run()?.outline;
+        match outline.open_fence {
+            Some(fence) => Err(open_fence_refusal(fence)),
+            None => Ok(outline),
         }
-        lone.extend(open.into_iter().map(|(name, line)| (line, name)));
-        lone.sort_by_key(|(line, _)| *line);
-        lone
     }
 }
 
-impl<'a> Scan<'a> {
-    fn inside_block(&self) -> bool {
-        self.is_new_text || self.begun.is_some() || matches!(self.block, Block::Whole)
+impl<'a, 'b> Scan<'a, 'b> {
+    fn new(document: Document<'a>, block: &'b Block, subject: Subject, is_uncertain: bool) -> Self {
+        Self {
+            document,
+            block,
+            subject,
+            outline: Outline { is_uncertain, ..Outline::default() },
+            open_block: None,
+            open_manual: vec![],
+            hiding_fence: None,
+            saw_uncertain_begin: false,
+            saw_uncertain_pair: false,
+            markers: 0,
+        }
+    }
+
+    fn run(mut self) -> Result<Self> {
+        let mut items = self.document.items();
+        for item in &mut items {
+            match item {
+                Item::Line(line) => self.line(line)?,
+                Item::Fence(fence) if fence.reopened => self.suspect_fence(fence)?,
+                Item::Fence(_) => {}
+                Item::Unclosed(fence) => self.outline.open_fence = Some(fence.open.number),
+            }
+        }
+        self.outline.has_guessed_fence = !items.all_paired();
+        if let Some((name, line)) = self.open_manual.first() {
+            return Err(refusal(line.number, format!("manual region {name} has no end marker")));
+        }
+        if let Some(line) = self.open_block {
+            let why = format!("{} has no end marker outside a code fence", self.block);
+            return Err(refusal(line.number, why));
+        }
+        Ok(self)
     }
 
     #[inline]
-    fn line(&mut self, line: &Line<'a>) -> Result<()> {
-        let marker = marker::parse(line.text);
-        match (self.block.edge(line.text, marker), marker) {
-            (Some(_), _) if self.is_new_text => {
-                self.outline.own_marker.get_or_insert(line.number);
-                Ok(())
+    fn role(&self, line: &Line<'a>) -> Role<'a> {
+        let format = self.document.format;
+        let parsed = Marker::parse(line.text, format);
+        match (self.block.marker_on(line.text, parsed, format), parsed) {
+            (Some(own), _) if own.is_certain || self.outline.is_uncertain => Role::Own(own.edge),
+            (Some(own), _) => Role::MaybeOwn(own.edge),
+            (_, Some(other)) if other.is_certain && other.name.is_manual() => Role::Manual(other),
+            (_, Some(other)) if other.is_certain => Role::OtherBlock,
+            _ if self.would_be_replaced() && marker::resembles_manual(line.text, format) => {
+                Role::AlmostManual
             }
-            (Some(edge), _) => self.block_marker(edge, line),
-            (None, Some((edge, name))) if name.is_manual() => self.manual_marker(edge, name, line),
-            _ if !self.inside_block() || !self.manual.is_empty() => Ok(()),
-            (None, Some(_)) => {
-                self.outline.nested.get_or_insert_default().write(line.text);
-                Ok(())
-            }
-            (None, None) => {
-                if marker::resembles_manual(line.text) {
-                    let place = line.start..line.start + line.text.len();
-                    self.outline.near_misses.push((line.number, place));
-                }
-                Ok(())
-            }
+            _ => Role::Text,
         }
     }
 
-    fn block_marker(&mut self, edge: Edge, line: &Line) -> Result<()> {
+    /// Whether the scan is inside the block, and outside any manual region.
+    fn would_be_replaced(&self) -> bool {
+        let inside_block = self.subject == Subject::NewText
+            || self.open_block.is_some()
+            || matches!(self.block, Block::Whole);
+        inside_block && self.open_manual.is_empty()
+    }
+
+    #[inline]
+    fn line(&mut self, line: Line<'a>) -> Result<()> {
+        match self.role(&line) {
+            Role::Text => return Ok(()),
+            Role::Own(edge) => self.own_marker(edge, line)?,
+            Role::MaybeOwn(Edge::Begin) => self.saw_uncertain_begin = true,
+            Role::MaybeOwn(Edge::End) => self.saw_uncertain_pair |= self.saw_uncertain_begin,
+            Role::Manual(marker) => self.manual_marker(marker, line)?,
+            Role::AlmostManual => self.outline.almost_manual.push(line),
+            Role::OtherBlock if self.would_be_replaced() => {
+                self.outline.nested_markers.push(line.text);
+            }
+            Role::OtherBlock => {}
+        }
+        self.markers += 1;
+        if self.markers > MAX_MARKERS { Err(too_many_markers()) } else { Ok(()) }
+    }
+
+    fn own_marker(&mut self, edge: Edge, line: Line<'a>) -> Result<()> {
         let block = self.block;
+        let refuse = |why: String| refusal(line.number, why);
         if let Some(fence) = self.outline.open_fence {
             return Err(open_fence_refusal(fence));
         }
-        let why = match (edge, self.begun.take(), self.manual.first()) {
-            (_, _, Some((_, from, name))) => {
-                format!("a marker of {block} lies in manual region {name}, open since line {from}")
-            }
-            (Edge::Begin, None, _) if self.outline.block.is_none() => {
-                self.begun = Some((Region::open(line), line.number));
-                return Ok(());
-            }
-            (Edge::End, Some((region, _)), _) => {
-                self.outline.block = Some(region.close(line));
-                return Ok(());
-            }
-            (Edge::Begin, ..) => format!("{block} starts a second time"),
-            (Edge::End, ..) => format!(
-                "{block} ends here, but has no start marker before this outside a code fence"
-            ),
-        };
-        Err(refusal(line.number, why))
-    }
-
-    fn manual_marker(&mut self, edge: Edge, name: Name<'a>, line: &Line) -> Result<()> {
-        if edge == Edge::Begin {
-            self.manual.push((Region::open(line), line.number, name));
-            return Ok(());
+        if self.subject == Subject::NewText {
+            return Err(refuse(format!("a marker of {block} cannot stand inside it"))
+                .hint("quote it with --fence"));
         }
-        match self.manual.pop() {
-            None => Err(refusal(line.number, format!("manual region {name} has no start marker"))),
-            Some((_, from, open)) if open != name => {
-                Err(refusal(from, format!("manual region {open} has no end marker")))
-            }
-            Some((region, ..)) => {
-                if self.manual.is_empty() && self.inside_block() {
-                    self.outline.manual.push(region.close(line));
-                }
-                Ok(())
-            }
+        if let Some((name, begin)) = self.open_manual.first() {
+            return Err(refuse(format!(
+                "a marker of {block} lies in manual region {name}, open since line {}",
+                begin.number
+            )));
         }
-    }
-
-    fn suspect_fence(&mut self, fence: Fence) -> Result<()> {
-        for line in fence.body {
-            let marker = marker::parse(line.text);
-            if self.block.edge(line.text, marker).is_some() {
-                self.outline.hiding_fence.get_or_insert(fence.open.number);
-            } else if self.inside_block()
-                && self.manual.is_empty()
-                && marker.is_some_and(|(_, name)| name.is_manual())
-            {
-                return Err(open_fence_refusal(fence.open.number));
+        match (edge, self.open_block.take()) {
+            (Edge::Begin, None) if self.outline.block.is_none() => self.open_block = Some(line),
+            (Edge::Begin, _) => return Err(refuse(format!("{block} starts a second time"))),
+            (Edge::End, Some(begin)) => self.outline.block = Some(Region::between(&begin, &line)),
+            (Edge::End, None) => {
+                return Err(refuse(format!(
+                    "{block} ends here, but has no start marker before this outside a code fence"
+                )));
             }
         }
         Ok(())
+    }
+
+    fn manual_marker(&mut self, marker: Marker<'a>, line: Line<'a>) -> Result<()> {
+        if marker.edge == Edge::Begin {
+            self.open_manual.push((marker.name, line));
+            return Ok(());
+        }
+        let Some((name, begin)) = self.open_manual.pop() else {
+            let why = format!("manual region {} has no start marker", marker.name);
+            return Err(refusal(line.number, why));
+        };
+        if name != marker.name {
+            return Err(refusal(begin.number, format!("manual region {name} has no end marker")));
+        }
+        if self.would_be_replaced() {
+            self.outline.manual.push(Manual { name, region: Region::between(&begin, &line) });
+        }
+        Ok(())
+    }
+
+    /// Looks for markers inside a fence that may have lost its end: they may be real ones.
+    fn suspect_fence(&mut self, fence: Fence<'a>) -> Result<()> {
+        for line in fence.body {
+            match self.role(&line) {
+                Role::Own(_) => _ = self.hiding_fence.get_or_insert(fence.open.number),
+                Role::Manual(_) if self.would_be_replaced() => {
+                    return Err(open_fence_refusal(fence.open.number));
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use bstr::ByteSlice;
+
+    use super::*;
+    use crate::format::Format;
+
+    /// How many lines block X and each manual region in it hold, or the refusal. `|` ends a line.
+    fn outline(short: &str) -> String {
+        let text = short.replace('[', "<!-- ").replace(']', " -->").replace('|', "\n");
+        let block = Block::named("X").unwrap();
+        let document = Document::new(text.as_bytes(), Format::Markdown, &block);
+        match Outline::of_file(document, &block) {
+            Err(error) => error.to_string(),
+            Ok(outline) => {
+                let manual = outline.manual.iter().map(|manual| manual.region);
+                let lines = |region: Region| text.as_bytes()[region.body()].lines().count();
+                format!(
+                    "{:?}",
+                    outline.block.into_iter().chain(manual).map(lines).collect::<Vec<_>>()
+                )
+            }
+        }
+    }
+
+    #[test]
+    fn regions_are_found_or_refused() {
+        for (document, expected) in [
+            ("a|b", "[]"),
+            ("[BEGIN X]|a|b|[END X]", "[2]"),
+            ("[BEGIN X]|[MANUAL START]|a|[MANUAL END]|[END X]", "[3, 1]"),
+            ("[MANUAL START]|[MANUAL END]|[BEGIN X]|[END X]", "[0]"),
+            ("```|[BEGIN X]|```", "[]"),
+            ("[x-start]|a|[x-end]", "[1]"),
+            ("[x-end]", "[]"),
+            ("[x-start]|[BEGIN X]|[END X]|[x-end]", "[0]"),
+            ("a|[BEGIN X]", "line 2: block X has no end marker"),
+            ("[BEGIN X]|[BEGIN X]", "line 2: block X starts a second time"),
+            ("[MANUAL A START]|[MANUAL B END]", "line 1: manual region MANUAL A has no end"),
+            ("```|[BEGIN X]|[END X]", "line 1: this code fence is never closed"),
+        ] {
+            let found = outline(document);
+            assert!(found.starts_with(expected), "{document}: {found}");
+        }
     }
 }

@@ -1,53 +1,67 @@
 //! `--get` and `--list`.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use bstr::ByteSlice;
-use shared::{Context, Error, Record, Reply, Result, Rows, input, record};
+use shared::{Context, Error, Record, Reply, Result, Rows, input, key, record};
 
-use crate::marker::Block;
+use crate::block::Block;
+use crate::document::{Document, Lone, Pairing};
 use crate::merge;
-use crate::outline::Document;
+use crate::outline::Outline;
+use crate::spacing::Layout;
+
+/// The most blocks that one call lists. Each row holds a path, so rows outweigh their markers.
+const MAX_LISTED: usize = 100_000;
+/// The most lone markers of a file that get a warning each.
+const MAX_LONE_WARNINGS: usize = 100;
 
 pub fn get(file: &Path, block: &Block, cx: &mut Context) -> Result<Reply> {
     let bytes = input::read_document(file)?;
-    let outline =
-        merge::find(Document::of(&bytes, file, block), block).map_err(|e| e.at(file.display()))?;
-    let region =
-        outline.block.ok_or_else(|| Error::no(format!("{} has no {block}", file.display())))?;
-    let text = input::plain(&bytes[region.body()]);
+    let document = Document::of_file(&bytes, file, block);
+    let outline = Outline::of_file(document, block).map_err(|e| e.at(file.display()))?;
+    let Some(region) = outline.block else {
+        let error = Error::no(format!("{} has no {block}", file.display()));
+        return Err(merge::near_miss(document, block).into_iter().fold(error, Error::hint));
+    };
+    let text = Layout::of_block(document, region.start).undo(&bytes[region.body()]);
     if text.to_str().is_err() {
         cx.warn_of_encoding(&bytes, file);
     }
-    // `-r` and a merge both put the last line's ending back, unless that line is blank.
-    let text = text
-        .strip_suffix(b"\n")
-        .filter(|rest| !rest.is_empty() && !rest.ends_with(b"\n"))
-        .unwrap_or(&text);
-    Ok(Reply::new(record! { "FILE" => record::path(file)?, "MARKDOWN" => text.to_str_lossy() }))
+    // `-r` and a merge both put the last line's ending back.
+    let text = text.strip_suffix(b"\n").unwrap_or(&text);
+    Ok(Reply::new(
+        record! { key::FILE => record::path(file)?, key::MARKDOWN => text.to_str_lossy() },
+    ))
 }
 
 pub fn list<'a>(
-    files: impl Iterator<Item = &'a PathBuf>,
+    files: impl Iterator<Item = &'a Path>,
     block: &Block,
     cx: &mut Context,
 ) -> Result<Reply> {
-    let mut blocks = Rows::default();
+    let (mut blocks, mut count) = (Rows::default(), 0);
     for file in files {
-        let (bytes, path, mut pairs) = (input::read_document(file)?, record::path(file)?, vec![]);
-        let lone = Document::of(&bytes, file, block)
-            .pairs(0..bytes.len(), |name, begin, end| pairs.push((begin, end.number, name)));
-        for (line, name) in lone {
+        let (bytes, path) = (input::read_document(file)?, record::path(file)?);
+        let pairing = Document::of_file(&bytes, file, block).pairing();
+        let Pairing { pairs, lone } = pairing.map_err(|e| e.at(file.display()))?;
+        for Lone { name, line } in lone.iter().take(MAX_LONE_WARNINGS) {
             cx.warn(format!("{}: line {line}: a marker of {name} has no partner", file.display()));
         }
-        pairs.sort_by_key(|(begin, ..)| *begin);
-        for (begin, end, name) in pairs {
+        if lone.len() > MAX_LONE_WARNINGS {
+            cx.warn(format!("{}: in all, {} markers have no partner", file.display(), lone.len()));
+        }
+        count += pairs.len();
+        if count > MAX_LISTED {
+            return Err(Error::bad(format!("more blocks to list than the limit of {MAX_LISTED}")));
+        }
+        for pair in pairs {
             blocks.push(&record! {
-                "NAME" => name.0.to_str_lossy(),
-                "MANUAL" => name.is_manual(),
-                "BEGIN_LINE" => begin,
-                "END_LINE" => end,
-                "FILE" => path.clone(),
+                "NAME" => pair.name.0.to_str_lossy(),
+                "MANUAL" => pair.is_certain && pair.name.is_manual(),
+                "BEGIN_LINE" => pair.begin_line,
+                "END_LINE" => pair.end_line,
+                key::FILE => path.clone(),
             });
         }
     }

@@ -6,7 +6,7 @@ use shared::{Context, Error, Record, Result, input, json, text};
 use crate::args::Options;
 
 pub fn new_text(options: &Options, cx: &mut Context) -> Result<Vec<u8>> {
-    let key = options.key.as_deref().unwrap_or("MARKDOWN");
+    let key = options.key.as_deref().unwrap_or(shared::key::MARKDOWN);
     let Some(path) = options.from.as_ref().filter(|path| !input::is_dash(path)) else {
         if options.from.is_none() && !options.dash && !input::stdin_is_offered() {
             return Err(Error::bad("no text to merge").hint("pipe it in, or give --from PATH"));

@@ -1,0 +1,158 @@
+//! A block fits the file that it is in: its padding, indentation, comments and headings.
+
+use super::{MERGE, doc, merges};
+use crate::util::{Dir, pick, saved_forms, warns};
+
+#[test]
+fn padding_is_kept_and_is_no_change() {
+    merges("--block X", "{X||- a||X}", "- a", "{X||- a||X}");
+    merges("--block X", "{X||- a||X}", "- b", "{X||- b||X}");
+    merges("--block X", "{X||a|X}", "|b|", "{X||b||X}");
+    let padded = "{X||a||{MANUAL||mine||MANUAL}||X}";
+    merges("--block X", padded, "a", padded);
+    merges("--block X", padded, "a|{MANUAL|MANUAL}", padded);
+    merges("--block X", "{X|a||b|X}", "a|b", "{X|a|b|X}");
+    let dir = Dir::project(&[]);
+    dir.write("a.md", doc("{X||- a||X}"));
+    assert_eq!(dir.out("md-marker-merge a.md --block X --get -r MARKDOWN"), "- a");
+}
+
+#[test]
+fn text_is_indented_like_its_markers() {
+    let item = |body: &str| format!("- item|  <!-- BEGIN X -->|{body}|  <!-- END X -->|- next");
+    let (text, indented) = ("a||  - b|```|c|```", "  a||    - b|  ```|  c|  ```");
+    merges("--block X", &item("old"), text, &item(indented));
+    let dir = Dir::project(&[]);
+    for saved in saved_forms(&doc(&item(indented))) {
+        let got = dir.write("a.md", saved).out("md-marker-merge a.md --block X --get -r MARKDOWN");
+        assert_eq!(got + "\n", doc(text));
+    }
+    let yaml = |body: &str| format!("env:\n  # BEGIN X\n{body}  # END X\n");
+    for given in ["A: 1\n", "  A: 1\n"] {
+        dir.write("a.yml", yaml("")).write("new", given);
+        dir.json("md-marker-merge a.yml --block X --from new");
+        assert_eq!(dir.read("a.yml"), yaml("  A: 1\n"));
+    }
+}
+
+#[test]
+fn the_markers_of_other_generators_are_found() {
+    for (name, begin, end) in [
+        ("TF_DOCS", "<!-- BEGIN_TF_DOCS -->", "<!-- END_TF_DOCS -->"),
+        ("table", "<!-- TABLE_START -->", "<!-- TABLE_END -->"),
+        ("toc", "<!-- toc-start -->", "<!-- toc-end -->"),
+    ] {
+        let block = |text| format!("{begin}|{text}|{end}");
+        merges(&format!("--block {name}"), &block("old"), "new", &block("new"));
+    }
+    merges("--block X", "{X|<!-- a-start -->|<!-- a-end -->|X}", "new", "{X|new|X}");
+}
+
+#[test]
+fn a_near_miss_warns() {
+    let dir = Dir::project(&["new"]);
+    for near in ["<!-- START x generated list, keep this comment -->", "> <!-- BEGIN X -->"] {
+        dir.write("a.md", format!("text\n{near}\n"));
+        dir.refuses("md-marker-merge a.md --block X --get", 1, "line 2: this is almost a marker");
+        assert!(warns(&dir.json("md-marker-merge a.md --block X --remove"), "almost a marker"));
+        assert!(warns(&dir.json(MERGE), "a.md: line 2: this is almost a marker of block X"));
+        assert!(dir.json(MERGE)["WARNINGS"].is_null());
+    }
+}
+
+#[test]
+fn a_new_block_is_marked_with_its_files_comments() {
+    let dir = Dir::project(&["new"]);
+    let hashed = "# BEGIN X\ntext\n# END X\n";
+    for (file, expected) in [
+        ("a.mdx", "{/* BEGIN X */}\n\ntext\n\n{/* END X */}\n"),
+        ("a.yml", hashed),
+        ("a.toml", hashed),
+        ("a.sh", hashed),
+        (".gitignore", hashed),
+        ("a.ts", "// BEGIN X\ntext\n// END X\n"),
+        ("a.css", "/* BEGIN X */\ntext\n/* END X */\n"),
+        ("a.sql", "-- BEGIN X\ntext\n-- END X\n"),
+        (".cursorrules", &doc("{X|text|X}")),
+    ] {
+        let merge = format!("md-marker-merge {file} --block X --from new");
+        dir.json(&merge);
+        assert_eq!(dir.read(file), expected);
+        assert_eq!(dir.json(&merge)["CHANGED"], false);
+        assert_eq!(dir.json(&format!("md-marker-merge {file} --list"))["BLOCKS"][0]["NAME"], "X");
+        dir.write(file, doc("{X|old|X}")).json(&merge);
+        assert!(dir.read(file).starts_with(&doc("{X")) && !dir.read(file).contains("old"));
+    }
+    dir.refuses("md-marker-merge a.json --from new", 2, "JSON has no comments");
+    dir.refuses("md-marker-merge b.css --block 'a */ b' --from new", 2, "cannot name a block");
+}
+
+#[test]
+fn an_ordinary_comment_is_no_marker() {
+    let dir = Dir::project(&["new"]);
+    let script = "# Start manual checks\n# start x\n~~~\n";
+    dir.write("a.sh", script).json("md-marker-merge a.sh --block X --from new");
+    assert_eq!(dir.read("a.sh"), format!("{script}\n# BEGIN X\ntext\n# END X\n"));
+    let mine = "# MANUAL START\nmine\n# MANUAL END\n";
+    dir.write("a.sh", format!("# BEGIN X\n{mine}# END X\n"));
+    dir.json("md-marker-merge a.sh --block X --from new");
+    assert_eq!(dir.read("a.sh"), format!("# BEGIN X\ntext\n{mine}# END X\n"));
+}
+
+#[test]
+fn front_matter_stays_on_the_first_line() {
+    let (front, whole) = ("---|globs: '*.rs'|---", "---|globs: '*.rs'|---||{X|rule|X}");
+    let text = format!("{front}||rule");
+    let dir = Dir::project(&[]);
+    let merge = "md-marker-merge r.mdc --block X --from new";
+    assert_eq!(dir.write("new", doc(&text)).json(merge)["FILES"][0]["ACTION"], "created");
+    assert_eq!(dir.read("r.mdc"), doc(whole));
+    merges("--block X", &format!("{{X|{text}|X}}"), &text, whole);
+    merges("--block X", &whole.replace("rule", "old"), &text, whole);
+    merges("--block X", "# Title", &text, &format!("# Title||{{X|{text}|X}}"));
+    let edited = doc(&whole.replace("*.rs", "*.go"));
+    assert!(warns(&dir.write("r.mdc", &edited).json(merge), "keeps its own front matter"));
+    assert_eq!(dir.read("r.mdc"), edited);
+
+    dir.write("new", "#!/bin/sh\nls\n");
+    for script in ["a.sh", "run"] {
+        let merge = format!("md-marker-merge {script} --block X --from new");
+        dir.json(&merge);
+        assert_eq!(dir.read(script), "#!/bin/sh\n\n# BEGIN X\nls\n# END X\n");
+        assert_eq!(dir.json(&merge)["CHANGED"], false);
+    }
+}
+
+#[test]
+fn a_new_block_goes_under_its_heading() {
+    let after = "--block X --after usage";
+    merges(after, "# A|## Usage|text||### B", "new", "# A|## Usage|text||{X|new|X}||### B");
+    merges(after, "## Usage|text", "new", "## Usage|text||{X|new|X}");
+    merges(after, "## Usage||{Y|## B|Y}", "## New", "## Usage||{X|## New|X}||{Y|## B|Y}");
+    merges(after, "{X|old|X}|## Other", "new", "{X|new|X}|## Other");
+    merges("--block X --after '## A'", "# A|## A|# B", "new", "# A|## A||{X|new|X}|# B");
+    let dir = Dir::project(&["new"]);
+    let merge = format!("{MERGE} --after Usage");
+    dir.refuses(&merge, 1, "no heading 'Usage'");
+    dir.write("a.md", doc("# Install|```|# Usage|```")).refuses(&merge, 1, "headings: Install");
+    dir.write("a.md", doc("# Usage|# Usage")).refuses(&merge, 2, "also on line 1");
+    dir.write("a.md", doc("{Y|# Usage|Y}")).refuses(&merge, 2, "inside block Y");
+    dir.refuses(&format!("{merge} --remove"), 2, "--remove");
+}
+
+#[test]
+fn adding_and_then_removing_a_block_gives_the_first_bytes() {
+    let (dir, mut rng) = (Dir::project(&["new"]), fastrand::Rng::with_seed(11));
+    for _ in 0..20 {
+        let parts = ["text", "", "", "## B", "{Y|## C|Y}", "```|x|```", " "];
+        let lines: Vec<_> = (0..rng.usize(..5)).map(|_| pick(&mut rng, &parts)).collect();
+        let flags = pick(&mut rng, &["", "--after A"]);
+        for before in saved_forms(&doc(&format!("# A|{}", lines.join("|")))) {
+            dir.write("a.md", &before).json(&format!("{MERGE} {flags}"));
+            dir.json("md-marker-merge a.md --block X --remove");
+            assert_eq!(dir.read("a.md"), before, "{flags}");
+        }
+    }
+    dir.write("a.md", doc("one||{X|X}|two")).json("md-marker-merge a.md --block X --remove");
+    assert_eq!(dir.read("a.md"), doc("one||two"));
+}
