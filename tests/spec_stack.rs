@@ -309,9 +309,81 @@ fn markdown_stays_short_however_many_features_there_are() {
         );
         dir.write(&format!("specs/{i:03}-f/plan.md"), plan);
     }
-    let expected = "## Technology\n\n- Plan: `specs/002-f/plan.md`\n- Language: Go 1.2 (pinned)\n- Dependencies: chi, pgx\n\n\
+    let expected = "## Technology of feature `002-f`\n\n- Plan: `specs/002-f/plan.md`\n- Language: Go 1.2 (pinned)\n- Dependencies: chi, pgx\n\n\
         Recent features:\n\n- `040-f`: Go 1.40, chi, pgx\n- `039-f`: Go 1.39, chi, pgx\n- `038-f`: Go 1.38, chi, pgx";
     assert_eq!(dir.out("spec-stack 2 -r MARKDOWN"), expected);
     dir.out("spec-stack 2 | md-marker-merge CLAUDE.md --block STACK");
     dir.out("cd specs && spec-stack 2 | md-marker-merge --at-root CLAUDE.md --block STACK --check");
+}
+
+#[test]
+fn prose_is_never_split_into_names() {
+    check_dependencies(&[
+        ("leaflet — no new package. Tiles come from the cache, which is there.", &["leaflet"]),
+        ("chi - routing, middleware; pgx", &["chi", "pgx"]),
+        ("The importer already has all that it needs, so we add nothing.", &[]),
+        ("Flask. Reports are drawn with `svg`, `math` and a ruler.", &["Flask"]),
+        ("\n- Flask\n- The rest is ours, and small", &["Flask"]),
+        ("Hono。既存のパーサーを再利用し、追加はしない", &["Hono"]),
+        ("Koa · knex", &["Koa", "knex"]),
+    ]);
+}
+
+#[test]
+fn unchanged_is_no_value() {
+    for value in ["unchanged — nothing new.", "No changes", "Same as 001", "*unchanged*"] {
+        let record = read(&format!("**Primary Dependencies**: {value}\n**Storage**: {value}"));
+        assert!(record["FRAMEWORK"].is_null() && record["DATABASE"].is_null(), "{record}");
+    }
+    check_dependencies(&[("Unchanged — chi, pgx", &["chi", "pgx"])]);
+    check("DATABASE", &[("**Storage**: Unchanged (bolt)", json!("Unchanged (bolt)"))]);
+}
+
+#[test]
+fn a_tech_stack_counts_in_any_section() {
+    check(
+        "DEPENDENCIES",
+        &[
+            ("**Tech Stack:** Go 1.24, chi", json!(["Go 1.24", "chi"])),
+            ("# Plan\n**Architecture:** CLI\n\n**Technology stack**: Rust", json!(["Rust"])),
+            ("**Tech Stack:** Go\n**Primary Dependencies**: chi", json!(["chi"])),
+        ],
+    );
+}
+
+#[test]
+fn an_empty_plan_leaves_the_block_to_an_earlier_one() {
+    let dir = Dir::project(&[]);
+    let merge = "md-marker-merge CLAUDE.md --block STACK";
+    dir.write("specs/001-a/plan.md", "**Storage**: bolt\n");
+    dir.write("specs/002-b/plan.md", "**Storage**: SQLite\n")
+        .json(&format!("spec-stack | {merge}"));
+    assert!(dir.read("CLAUDE.md").contains("## Technology of feature `002-b`\n"));
+    for empty in ["# Plan\n", "**Storage**: [if applicable, e.g., files or N/A]\n"] {
+        dir.write("specs/003-c/plan.md", empty).write("loose.md", empty);
+        assert!(dir.json("spec-stack")["DATABASE"].is_null());
+        dir.json(&format!("spec-stack | {merge} --check"));
+        dir.json(&format!("spec-stack --from loose.md | {merge} --check"));
+    }
+    dir.write("specs/004-d/plan.md", "**Storage**: Redis\n");
+    assert!(dir.out("spec-stack 3 -r MARKDOWN").starts_with("## Technology of feature `002-b`"));
+    dir.out("mkdir specs/archive && mv specs/00[124]-* specs/archive");
+    assert!(dir.out("spec-stack 3 -r MARKDOWN").contains("- Storage: "));
+}
+
+#[test]
+fn text_for_people_has_no_escape_codes() {
+    let dir = Dir::project(&[]);
+    dir.write("specs/001-a/plan.md", "**Storage**: a\x1b[2J\n**Primary Dependencies**: b\x1b[2J\n");
+    let shown = dir.out("spec-stack --text");
+    assert!(shown.matches("[2J").count() == 3 && !shown.contains('\x1b'), "{shown}");
+}
+
+#[test]
+fn fields_past_the_limit_are_refused() {
+    let dir = Dir::project(&[]);
+    let one_line = format!("**Primary Dependencies**: {}", "a, ".repeat(400_000));
+    for plan in [one_line, "Storage: a\n".repeat(110_000)] {
+        dir.write("specs/001-a/plan.md", plan).refuses("spec-stack", 2, "limit of 1 MiB");
+    }
 }

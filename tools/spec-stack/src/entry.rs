@@ -1,23 +1,30 @@
-//! Finding a plan's labelled entries, each with the wrapped lines, list or table that continue it.
+//! Gathering a plan's entries: each label that names a field, with the lines that continue it.
+//!
+//! ```text
+//! plan  = (heading | entry | any other line)*
+//! entry = label value wrapped-line* (item wrapped-line* | row | group-label)*
+//! ```
+//!
+//! `line.rs` classifies each line. The entry that is open then decides on a `Step` for it:
+//!
+//! ```text
+//! **Primary Dependencies**:     opens an entry, whose value only announces a list
+//! Backend:                      AddGroup
+//! - chi, for the                AddItem
+//!   routes                      Wrap: the item becomes "chi, for the routes"
+//!                               Skip
+//! **Storage**: SQLite           End, and this line opens the next entry
+//! ```
 
 use bstr::ByteSlice;
 use shared::markdown::{self, Prose};
+use shared::{Error, Result};
 
-use crate::label::{self, Field, Fit};
+use crate::label::{self, Field, Fit, Meaning, Topic};
+use crate::line::{self, Form, Kind, Label, Line, is_colon};
 
-/// No label is longer, in bytes.
-const LONGEST_LABEL: usize = 120;
-
-/// How a label is written, the clearest first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Form {
-    Bold,
-    Row,
-    Plain,
-    Heading,
-    /// An item in another field's list.
-    Nested,
-}
+/// The most text that a plan's entries may hold. Split into names, text takes many times its size.
+const MAX_ENTRY_BYTES: usize = 1 << 20;
 
 pub struct Entry {
     pub field: Field,
@@ -27,267 +34,286 @@ pub struct Entry {
     pub section: Section,
     /// What follows the label, wrapped lines joined.
     pub inline: String,
-    /// The list or table below, with each item's indentation.
-    pub items: Vec<(usize, String)>,
-    /// The indentation of the label's bullet, if it has one.
-    bullet: Option<usize>,
-    after_blank: bool,
-    line: usize,
+    /// The list or table below.
+    pub items: Vec<Item>,
+}
+
+pub struct Item {
+    /// 0 for a group's label, and otherwise larger the further the item is indented.
+    pub depth: usize,
+    pub text: String,
 }
 
 /// A stretch of the plan under one major heading.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Section {
-    pub number: usize,
-    pub is_context: bool,
-    is_constitution: bool,
+    number: usize,
+    pub topic: Topic,
     level: usize,
 }
 
-/// A line, taken apart.
-struct Shape<'a> {
-    indent: usize,
-    is_item: bool,
-    /// Without indentation and bullet.
-    text: &'a str,
-    /// The label, how it is written, and what follows it.
-    labelled: Option<(&'a str, Form, &'a str)>,
-    field: Option<(Field, Fit)>,
+/// An entry that further lines may still continue.
+struct OpenEntry {
+    entry: Entry,
+    /// The indentation of the label's bullet, if it has one.
+    bullet: Option<usize>,
+    after_blank: bool,
 }
 
-impl<'a> Shape<'a> {
-    fn of(line: &'a str) -> Self {
-        let body = line.trim_start_matches(|c: char| c.is_whitespace() || c == '>');
-        let indent =
-            line[..line.len() - body.len()].chars().map(|c| if c == '\t' { 4 } else { 1 }).sum();
-        let item =
-            markdown::list_item(body.as_bytes()).map(|rest| &body[body.len() - rest.len()..]);
-        let text = item.unwrap_or(body).trim();
-        let labelled = bold_label(text).or_else(|| row_label(text)).or_else(|| plain_label(text));
-        let field = labelled.and_then(|(label, ..)| label::field(label));
-        Self { indent, is_item: item.is_some(), text, labelled, field }
-    }
-}
-
-fn is_colon(c: char) -> bool {
-    c == ':' || c == '：'
-}
-
-/// `**Label**: x`, `**Label:** x`, `**Label** (new): x`, `**Label: x**`, or `**Label**` alone.
-fn bold_label(text: &str) -> Option<(&str, Form, &str)> {
-    let text = text.trim_start_matches(|c: char| !c.is_ascii() && !c.is_alphanumeric() || c == ' ');
-    let mark = ["**", "__"].into_iter().find(|mark| text.starts_with(mark))?;
-    let (inner, rest) = text[2..].split_once(mark)?;
-    if let Some((label, value)) = inner
-        .split_once(is_colon)
-        .filter(|(label, _)| !label.contains(['(', '（']) || label.contains([')', '）']))
-    {
-        let value =
-            if value.trim().is_empty() { rest } else { &text[2 + inner.len() - value.len()..] };
-        return (label.len() <= LONGEST_LABEL).then_some((label, Form::Bold, value.trim()));
-    }
-    let rest = rest.trim_start();
-    let qualified = rest.trim_start_matches(['*', '_']).starts_with(['(', '（']);
-    let after = |(at, _): (usize, &str)| {
-        rest[at..].trim_start_matches([')', '）', '*', '_', ' ']).strip_prefix(is_colon)
-    };
-    let value = match rest.strip_prefix(is_colon) {
-        None if qualified => rest.match_indices([')', '）']).take(8).find_map(after),
-        None if rest.is_empty() => Some(rest),
-        None => rest
-            .strip_prefix(['—', '–'])
-            .or(rest.strip_prefix("- "))
-            .filter(|_| label::field(inner).is_some()),
-        value => value,
-    };
-    (inner.len() <= LONGEST_LABEL).then_some((inner, Form::Bold, value?.trim()))
-}
-
-fn cells(text: &str) -> Option<impl Iterator<Item = &str>> {
-    Some(markdown::table_cells(text.as_bytes())?.map(|(at, cell)| &text[at..at + cell.len()]))
-}
-
-fn row_label(text: &str) -> Option<(&str, Form, &str)> {
-    let mut cells = cells(text)?;
-    Some((cells.next().filter(|label| label.len() <= LONGEST_LABEL)?, Form::Row, cells.next()?))
-}
-
-fn plain_label(text: &str) -> Option<(&str, Form, &str)> {
-    let (label, value) = text.split_once(is_colon)?;
-    let is_label = label.len() <= LONGEST_LABEL / 2
-        && !label.contains([',', '`', '.', '['])
-        && !value.starts_with("//");
-    is_label.then_some((label, Form::Plain, value.trim_start_matches(['*', '_']).trim()))
-}
-
-fn is_rule(text: &str) -> bool {
-    text.len() >= 3 && text.bytes().all(|b| b"-=_*|: ".contains(&b))
+/// What a line does to the open entry.
+#[derive(PartialEq)]
+enum Step<'a> {
+    Skip,
+    Wrap,
+    AddItem,
+    AddRow,
+    /// The row that was added last is a table's header.
+    DropHeader,
+    AddGroup(&'a str),
+    End,
 }
 
 impl Entry {
-    fn new(line: &Shape, section: Section) -> Option<Self> {
-        let ((label, form, value), (field, fit)) = (line.labelled?, line.field?);
-        if fit == Fit::Part && (!section.is_context || form == Form::Heading) {
-            return None;
-        }
-        let bullet = line.is_item.then_some(line.indent);
-        Some(Self {
+    fn new(label: Label, section: Section) -> Option<Self> {
+        let Meaning { field, fit } = label.meaning?;
+        let in_context = section.topic == Topic::TechnicalContext;
+        let counts = match fit {
+            Fit::Part => in_context && label.form != Form::Heading,
+            Fit::Stack => label.form != Form::Heading,
+            _ => true,
+        };
+        counts.then(|| Self {
             field,
             fit,
-            form,
-            label: label.into(),
+            form: label.form,
+            label: label.name.into(),
             section,
-            inline: value.into(),
+            inline: label.value.into(),
             items: vec![],
-            bullet,
-            after_blank: false,
-            line: 0,
         })
     }
 
-    /// Whether what has been read so far only announces a list.
-    fn awaits_list(&self) -> bool {
-        self.inline.is_empty() || self.inline.ends_with(is_colon)
+    /// Whether the value stands whole beside the label, so that no list is to be expected.
+    fn is_complete(&self) -> bool {
+        !self.inline.is_empty() && !self.inline.ends_with(is_colon) && self.items.is_empty()
     }
 
-    /// Takes `line` as part of this entry, if it is.
-    fn take(&mut self, line: &Shape) -> bool {
-        if line.text.is_empty() {
-            self.after_blank = true;
-            return true;
-        }
-        let after_blank = std::mem::take(&mut self.after_blank);
-        let sibling = self
-            .bullet
-            .is_some_and(|indent| line.indent <= indent && (line.is_item || after_blank));
-        let complete = !self.awaits_list() && self.items.is_empty();
-        let is_field = line.field.is_some_and(|(_, fit)| fit < Fit::Loose);
-        if self.form == Form::Row || sibling {
-            return false;
-        }
-        if line.is_item {
-            let is_new = (complete || self.form == Form::Heading) && is_field && line.indent < 2;
-            return !(is_new || complete && after_blank && line.indent < 2)
-                && self.add_item(line.indent + 1, line.text);
-        }
-        if let Some(cells) = cells(line.text) {
-            return !complete && !is_field && self.add_row(line.text, cells);
-        }
-        match line.labelled {
-            _ if is_rule(line.text) => return false,
-            Some((label, _, "")) if !complete && !is_field && label::is_group(label) => {
-                return self.add_item(0, &format!("{label}:"));
-            }
-            Some((_, Form::Bold, value))
-                if !value.is_empty() || after_blank || line.text.contains(is_colon) =>
-            {
-                return false;
-            }
-            Some(_) if is_field || self.form == Form::Plain => return false,
-            _ => {}
-        }
-        let text = self.items.last_mut().map_or(&mut self.inline, |(_, text)| text);
-        let continues = !after_blank || text.is_empty() || line.indent >= 2;
-        if continues {
-            // Chinese and Japanese wrap without a space.
-            let is_wide = |c: Option<char>| {
-                c.is_some_and(|c| matches!(c, '\u{3000}'..='\u{9fff}' | '\u{ff00}'..='\u{ffef}'))
-            };
-            if !(text.is_empty()
-                || is_wide(text.chars().next_back()) && is_wide(line.text.chars().next()))
-            {
-                text.push(' ');
-            }
-            text.push_str(line.text);
-        }
-        continues
-    }
-
-    fn add_item(&mut self, indent: usize, text: &str) -> bool {
-        self.items.push((indent, text.to_owned()));
-        true
-    }
-
-    /// A row becomes an item: its first cell, and the others in brackets.
-    fn add_row<'a>(&mut self, row: &str, cells: impl Iterator<Item = &'a str>) -> bool {
-        if is_rule(row) {
-            // The row before was the table's header.
-            self.items.pop();
-            return true;
-        }
-        let mut cells = cells.filter(|cell| !cell.is_empty());
-        let (first, rest) =
-            (cells.next().unwrap_or_default(), cells.collect::<Vec<_>>().join(", "));
-        self.add_item(
-            1,
-            &if rest.is_empty() { first.to_owned() } else { format!("{first} ({rest})") },
-        )
+    /// The text that a wrapped line would continue.
+    fn last_text(&self) -> &str {
+        self.items.last().map_or(&self.inline, |item| &item.text)
     }
 }
 
-fn is_complete(entries: &[Entry], section: Section) -> bool {
-    let own = entries.iter().rev().take_while(|entry| entry.section == section);
-    own.fold(0_u8, |fields, entry| fields | 1 << entry.field as u8).count_ones() == 6
+impl OpenEntry {
+    fn step<'a>(&self, line: &Line<'a>) -> Step<'a> {
+        match line.kind {
+            Kind::Blank => Step::Skip,
+            _ if self.entry.form == Form::Row || self.is_beside(line) => Step::End,
+            Kind::Item => self.step_for_item(line),
+            Kind::Row | Kind::RowRule if self.entry.is_complete() => Step::End,
+            Kind::Row if line.is_surely_a_field() => Step::End,
+            Kind::Row => Step::AddRow,
+            Kind::RowRule => Step::DropHeader,
+            Kind::Rule => Step::End,
+            Kind::Text => self.step_for_text(line),
+        }
+    }
+
+    /// Whether the entry is a list item, and `line` is the next item or the end of that list.
+    fn is_beside(&self, line: &Line) -> bool {
+        self.bullet.is_some_and(|bullet| line.indent <= bullet)
+            && (line.kind == Kind::Item || self.after_blank)
+    }
+
+    fn step_for_item(&self, line: &Line) -> Step<'static> {
+        let is_complete = self.entry.is_complete();
+        let is_next_field =
+            line.is_surely_a_field() && (is_complete || self.entry.form == Form::Heading);
+        let is_another_list = is_complete && self.after_blank;
+        if line.indent < 2 && (is_next_field || is_another_list) {
+            Step::End
+        } else {
+            Step::AddItem
+        }
+    }
+
+    fn step_for_text<'a>(&self, line: &Line<'a>) -> Step<'a> {
+        if let Some(label) = line.label {
+            if line.is_surely_a_field() {
+                return Step::End;
+            }
+            if label.value.is_empty() && !self.entry.is_complete() && label::is_group(label.name) {
+                return Step::AddGroup(label.name);
+            }
+            // Bold words alone, in the middle of a paragraph, are only its next line.
+            let is_bold_label = label.form == Form::Bold
+                && (!label.value.is_empty() || self.after_blank || line.text.contains(is_colon));
+            if is_bold_label || self.entry.form == Form::Plain {
+                return Step::End;
+            }
+        }
+        let is_new_paragraph =
+            self.after_blank && line.indent < 2 && !self.entry.last_text().is_empty();
+        if is_new_paragraph { Step::End } else { Step::Wrap }
+    }
+
+    fn take(&mut self, step: &Step, line: &Line) {
+        let Entry { inline, items, .. } = &mut self.entry;
+        self.after_blank = *step == Step::Skip;
+        match step {
+            Step::Skip | Step::End => {}
+            Step::Wrap => wrap(items.last_mut().map_or(inline, |item| &mut item.text), line.text),
+            Step::AddItem => items.push(Item { depth: line.indent + 1, text: line.text.into() }),
+            Step::AddRow => items.push(Item { depth: 1, text: row_as_item(line.text) }),
+            Step::DropHeader => _ = items.pop(),
+            Step::AddGroup(name) => items.push(Item { depth: 0, text: format!("{name}:") }),
+        }
+    }
 }
 
-/// A quick look that settles most lines: a label is bold from the start, in a row, or before a colon.
-fn may_start_entry(line: &[u8]) -> bool {
-    let start = &line[..line.len().min(LONGEST_LABEL)];
-    // 0xEF starts the full-width colon.
-    start.find_byteset(b":|\xEF").is_some() || start.iter().take(16).any(|b| b"*_".contains(b))
+/// Joins a wrapped `line` to `text`. Chinese and Japanese wrap without a space.
+fn wrap(text: &mut String, line: &str) {
+    let is_wide = |c: char| matches!(c, '\u{3000}'..='\u{9fff}' | '\u{ff00}'..='\u{ffef}');
+    if !(text.is_empty() || text.ends_with(is_wide) && line.starts_with(is_wide)) {
+        text.push(' ');
+    }
+    text.push_str(line);
 }
 
-pub fn entries(prose: &mut Prose) -> Vec<Entry> {
-    let (mut entries, mut open, mut section) = (vec![], None::<Entry>, Section::default());
+/// `| axum | HTTP | 0.8 |` as `axum (HTTP, 0.8)`.
+fn row_as_item(row: &str) -> String {
+    let mut cells = line::cells(row).filter(|cell| !cell.is_empty());
+    let first = cells.next().unwrap_or_default();
+    let others = cells.collect::<Vec<_>>().join(", ");
+    if others.is_empty() { first.to_owned() } else { format!("{first} ({others})") }
+}
+
+/// The state of one pass over a plan.
+#[derive(Default)]
+struct Gatherer {
+    entries: Vec<Entry>,
+    open: Option<OpenEntry>,
+    section: Section,
+    /// The length of the lines that entries have taken.
+    bytes: usize,
+}
+
+impl Gatherer {
+    fn close(&mut self) {
+        self.entries.extend(self.open.take().map(|open| open.entry));
+    }
+
+    fn open(&mut self, label: Option<Label>, bullet: Option<usize>) {
+        let entry = label.and_then(|label| Entry::new(label, self.section));
+        self.open = entry.map(|entry| OpenEntry { entry, bullet, after_blank: false });
+    }
+
+    /// Counts `text` against the limit, if an entry has it.
+    fn count(&mut self, text: &str) -> Result<()> {
+        self.bytes += if self.open.is_some() { text.len() } else { 0 };
+        if self.bytes > MAX_ENTRY_BYTES {
+            let limit = MAX_ENTRY_BYTES >> 20;
+            return Err(Error::bad(format!("its fields hold more than the limit of {limit} MiB")));
+        }
+        Ok(())
+    }
+
+    fn line(&mut self, line: &Line) -> Result<()> {
+        if let Some(open) = &mut self.open {
+            let step = open.step(line);
+            let was_header =
+                open.entry.form == Form::Row && line.kind == Kind::RowRule && !open.after_blank;
+            if step != Step::End {
+                self.count(line.text)?;
+                self.take(&step, line);
+                return Ok(());
+            } else if was_header {
+                self.open = None;
+            }
+        }
+        self.close();
+        self.open(line.label, (line.kind == Kind::Item).then_some(line.indent));
+        self.count(line.text)
+    }
+
+    /// Gives `line` to the open entry. If it has a field's label, it is also an entry of its own.
+    fn take(&mut self, step: &Step, line: &Line) {
+        self.open.iter_mut().for_each(|open| open.take(step, line));
+        let nested = line.label.and_then(|label| Entry::new(label, self.section));
+        let nested = nested.filter(|entry| entry.fit < Fit::Stack);
+        self.entries.extend(nested.map(|entry| Entry { form: Form::Nested, ..entry }));
+    }
+
+    fn heading(&mut self, level: usize, title: &str) -> Result<()> {
+        let topic = match label::topic(title) {
+            // A plan's own title may mention the constitution.
+            Topic::Constitution if level == 1 => Topic::Other,
+            topic => topic,
+        };
+        let in_context = self.section.topic == Topic::TechnicalContext;
+        let starts_section = level <= self.section.level.max(2)
+            || topic == Topic::Constitution
+            || topic == Topic::TechnicalContext && !in_context;
+        if starts_section {
+            self.section = Section { number: self.section.number + 1, topic, level };
+        } else if in_context {
+            self.open(Label::of_heading(title), None);
+        }
+        self.count(title)
+    }
+
+    /// Whether this section is a technical context with every field, which nothing can outrank.
+    fn has_every_field(&self) -> bool {
+        let own = || self.entries.iter().rev().take_while(|entry| entry.section == self.section);
+        self.section.topic == Topic::TechnicalContext
+            && Field::ALL.iter().all(|&field| own().any(|entry| entry.field == field))
+    }
+}
+
+pub fn entries(prose: &mut Prose) -> Result<Vec<Entry>> {
+    let mut gatherer = Gatherer::default();
     for line in prose {
         if let Some((level, title)) = markdown::heading(&line.text) {
-            entries.extend(open.take());
-            let title = title.to_str_lossy();
-            let (is_context, is_constitution) = label::section_kind(&title);
-            let is_constitution = is_constitution && level > 1;
-            if level <= section.level.max(2) || is_context && !section.is_context || is_constitution
-            {
-                // Nothing later can outrank a technical context that has every field.
-                if section.is_context && is_complete(&entries, section) {
-                    break;
-                }
-                section =
-                    Section { number: section.number + 1, is_context, is_constitution, level };
-            } else if section.is_context && title.len() <= LONGEST_LABEL {
-                let (label, value) = title.split_once(is_colon).unwrap_or((&title, ""));
-                let labelled = Some((label, Form::Heading, value.trim()));
-                open = Entry::new(
-                    &Shape {
-                        indent: 0,
-                        is_item: false,
-                        text: &title,
-                        labelled,
-                        field: label::field(label),
-                    },
-                    section,
-                );
+            gatherer.close();
+            if level <= gatherer.section.level.max(2) && gatherer.has_every_field() {
+                break;
             }
-        } else if !section.is_constitution && (open.is_some() || may_start_entry(&line.text)) {
-            let text = line.text.to_str_lossy();
-            let shape = Shape::of(&text);
-            if open.as_mut().is_some_and(|entry| entry.take(&shape)) {
-                entries.extend(
-                    Entry::new(&shape, section)
-                        .filter(|entry| entry.fit != Fit::Part)
-                        .map(|entry| Entry { form: Form::Nested, ..entry }),
-                );
-            } else {
-                entries.extend(open.take());
-                if shape.text.starts_with('|') && is_rule(shape.text) {
-                    // The row before was a table's header, whatever its first cell said.
-                    entries
-                        .pop_if(|entry| entry.form == Form::Row && entry.line + 1 == line.number);
-                }
-                open =
-                    Entry::new(&shape, section).map(|entry| Entry { line: line.number, ..entry });
-            }
+            gatherer.heading(level, &title.to_str_lossy())?;
+        } else if gatherer.section.topic != Topic::Constitution
+            && (gatherer.open.is_some() || line::may_have_label(&line.text))
+        {
+            gatherer.line(&Line::classify(&line.text.to_str_lossy()))?;
         }
     }
-    entries.extend(open);
-    entries
+    gatherer.close();
+    Ok(gatherer.entries)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_entry_takes_the_lines_that_continue_it() {
+        for (plan, expected) in [
+            ("**Storage**: a\nb\n\nc", "Storage=a b"),
+            ("**Storage**: a\n**Scale**: b\nc", "Storage=a"),
+            ("**Storage**:\n\nBackend:\n- a\n  b\n  - c", "Storage= 0:Backend: 1:a b 3:c"),
+            ("**Storage**: a\n\n- b", "Storage=a"),
+            ("- **Storage**:\n  - a\n- b", "Storage= 3:a"),
+            ("**Storage**:\n| Kind | Use |\n|---|---|\n| a | b |", "Storage= 1:a (b)"),
+            ("| Storage | Size |\n|---|---|\n| Testing | a |", "Testing=a"),
+            ("**Storage**:\n- Testing: a", "Testing=a / Storage= 1:Testing: a"),
+            ("**存储**：数据\n目录", "存储=数据目录"),
+            ("## Technical Context\n### Storage\n\na\n### Scale\nb", "Storage=a"),
+            ("## Constitution Check\n**Testing**: a", ""),
+        ] {
+            let show = |entry: &Entry| {
+                let items = entry.items.iter().map(|item| format!(" {}:{}", item.depth, item.text));
+                format!("{}={}{}", entry.label, entry.inline, items.collect::<String>())
+            };
+            let entries = entries(&mut Prose::new(plan.as_bytes())).unwrap();
+            assert_eq!(entries.iter().map(show).collect::<Vec<_>>().join(" / "), expected);
+        }
+    }
 }

@@ -4,7 +4,7 @@
 
 use shared::word::is_one_of;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Field {
     Language,
     Dependencies,
@@ -14,8 +14,19 @@ pub enum Field {
     ProjectType,
 }
 
+impl Field {
+    pub const ALL: [Self; 6] = [
+        Self::Language,
+        Self::Dependencies,
+        Self::Storage,
+        Self::Testing,
+        Self::Platform,
+        Self::ProjectType,
+    ];
+}
+
 /// How surely a label means its field, the surest first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fit {
     /// The template's label, which means nothing else.
     Distinct,
@@ -25,8 +36,26 @@ pub enum Fit {
     Substitute,
     /// Means the field only among other fields.
     Loose,
-    /// Names the system or a part of it: its technology stands in for absent dependencies.
+    /// Names all of the technology, which stands in for absent dependencies.
+    Stack,
+    /// Names a part of the system. In the technical context, it stands in as `Stack` does.
     Part,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Meaning {
+    pub field: Field,
+    pub fit: Fit,
+}
+
+/// What a section is about.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Topic {
+    #[default]
+    Other,
+    TechnicalContext,
+    /// The constitution check has items called Testing and Architecture that are no fields.
+    Constitution,
 }
 
 /// A name that ends in `*` may go on.
@@ -57,8 +86,13 @@ const LABELS: &[(Field, Fit, &str)] = &[
     ),
     (
         Field::Dependencies,
+        Fit::Stack,
+        "techstack technologystack technicalstack 技术栈 技術棧 技術スタック 기술스택 stacktecnologico stacktechnique",
+    ),
+    (
+        Field::Dependencies,
         Fit::Part,
-        "stack techstack frontend backend 技术栈 前端 后端 後端 フロントエンド バックエンド 프론트엔드 백엔드",
+        "stack frontend backend 前端 后端 後端 フロントエンド バックエンド 프론트엔드 백엔드",
     ),
     (
         Field::Storage,
@@ -101,16 +135,18 @@ const LABELS: &[(Field, Fit, &str)] = &[
     ),
 ];
 
-const CONTEXT_TITLES: &str = "technicalcontext techstack technologystack technicalstack 技术上下文 技术背景 技術背景 技術上下文 技術脈絡 \
-    技术栈 技術コンテキスト 技術的コンテキスト 技術スタック 기술컨텍스트 기술적맥락 기술스택 contextotecnico contextetechnique техническийконтекст";
+const CONTEXT_TITLES: &str = "technicalcontext techstack technologystack technicalstack contextotecnico contextetechnique \
+    技术上下文 技术背景 技術背景 技術上下文 技術脈絡 \
+    技术栈 技術コンテキスト 技術的コンテキスト 技術スタック 기술컨텍스트 기술적맥락 기술스택 техническийконтекст";
 const CONSTITUTION_TITLES: &str =
     "constitution constitucion constituicao 宪法 憲法 宪章 憲章 章程 헌법";
 /// Words that sort dependencies into groups, and are none themselves.
 const GROUPS: &str = "backend frontend client server api web mobile ui runtime dev development build core existing new added \
-    testing test tests tooling infrastructure shared optional framework 现有 新增 バックエンド フロントエンド 백엔드 프론트엔드";
+    testing test tests tooling infrastructure shared optional framework dependencies deps 现有 新增 バックエンド フロントエンド 백엔드 프론트엔드";
 
+/// `Lenguaje / Versión` as `lenguaje/version`.
 fn fold(text: &str) -> String {
-    let plain = |c| match c {
+    let without_accent = |c| match c {
         'á' | 'à' | 'â' | 'ã' | 'ä' => 'a',
         'é' | 'è' | 'ê' => 'e',
         'í' => 'i',
@@ -121,52 +157,58 @@ fn fold(text: &str) -> String {
         _ => c,
     };
     let mut folded = String::with_capacity(text.len());
-    folded.extend(
-        text.to_lowercase()
-            .chars()
-            .map(plain)
-            .filter(|&c| c.is_alphabetic() || matches!(c, '/' | '&' | '・')),
-    );
+    for c in text.chars() {
+        match c {
+            'a'..='z' | 'A'..='Z' | '/' | '&' | '・' => folded.push(c.to_ascii_lowercase()),
+            _ if c.is_ascii() => {}
+            _ => folded.extend(
+                c.to_lowercase().map(without_accent).filter(|&c| c.is_alphabetic() || c == '/'),
+            ),
+        }
+    }
     folded
 }
 
-fn lookup(folded: &str) -> Option<(Field, Fit)> {
-    let is_it = |name: &[u8]| {
-        name.strip_suffix(b"*")
-            .map_or(name == folded.as_bytes(), |start| folded.as_bytes().starts_with(start))
+fn lookup(name: &str) -> Option<Meaning> {
+    let folded = fold(name);
+    let matches = |known: &[u8]| match known.strip_suffix(b"*") {
+        Some(start) => folded.as_bytes().starts_with(start),
+        None => folded.as_bytes() == known,
     };
-    // No name that may go on is shorter than six bytes, and a search is quicker than a split.
+    // A search is quicker than a split, and no name that may go on is shorter than six bytes.
     let start = (0..=6).rev().find_map(|end| folded.get(..end))?;
-    LABELS
-        .iter()
-        .find(|(.., names)| {
-            names.contains(start) && names.as_bytes().split(|&b| b == b' ').any(is_it)
-        })
-        .map(|&(field, fit, _)| (field, fit))
+    let lists_it =
+        |names: &str| names.contains(start) && names.as_bytes().split(|&b| b == b' ').any(matches);
+    LABELS.iter().find(|(.., names)| lists_it(names)).map(|&(field, fit, _)| Meaning { field, fit })
 }
 
 /// The field that `label` names: alone, with a qualifier in brackets, or in two languages.
-pub fn field(label: &str) -> Option<(Field, Fit)> {
+pub fn meaning(label: &str) -> Option<Meaning> {
     let mut parts = label.split(['(', ')', '（', '）']);
     let head = parts.next()?;
     // In brackets after an English label, a field's name is a qualifier: `Constraints (storage)`.
     let translation = parts.next().filter(|_| !head.is_ascii());
-    let own =
-        [Some(head), translation].into_iter().flatten().filter_map(|part| lookup(&fold(part)));
-    own.min_by_key(|(_, fit)| *fit).or_else(|| {
+    let meanings = [lookup(head), translation.and_then(lookup)];
+    meanings.into_iter().flatten().min_by_key(|meaning| meaning.fit).or_else(|| {
         let (first, second) = head.split_once(" / ").or(head.split_once('/'))?;
-        lookup(&fold(first)).or_else(|| lookup(&fold(second)).filter(|_| !first.is_ascii()))
+        lookup(first).or_else(|| lookup(second).filter(|_| !first.is_ascii()))
     })
 }
 
-/// Whether a heading is that of the technical context, and whether that of the constitution check,
-/// which has items called Testing and Architecture that are no fields.
-pub fn section_kind(title: &str) -> (bool, bool) {
+pub fn topic(title: &str) -> Topic {
     let title = fold(title);
+    // Most titles are ASCII, and cannot hold the names in other scripts, which are listed last.
     let mentions = |names: &str| {
-        names.split_ascii_whitespace().any(|name| name.len() <= title.len() && title.contains(name))
+        let possible = |name: &&str| name.is_ascii() || !title.is_ascii();
+        names.split_ascii_whitespace().take_while(possible).any(|name| title.contains(name))
     };
-    (mentions(CONTEXT_TITLES), mentions(CONSTITUTION_TITLES))
+    if mentions(CONSTITUTION_TITLES) {
+        Topic::Constitution
+    } else if mentions(CONTEXT_TITLES) {
+        Topic::TechnicalContext
+    } else {
+        Topic::Other
+    }
 }
 
 pub fn before_brackets(text: &str) -> &str {
@@ -181,4 +223,26 @@ pub fn is_group(label: &str) -> bool {
     };
     let head = before_brackets(label);
     is_one(head) || head.split(' ').all(is_one)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_label_is_known_however_it_is_spelled() {
+        let means = |field, fit| Some(Meaning { field, fit });
+        for (label, expected) in [
+            ("Language / Version", means(Field::Language, Fit::Distinct)),
+            ("LENGUAJE/VERSIÓN", means(Field::Language, Fit::Distinct)),
+            ("Primary Dependency (new)", means(Field::Dependencies, Fit::Distinct)),
+            ("数据 (Storage)", means(Field::Storage, Fit::Common)),
+            ("Testing / QA", means(Field::Testing, Fit::Common)),
+            ("Tech Stack", means(Field::Dependencies, Fit::Stack)),
+            ("Constraints (storage)", None),
+            ("Storage limits", None),
+        ] {
+            assert_eq!(meaning(label), expected, "{label}");
+        }
+    }
 }

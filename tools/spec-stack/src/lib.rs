@@ -1,8 +1,16 @@
 //! `spec-stack`: read the technology out of a plan.
+//!
+//! A plan passes through these modules in turn. `line` classifies each line, with the names in
+//! `label`; `entry` gathers the lines of each field; `stack` chooses among the entries; and `value`
+//! turns one into a text, or `list` and `clause` into dependencies. `history` and `render` then
+//! write `MARKDOWN`.
 
 mod args;
+mod clause;
 mod entry;
+mod history;
 mod label;
+mod line;
 mod list;
 mod render;
 mod stack;
@@ -10,12 +18,11 @@ mod value;
 
 use std::path::Path;
 
-use shared::project::{self, Need, Project, Reach, Role};
-use shared::{Args, Context, Error, Record, Reply, Result, input, key, record, text};
+use shared::project::{self, Need, Project, Role};
+use shared::{Args, Context, Record, Reply, Result, input, key, record, text};
 
+use render::Plan;
 use stack::Stack;
-
-const RECENT_FEATURES: usize = 3;
 
 /// Runs the tool on the arguments of this process.
 pub fn main() -> std::process::ExitCode {
@@ -26,19 +33,20 @@ fn run(args: Args, cx: &mut Context) -> Result<Reply> {
     let options = args::parse(args)?;
     let piped = cx.read_name(options.dash)?;
     let project = Project::open(cx)?;
-    let (file, context) = match options.from {
-        Some(path) if input::is_dash(&path) => (None, Record::new()),
-        Some(path) => (Some(project::absolute(&path)?), Record::new()),
+    let (file, feature) = match options.from {
+        Some(path) if input::is_dash(&path) => (None, None),
+        Some(path) => (Some(project::absolute(&path)?), None),
         None => {
             let feature = project.feature(cx, options.feature.or(piped).as_deref(), Need::Read)?;
-            (Some(project.document(&feature.dir, Role::Plan)), project.feature_keys(&feature)?)
+            (Some(project.document(&feature.dir, Role::Plan)), Some(feature))
         }
     };
+    let context = feature.as_ref().map_or(Ok(Record::new()), |f| project.feature_keys(f))?;
     let plan = file.as_deref().map_or_else(|| cx.stdin_text(), input::read_document)?;
     let source = file.as_deref().unwrap_or(Path::new(input::STDIN));
-    let stack = Stack::of(&plan);
+    let stack = Stack::of(&plan).map_err(|e| e.at(source.display()))?;
     cx.warn_of_encoding(&plan, source);
-    cx.warn_of(&stack.doubts, source);
+    cx.warn_of(&stack.warnings, source);
     if !stack.has_fields {
         cx.warn(format!(
             "{} has none of the fields, such as **Language/Version**",
@@ -59,38 +67,13 @@ fn run(args: Args, cx: &mut Context) -> Result<Reply> {
         return Ok(Reply::document(text::fields(&keys).into_bytes()));
     }
     if cx.wants_key(key::MARKDOWN) {
-        let relative = file.as_deref().map(|file| project.relative(file).to_string_lossy());
-        let recent = recent(&project, source, &stack, cx)?;
-        keys.insert(
-            key::MARKDOWN.into(),
-            render::markdown(&stack, relative.as_deref(), &recent).into(),
-        );
+        let plan = Plan {
+            feature: feature.and_then(|f| Some(f.dir.file_name()?.to_string_lossy().into_owned())),
+            path: file.as_deref().map(|file| project.relative(file).to_string_lossy().into_owned()),
+            stack,
+        };
+        keys.insert(key::MARKDOWN.into(), history::markdown(&project, &plan, source, cx)?.into());
     }
     keys.extend(context);
     Ok(Reply::new(keys))
-}
-
-/// The last features that have a plan, with what each uses. `stack` is that of the plan `known`.
-fn recent(
-    project: &Project,
-    known: &Path,
-    stack: &Stack,
-    cx: &mut Context,
-) -> Result<Vec<(String, String)>> {
-    let mut recent = vec![];
-    for feature in project.listing(Reach::OutsideContainers)?.features.iter().rev() {
-        let file = project.document(&project.specs()?.join(&feature.path), Role::Plan);
-        let summary = if file == known {
-            Some(render::summary(stack))
-        } else {
-            let plan =
-                input::try_read_text(&file).inspect_err(|error: &Error| cx.warn(error.to_string()));
-            plan.ok().flatten().map(|plan| render::summary(&Stack::of(&plan)))
-        };
-        recent.extend(summary.map(|summary| (feature.id().into_owned(), summary)));
-        if recent.len() == RECENT_FEATURES {
-            break;
-        }
-    }
-    Ok(recent)
 }

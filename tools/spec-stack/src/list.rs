@@ -1,149 +1,163 @@
-//! From an entry's text to a list of dependencies.
+//! From an entry to a list of dependencies.
+//!
+//! ```text
+//! **Primary Dependencies**: chi, no ORM. It stays small.     chi
+//! - Frontend: Vue, Vite                                      Vue and Vite: Frontend is a group
+//! - sqlc: queries, models                                    one dependency with its description
+//!   - pinned                                                 added to that, in brackets
+//! ```
 
-use crate::entry::Entry;
+use crate::clause::{self, Clause, Kind, Mark, is_version, is_versioned, outside_brackets};
+use crate::entry::{Entry, Item};
 use crate::label::{self, before_brackets};
-use crate::value::{clean, is_void};
-
-/// How a clause starts that says what is not used.
-const DENIALS: &str =
-    "no |not |nothing |sin |sem |无需|无新|無需|無新|不引入|不新增|不使用|不需|不依";
-/// How it ends, in the languages that deny last.
-const LATE_DENIALS: &str = "なし|不使用|不要|없음";
+use crate::line::is_colon;
+use crate::value::{after_unchanged, clean, is_void};
 
 pub fn dependencies(entry: &Entry) -> Vec<String> {
-    let (mut list, inline) = (vec![], clean(&entry.inline));
-    let announces =
-        inline.ends_with([':', '：']) && !entry.items.is_empty() && split(&inline).len() == 1;
-    if !is_void(&inline) && !announces {
-        let parts = split(&inline).into_iter();
-        list.extend(parts.map(|part| ungroup(part, false).unwrap_or(part).to_owned()));
+    let inline = clean(&entry.inline);
+    let only_announces_list = inline.ends_with(is_colon)
+        && !entry.items.is_empty()
+        && clause::clauses(&inline).count() == 1;
+    let mut list = vec![];
+    if !is_void(&inline) && !only_announces_list {
+        list.extend(names(&inline).into_iter().map(str::to_owned));
     }
-    let items: Vec<_> = entry.items.iter().map(|(indent, item)| (*indent, clean(item))).collect();
-    let groups = items.iter().filter_map(|(_, item)| ungroup(item, false));
-    let among_groups = groups.filter(|members| !members.is_empty()).count() >= 2;
-    // The indentation of the last item that was itself a dependency.
-    let mut parent: Option<usize> = None;
-    for (i, (indent, item)) in items.iter().enumerate() {
-        let has_children = items.get(i + 1).is_some_and(|(next, _)| next > indent);
-        if let Some(last) =
-            list.last_mut().filter(|_| parent.is_some_and(|parent| *indent > parent))
-        {
-            *last += &format!(" ({item})");
-            continue;
-        }
-        parent = None;
-        let members = ungroup(item, among_groups);
-        let text = members.unwrap_or(item);
-        if is_void(text) || has_children && (item.ends_with([':', '：']) || label::is_group(item))
-        {
-            continue;
-        }
-        // `axum: HTTP, routing` is one dependency and its description; `axum, sqlx` is two.
-        let parts = split(text);
-        let Some(first) = parts.first() else { continue };
-        if members.is_none() && is_described(first) {
-            list.push(text.to_owned())
-        } else {
-            list.extend(parts.into_iter().map(str::to_owned))
-        }
-        parent = members.is_none().then_some(*indent);
-    }
-    list.retain(|item| !is_void(item));
+    list.extend(of_items(&entry.items));
+    list.retain(|dependency| !is_void(dependency));
     list
 }
 
-fn is_described(text: &str) -> bool {
-    outside_brackets(text).any(|(at, c)| {
+/// What the clauses of a sentence have been so far.
+#[derive(Clone, Copy, PartialEq)]
+enum Reading {
+    Names,
+    /// The remark after a name's dash, which may have commas of its own.
+    Remark,
+    Denial,
+    Prose,
+}
+
+/// The names that running `text` lists, without its prose, its remarks and what it denies.
+fn names(text: &str) -> Vec<&str> {
+    let (mut names, mut reading, mut expects_prose) = (vec![], Reading::Names, false);
+    for Clause { text, mark } in clause::clauses(after_unchanged(text).unwrap_or(text)) {
+        let text = after_group_label(text, false).unwrap_or(text);
+        reading = match (reading, clause::classify(text, expects_prose)) {
+            (Reading::Prose | Reading::Denial, _) => reading,
+            (_, Kind::Prose) => Reading::Prose,
+            (Reading::Names, Kind::Denial) => Reading::Denial,
+            (_, Kind::Name { name, has_remark })
+                if reading == Reading::Names || has_remark || is_versioned(name) =>
+            {
+                names.push(name);
+                if has_remark { Reading::Remark } else { Reading::Names }
+            }
+            _ => reading,
+        };
+        expects_prose |= mark == Mark::FullStop || reading != Reading::Names;
+        reading = match (reading, mark) {
+            (_, Mark::FullStop | Mark::Semicolon) | (Reading::Denial, Mark::Comma) => {
+                Reading::Names
+            }
+            _ => reading,
+        };
+    }
+    names
+}
+
+fn of_items(items: &[Item]) -> Vec<String> {
+    let items: Vec<_> =
+        items.iter().map(|item| Item { text: clean(&item.text), ..*item }).collect();
+    let members = items.iter().filter_map(|item| after_group_label(&item.text, false));
+    let among_groups = members.filter(|members| !members.is_empty()).count() >= 2;
+    let mut list: Vec<String> = vec![];
+    // The depth of the last item, if that was itself a dependency.
+    let mut dependency_depth: Option<usize> = None;
+    for (index, Item { depth, text }) in items.iter().enumerate() {
+        if dependency_depth.is_some_and(|parent| *depth > parent)
+            && let Some(last) = list.last_mut()
+        {
+            *last += &format!(" ({text})");
+            continue;
+        }
+        dependency_depth = None;
+        let members = after_group_label(text, among_groups);
+        let heads_a_list = items.get(index + 1).is_some_and(|next| next.depth > *depth)
+            && (text.ends_with(is_colon) || label::is_group(text));
+        if heads_a_list || is_void(members.unwrap_or(text)) {
+            continue;
+        }
+        let found = match members {
+            Some(members) => names(members),
+            None if is_described(text) => vec![text.as_str()],
+            None => names(text),
+        };
+        if members.is_none() && !found.is_empty() {
+            dependency_depth = Some(*depth);
+        }
+        list.extend(found.into_iter().map(str::to_owned));
+    }
+    list
+}
+
+/// Whether `item` is one dependency and its description, as `axum: HTTP, routing` is.
+fn is_described(item: &str) -> bool {
+    let Some(Clause { text, .. }) = clause::clauses(item).next() else { return false };
+    let starts_description = |(at, c): (usize, char)| {
         "—–：".contains(c) || [": ", " - ", " for "].iter().any(|mark| text[at..].starts_with(mark))
-    })
+    };
+    outside_brackets(text).any(starts_description)
+        && !clause::is_denial(text)
+        && after_unchanged(text).is_none()
 }
 
 /// What follows the label of `text`, if that names a group (`Plugin: a 1.2, b`) and not a
-/// dependency (`axum: HTTP`). In doubt it is a dependency, so that no name is lost.
-pub fn ungroup(text: &str, among_groups: bool) -> Option<&str> {
-    let (at, mark) = outside_brackets(text).find(|(_, c)| ":：—".contains(*c))?;
+/// dependency (`axum: HTTP`). Where that is unclear it is a dependency, so that no name is lost.
+pub fn after_group_label(text: &str, among_groups: bool) -> Option<&str> {
+    let (at, mark) = outside_brackets(text).find(|(_, c)| matches!(c, ':' | '：' | '—'))?;
     let (label, rest) = (&text[..at], &text[at + mark.len_utf8()..]);
     let members = rest.trim();
     if label::is_group(label) {
         return Some(members);
     }
     let label = before_brackets(label);
-    if mark == '—'
-        || mark == ':' && !rest.starts_with(' ')
-        || label.contains(['`', '@', '.'])
-        || label.split(' ').any(is_version)
-    {
-        return None;
-    }
+    let is_label = mark == '：' || mark == ':' && rest.starts_with(' ');
+    let is_package = label.contains(['`', '@', '.']) || label.split(' ').any(is_version);
     // Packages have ASCII names, often in lower case.
-    let is_group = if label.contains(|c: char| c.is_alphabetic() && !c.is_ascii()) {
+    let is_group = if !is_label || is_package {
+        false
+    } else if label.contains(|c: char| c.is_alphabetic() && !c.is_ascii()) {
         members.starts_with(|c: char| c.is_ascii())
     } else {
-        label.starts_with(char::is_uppercase) && (among_groups || are_names(&split(members)))
+        label.starts_with(char::is_uppercase) && (among_groups || lists_packages(members))
     };
     is_group.then_some(members)
 }
 
-fn is_version(word: &str) -> bool {
-    word.trim_start_matches(['v', '^', '~', '>', '=']).starts_with(|c: char| c.is_ascii_digit())
-}
-
-/// Whether `parts` read as the names of packages rather than as a description.
-fn are_names(parts: &[&str]) -> bool {
+/// Whether `text` reads as the names of packages rather than as a description.
+fn lists_packages(text: &str) -> bool {
+    let parts: Vec<_> = clause::clauses(text).map(|clause| clause.text).collect();
     let is_name = |part: &&str| part.starts_with(|c: char| c.is_uppercase() || "`@".contains(c));
-    let is_versioned = |part: &&str| {
-        let words = part.split(' ').take(4).take_while(|word| !word.starts_with('('));
-        words.skip(1).any(|word| is_version(word) && word.contains('.'))
-    };
     parts.len() >= 3 && parts.iter().all(is_name)
         || parts.first().is_some_and(|first| is_name(first) && is_versioned(first))
 }
 
-/// The characters of `text` that are in neither brackets nor backticks.
-fn outside_brackets(text: &str) -> impl Iterator<Item = (usize, char)> {
-    let (mut depth, mut in_code) = (0_usize, false);
-    text.char_indices().filter(move |&(_, c)| {
-        match c {
-            '`' => in_code = !in_code,
-            _ if in_code => {}
-            '(' | '[' | '{' | '（' | '【' | '「' => depth += 1,
-            ')' | ']' | '}' | '）' | '】' | '」' => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        depth == 0 && !in_code
-    })
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-fn separates(before: &str, mark: char, after: &str) -> bool {
-    match mark {
-        // Without a space after it, a comma may be part of a number or a range: `1,000`, `>=2,<3`.
-        ',' => !after.starts_with(|c: char| c.is_ascii_digit() || "<>=!".contains(c)),
-        '+' => before.ends_with([' ', '）']) && after.starts_with(' '),
-        '.' => {
-            after.starts_with(' ')
-                && !["e.g", "i.e", " vs", "incl"].iter().any(|short| before.ends_with(short))
+    #[test]
+    fn running_text_gives_only_its_names() {
+        for (text, expected) in [
+            ("leaflet — no new package. Tiles come from the cache, which is there.", "leaflet"),
+            ("axum — HTTP, routing, sqlx — queries, tokio 1.4", "axum/sqlx/tokio 1.4"),
+            ("chi. Parsing reuses `lex`, `Walker`; pgx", "chi/pgx"),
+            ("chi, no ORM, notify", "chi/notify"),
+            ("Unchanged from 002 (chi, pgx)", "chi/pgx"),
+            ("Reuses chi, pgx", "chi/pgx"),
+            ("Backend: chi. Frontend: Lit", "chi/Lit"),
+        ] {
+            assert_eq!(names(text).join("/"), expected);
         }
-        _ => "、，；;。".contains(mark),
     }
-}
-
-/// The things that `text` lists, without those that it denies.
-fn split(text: &str) -> Vec<&str> {
-    let marks = outside_brackets(text)
-        .filter(|&(at, c)| separates(&text[..at], c, &text[at + c.len_utf8()..]));
-    let (mut parts, mut start, mut denied) = (vec![], 0, false);
-    for (at, mark) in marks.chain([(text.len(), ',')]) {
-        let part = text[start..at].trim();
-        let part = part.strip_prefix("and ").unwrap_or(part).trim_end_matches(['.', ':']);
-        let clause = before_brackets(part).to_lowercase();
-        denied |= DENIALS.split('|').any(|denial| clause.starts_with(denial));
-        let denied_late = LATE_DENIALS.split('|').any(|denial| clause.ends_with(denial));
-        if !denied && !denied_late && !part.is_empty() {
-            parts.push(part);
-        }
-        // This comma only enumerates, so the denial goes on.
-        denied &= mark == '、';
-        start = at + mark.len_utf8();
-    }
-    parts
 }

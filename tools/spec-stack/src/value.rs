@@ -2,6 +2,9 @@
 
 use std::borrow::Cow;
 
+use shared::word::is_one_of;
+
+use crate::clause;
 use crate::entry::Entry;
 
 const UNFILLED: &str = "needs clarification|tbd|todo|需要澄清|需要釐清|待定|要確認|要明確化|\
@@ -13,33 +16,72 @@ const NOTHING: &str = "n/a|n.a|na|none|none required|none needed|none new|none a
     无|無|不适用|不適用|なし|該当なし|없음|해당 없음|해당없음|\
     ninguno|ninguna|ninguna nueva|no aplica|nenhum|nenhuma|nenhuma nova|não se aplica|aucun|нет";
 
-/// Whether `text` says that there is nothing, or nothing yet.
+/// How a value starts that says the feature changes nothing here.
+const UNCHANGED: &str = "unchanged|no changes|no change|same as|as before|nothing new|\
+    sin cambios|sem alterações|sem mudanças|不变|不變|无变化|无变更|変更なし|변경 없음";
+
+/// Whether `text` says that there is nothing, nothing new, or nothing yet.
 pub fn is_void(text: &str) -> bool {
-    let text = text.to_lowercase();
-    let bare = text.trim_start_matches(['[', '`', '_', '*', '【']);
-    if text.starts_with('[') && !text.contains("](") {
-        let inside = text.split(']').next().unwrap_or_default();
-        if PLACEHOLDER.split('|').chain(UNFILLED.split('|')).any(|sign| inside.contains(sign)) {
-            return true;
-        }
-    }
-    // A remark may follow, set off by punctuation. Further words make it a sentence: "None of the…".
-    let ends_there = |rest: &str| {
-        !rest.trim_start().starts_with(char::is_alphanumeric)
-            && !rest.strip_prefix(['-', '.']).is_some_and(|r| r.starts_with(char::is_alphanumeric))
-    };
-    let is_remark = |rest: &str| rest.starts_with(' ') && !rest.contains(';');
-    // A search for the first word is quicker than a split, and settles most values.
-    let start = bare.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
-    let starts_it =
-        |word: &[u8]| bare.as_bytes().starts_with(word) && ends_there(&bare[word.len()..]);
+    let lower = text.to_lowercase();
+    let says_no_more = |rest: &str| rest.is_empty() || clause::is_denial(rest);
     !text.contains(char::is_alphanumeric)
-        || [UNFILLED, NOTHING].iter().any(|words| {
-            words.contains(start) && words.as_bytes().split(|&b| b == b'|').any(starts_it)
-        })
-        || ["n/a", "needs clarification"]
-            .iter()
-            .any(|word| bare.strip_prefix(word).is_some_and(is_remark))
+        || is_placeholder(&lower)
+        || says_nothing(lower.trim_start_matches(['[', '`', '_', '*', '【']))
+        || after_unchanged(text).is_some_and(says_no_more)
+}
+
+/// `[e.g., Python 3.11]`, but no link.
+fn is_placeholder(lower: &str) -> bool {
+    if !lower.starts_with('[') || lower.contains("](") {
+        return false;
+    }
+    let inside = lower.split(']').next().unwrap_or_default();
+    PLACEHOLDER.split('|').chain(UNFILLED.split('|')).any(|sign| inside.contains(sign))
+}
+
+/// `n/a`, perhaps with a remark that is set off by punctuation. Further words make it a sentence:
+/// `none of the others`.
+fn says_nothing(lower: &str) -> bool {
+    let ends_there = |rest: &str| {
+        let is_compound =
+            rest.strip_prefix(['-', '.']).is_some_and(|r| r.starts_with(char::is_alphanumeric));
+        !is_compound && !rest.trim_start().starts_with(char::is_alphanumeric)
+    };
+    // These two start no sentence, so any remark may follow them, but not a second value.
+    let has_remark = |phrase: &str| {
+        lower.strip_prefix(phrase).is_some_and(|rest| rest.starts_with(' ') && !rest.contains(';'))
+    };
+    [UNFILLED, NOTHING].iter().any(|phrases| after_phrase(lower, phrases).any(ends_there))
+        || has_remark("n/a")
+        || has_remark("needs clarification")
+}
+
+/// For each of the `|`-separated `phrases` that `text` starts with, in either case: what follows it.
+pub fn after_phrase<'a>(text: &'a str, phrases: &'a str) -> impl Iterator<Item = &'a str> {
+    // A search for the start is quicker than a split, and settles most texts.
+    let start = text.chars().take(2).take_while(char::is_ascii).collect::<String>();
+    let is_possible = phrases.contains(&start.to_ascii_lowercase());
+    let phrases = if is_possible { phrases } else { "" }.split_terminator('|');
+    phrases.filter_map(|phrase| {
+        let (start, rest) = text.split_at_checked(phrase.len())?;
+        start.eq_ignore_ascii_case(phrase).then_some(rest)
+    })
+}
+
+/// What `text` goes on to say, if it starts by saying that nothing changes. That is `chi, pgx` for
+/// `Unchanged from 002 (chi, pgx)`, and nothing for `same as before`.
+pub fn after_unchanged(text: &str) -> Option<&str> {
+    let rest = after_phrase(text.trim_start_matches(['_', '*']), UNCHANGED).next()?;
+    let is_mark = |c| "—–:：(（;；,，.。".contains(c);
+    let (reference, rest) = rest.split_at(rest.find(is_mark).unwrap_or(rest.len()));
+    let points_back = !reference.contains(char::is_alphanumeric)
+        || reference.split([' ', '`', '[']).any(|word| {
+            word.starts_with('0') || is_one_of(word.as_bytes(), "before existing previous feature")
+        });
+    let rest = rest.trim_end_matches(['.', '。']);
+    let in_brackets = rest.strip_prefix(['(', '（']).and_then(|r| r.strip_suffix([')', '）']));
+    let rest = in_brackets.unwrap_or(rest);
+    points_back.then(|| rest.trim_start_matches(|c| c == ' ' || c != '(' && is_mark(c)))
 }
 
 /// `text` without bold marks, outside code, and with single spaces.
@@ -63,7 +105,7 @@ fn unbold(text: &str) -> String {
 
 /// The entry as one text.
 pub fn text(entry: &Entry) -> Option<String> {
-    let parts = [&entry.inline].into_iter().chain(entry.items.iter().map(|(_, item)| item));
+    let parts = [&entry.inline].into_iter().chain(entry.items.iter().map(|item| &item.text));
     let mut whole = String::new();
     for part in parts.map(|part| clean(part)).filter(|part| !is_void(part)) {
         if !whole.is_empty() {
@@ -72,4 +114,27 @@ pub fn text(entry: &Entry) -> Option<String> {
         whole += &part;
     }
     (!whole.is_empty()).then_some(whole)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_value_that_names_nothing_is_void() {
+        for (text, expected) in [
+            ("N/A", true),
+            ("None (std only)", true),
+            ("[e.g., pytest]", true),
+            ("unchanged — nothing new.", true),
+            ("Same as feature 002", true),
+            ("No changes.", true),
+            ("Unchanged (PostgreSQL 17)", false),
+            ("Same as the production database", false),
+            ("None of our own", false),
+            ("[SQLite](https://example.com/e.g)", false),
+        ] {
+            assert_eq!(is_void(text), expected, "{text}");
+        }
+    }
 }

@@ -1,0 +1,197 @@
+//! Reading one line of a plan: what kind it is, and the label that it starts with.
+//!
+//! ```text
+//! line  = indentation [bullet] (bold | row | plain | text)
+//! bold  = "**" label "**" [qualifier] ":" value  |  "**" label ":**" value
+//!       | "**" label ":" value "**"  |  "**" label "**" [dash value]
+//! row   = "|" label "|" value "|" ...
+//! plain = label ":" value           a short label, without the punctuation of a sentence
+//! ```
+//!
+//! `- **Storage** (new): SQLite` is an `Item` whose label is the `Bold` "Storage", with the value
+//! "SQLite". The label means the field `Storage`; `**Scale**: small` has a label that means none.
+
+use bstr::ByteSlice;
+use shared::markdown;
+
+use crate::label::{self, Fit, Meaning};
+
+/// No label is longer, in bytes.
+pub const LONGEST_LABEL: usize = 120;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    Blank,
+    Item,
+    Row,
+    /// `|---|---|`, which makes the row above it a header.
+    RowRule,
+    /// `---`
+    Rule,
+    Text,
+}
+
+/// How a label is written, the clearest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Form {
+    Bold,
+    Row,
+    Plain,
+    Heading,
+    /// As an item in another field's list.
+    Nested,
+}
+
+#[derive(Clone, Copy)]
+pub struct Label<'a> {
+    pub name: &'a str,
+    pub form: Form,
+    /// What follows the label on its line.
+    pub value: &'a str,
+    pub meaning: Option<Meaning>,
+}
+
+pub struct Line<'a> {
+    pub kind: Kind,
+    /// In columns; a tab is four.
+    pub indent: usize,
+    /// Without indentation and bullet.
+    pub text: &'a str,
+    pub label: Option<Label<'a>>,
+}
+
+impl<'a> Label<'a> {
+    fn new(name: &'a str, form: Form, value: &'a str) -> Option<Self> {
+        (name.len() <= LONGEST_LABEL).then(|| Self {
+            name,
+            form,
+            value: value.trim(),
+            meaning: label::meaning(name),
+        })
+    }
+
+    /// `### Storage`, or `### Storage: SQLite`.
+    pub fn of_heading(title: &'a str) -> Option<Self> {
+        let (name, value) = title.split_once(is_colon).unwrap_or((title, ""));
+        Self::new(name, Form::Heading, value).filter(|_| title.len() <= LONGEST_LABEL)
+    }
+}
+
+impl<'a> Line<'a> {
+    pub fn classify(line: &'a str) -> Self {
+        let body = line.trim_start_matches(|c: char| c.is_whitespace() || c == '>');
+        let margin = &line[..line.len() - body.len()];
+        let indent = margin.chars().map(|c| if c == '\t' { 4 } else { 1 }).sum();
+        let item =
+            markdown::list_item(body.as_bytes()).map(|rest| &body[body.len() - rest.len()..]);
+        let text = item.unwrap_or(body).trim();
+        let is_rule = text.len() >= 3 && text.bytes().all(|b| b"-=_*|: ".contains(&b));
+        let kind = match text.as_bytes().first() {
+            None => Kind::Blank,
+            Some(_) if item.is_some() => Kind::Item,
+            Some(b'|') if is_rule => Kind::RowRule,
+            Some(b'|') => Kind::Row,
+            Some(_) if is_rule => Kind::Rule,
+            Some(_) => Kind::Text,
+        };
+        let label = bold_label(text).or_else(|| row_label(text)).or_else(|| plain_label(text));
+        Self { kind, indent, text, label }
+    }
+
+    /// Whether the label names a field wherever it stands, and so cannot be part of a value.
+    pub fn is_surely_a_field(&self) -> bool {
+        self.label.and_then(|label| label.meaning).is_some_and(|meaning| meaning.fit < Fit::Loose)
+    }
+}
+
+/// A quick look that settles most lines: a label is bold from the start, in a row, or before a colon.
+pub fn may_have_label(line: &[u8]) -> bool {
+    const START_OF_WIDE_COLON: u8 = "：".as_bytes()[0];
+    let start = &line[..line.len().min(LONGEST_LABEL)];
+    start.find_byteset([b':', b'|', START_OF_WIDE_COLON]).is_some()
+        || start.iter().take(16).any(|b| matches!(b, b'*' | b'_'))
+}
+
+pub fn is_colon(c: char) -> bool {
+    c == ':' || c == '：'
+}
+
+fn bold_label(text: &str) -> Option<Label<'_>> {
+    let is_emoji_or_space = |c: char| !c.is_ascii() && !c.is_alphanumeric() || c == ' ';
+    let text = text.trim_start_matches(is_emoji_or_space);
+    let mark = ["**", "__"].into_iter().find(|mark| text.starts_with(mark))?;
+    let opened = &text[mark.len()..];
+    let (bold, after) = opened.split_once(mark)?;
+    let in_brackets = |name: &str| name.contains(['(', '（']) && !name.contains([')', '）']);
+    let (name, value) = match bold.split_once(is_colon).filter(|(name, _)| !in_brackets(name)) {
+        Some((name, inside)) if inside.trim().is_empty() => (name, after),
+        Some((name, inside)) => (name, &opened[bold.len() - inside.len()..]),
+        None => (bold, value_after_bold(bold, after.trim_start())?),
+    };
+    Label::new(name, Form::Bold, value)
+}
+
+/// The value in what follows `**name**`, if that makes it a label.
+fn value_after_bold<'a>(name: &str, after: &'a str) -> Option<&'a str> {
+    if after.is_empty() {
+        return Some(after);
+    }
+    if let Some(value) = after.strip_prefix(is_colon) {
+        return Some(value);
+    }
+    if after.trim_start_matches(['*', '_']).starts_with(['(', '（']) {
+        return after.match_indices([')', '）']).take(8).find_map(|(at, _)| {
+            after[at..].trim_start_matches([')', '）', '*', '_', ' ']).strip_prefix(is_colon)
+        });
+    }
+    let value = after.strip_prefix(['—', '–']).or(after.strip_prefix("- "))?;
+    (name.len() <= LONGEST_LABEL && label::meaning(name).is_some()).then_some(value)
+}
+
+pub fn cells(row: &str) -> impl Iterator<Item = &str> {
+    let cells = markdown::table_cells(row.as_bytes()).into_iter().flatten();
+    cells.map(|(at, cell)| &row[at..at + cell.len()])
+}
+
+fn row_label(text: &str) -> Option<Label<'_>> {
+    let mut cells = cells(text);
+    Label::new(cells.next()?, Form::Row, cells.next()?)
+}
+
+fn plain_label(text: &str) -> Option<Label<'_>> {
+    let (name, value) = text.split_once(is_colon)?;
+    let is_sentence = name.len() > LONGEST_LABEL / 2 || name.contains([',', '`', '.', '[']);
+    let is_address = value.starts_with("//");
+    if is_sentence || is_address {
+        return None;
+    }
+    Label::new(name, Form::Plain, value.trim_start_matches(['*', '_']))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_is_classified() {
+        for (text, expected) in [
+            ("  ", "Blank"),
+            ("---", "Rule"),
+            ("|---|", "RowRule"),
+            ("**Storage**: SQLite", "Text Bold Storage=SQLite"),
+            ("- **Storage** (new): SQLite", "Item Bold Storage=SQLite"),
+            ("**Storage:** SQLite", "Text Bold Storage=SQLite"),
+            ("🗄 **Storage** — SQLite", "Text Bold Storage=SQLite"),
+            ("**Storage (now: files)**", "Text Bold Storage (now: files)="),
+            ("| Storage | SQLite | small |", "Row Row Storage=SQLite"),
+            ("> Scale: small", "Text Plain Scale=small"),
+            ("**Never** — not once", "Text"),
+            ("First, this: that", "Text"),
+            ("https://example.com", "Text"),
+        ] {
+            let line = Line::classify(text);
+            let label = line.label.map(|l| format!(" {:?} {}={}", l.form, l.name, l.value));
+            assert_eq!(format!("{:?}{}", line.kind, label.unwrap_or_default()), expected);
+        }
+    }
+}
