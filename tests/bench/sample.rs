@@ -31,48 +31,203 @@ pub fn prompt(faulty: bool) -> String {
     blocks.map(|code| format!("## Step\n\n{}\n```bash\n{code}\n```\n\n", prose(700))).concat()
 }
 
-/// A Spec Kit project with both kinds of script, and this many features of 6 kB a document.
-pub fn project(scratch: &Path, features: usize) -> PathBuf {
-    let dir = scratch.join(format!("p{features}"));
-    if dir.exists() {
-        return dir;
+/// The directory `name`, which `make` fills the first time that it is asked for.
+fn once(scratch: &Path, name: &str, make: impl FnOnce(&Path)) -> PathBuf {
+    let dir = scratch.join(name);
+    if !dir.exists() {
+        fs::create_dir(&dir).unwrap();
+        make(&dir);
+        sh(&dir, "sync");
     }
-    for (name, script) in [(format!("p{features}"), "sh"), ("python".into(), "py")] {
-        sh(
-            scratch,
-            &format!(
-                "test -d {name} || specify init {name} --integration claude --script {script} --ignore-agent-tools"
-            ),
-        );
-    }
-    let fields = "## Technical Context\n\n**Language/Version**: Go 1.24\n**Primary Dependencies**: chi (routing), pgx\n**Storage**: PostgreSQL\n\
-        **Testing**: go test\n**Target Platform**: Linux\n**Project Type**: web\n\n## Design\n\n";
-    let task = |i| {
-        format!(
-            "- [{}] T{i:03} {}[US1] Add the query for the month's orders in db/reports.sql\n",
-            if i <= 20 { 'x' } else { ' ' },
-            if i % 4 == 0 { "" } else { "[P] " }
-        )
+    dir
+}
+
+fn task_text(number: usize) -> String {
+    format!("Add the query for the month's orders in db/report_{number}.sql")
+}
+
+/// The box of a list whose first half is done.
+fn tick(number: usize, count: usize) -> char {
+    if number <= count / 2 { 'x' } else { ' ' }
+}
+
+/// A Spec Kit list, half done, in which three parallel tasks alternate with one that is not.
+pub fn numbered_tasks(count: usize) -> String {
+    let task = |i: usize| {
+        let phase =
+            if i % 20 == 1 { format!("\n## Phase {}: Reports\n\n", i / 20 + 1) } else { "".into() };
+        let parallel = if i.is_multiple_of(4) { "" } else { "[P] " };
+        format!("{phase}- [{}] T{i:03} {parallel}[US1] {}\n", tick(i, count), task_text(i))
     };
-    let tasks = format!(
-        "## Phase 1: Setup\n\n{}\n## Notes\n\n{}",
-        (1..=40).map(task).collect::<String>(),
-        prose(3000)
-    );
-    for i in 1..=features {
-        for (doc, text) in [
-            ("spec", &prose(6000)),
-            ("plan", &(fields.to_owned() + &prose(6000))),
-            ("tasks", &tasks),
-        ] {
-            write(dir.join(format!("specs/{i:03}-monthly-report/{doc}.md")), text);
+    (1..=count).map(task).collect()
+}
+
+pub fn parallel_tasks(count: usize) -> String {
+    (1..=count).map(|i| format!("- [ ] T{i:03} [P] {}\n", task_text(i))).collect()
+}
+
+/// Tasks that can be done only from the last to the first.
+pub fn chained_tasks(count: usize) -> String {
+    let task = |i| format!("- [ ] T{i:03} {} (depends on T{:03})\n", task_text(i), i + 1);
+    (1..count).map(task).collect::<String>() + &format!("- [ ] T{count:03} Start here\n")
+}
+
+fn plan(scale: usize) -> String {
+    "## Technical Context\n\n**Language/Version**: Go 1.24\n\
+        **Primary Dependencies**: chi (routing), pgx\n**Storage**: PostgreSQL\n**Testing**: go test\n\
+        **Target Platform**: Linux\n**Project Type**: web\n\n## Design\n\n"
+        .to_owned()
+        + &prose(6000 * scale)
+}
+
+/// A Spec Kit feature. At a `scale` of 1 it has 15 requirements, 40 tasks and 6 kB a document.
+pub fn write_feature(dir: &Path, scale: usize) {
+    let requirement = |i| format!("- **FR-{i:03}**: The report MUST list each order.\n");
+    let requirements: String = (1..=15 * scale).map(requirement).collect();
+    let story = format!("### User Story 1 - Read a report\n\n{}", prose(5300 * scale));
+    write(dir.join("spec.md"), &format!("{story}\n## Requirements\n\n{requirements}"));
+    write(dir.join("plan.md"), &plan(scale));
+    let notes = prose(3000 * scale);
+    write(dir.join("tasks.md"), &format!("{}\n## Notes\n\n{notes}", numbered_tasks(40 * scale)));
+}
+
+/// A Spec Kit project with both kinds of script, and its 25th feature selected.
+pub fn spec_kit(scratch: &Path, features: usize) -> PathBuf {
+    let init = |script| {
+        format!("specify init {script} --integration claude --script {script} --ignore-agent-tools")
+    };
+    once(scratch, "specify", |dir| sh(dir, &format!("{} && {}", init("sh"), init("py"))));
+    once(scratch, &format!("spec-kit-{features}"), |dir| {
+        (1..=features)
+            .for_each(|i| write_feature(&dir.join(format!("specs/{i:03}-monthly-report")), 1));
+        write(dir.join("prompt.md"), &prompt(false));
+        write(dir.join("CLAUDE.md"), &prose(3000));
+        sh(
+            dir,
+            "cp -R ../specify/sh/. . && cp -R ../specify/py/.specify/scripts/python .specify/scripts
+            git init -q && spec-docs 25 --select | wf-state init --machine spec
+            spec-stack -r MARKDOWN >stack.md && md-marker-merge CLAUDE.md --from stack.md",
+        );
+    })
+}
+
+/// The length of the list that we, OpenSpec and Backlog.md are each given.
+const SHARED_TASKS: usize = 30;
+
+/// An OpenSpec project with its first change selected.
+pub fn openspec(scratch: &Path, open: usize, archived: usize) -> PathBuf {
+    let task = |i: usize| {
+        let (group, member) = ((i - 1) / 5 + 1, (i - 1) % 5 + 1);
+        let heading = if member == 1 { format!("\n## {group}. Reports\n\n") } else { "".into() };
+        format!("{heading}- [{}] {group}.{member} {}\n", tick(i, SHARED_TASKS), task_text(i))
+    };
+    let tasks: String = (1..=SHARED_TASKS).map(task).collect();
+    let requirement = "## ADDED Requirements\n\n### Requirement: Monthly report\n\
+        The system SHALL list each order.\n\n#### Scenario: A month ends\n- **THEN** it is listed\n";
+    let names = (1..=open).map(|i| format!("monthly-report-{i}"));
+    let names = names.chain((1..=archived).map(|i| format!("archive/2026-03-01-report-{i}")));
+    once(scratch, &format!("openspec-{open}-{archived}"), |dir| {
+        write(dir.join("openspec/config.yaml"), "schema: spec-driven\n");
+        for name in names {
+            let change = dir.join("openspec/changes").join(name);
+            write(change.join(".openspec.yaml"), "schema: spec-driven\n");
+            write(change.join("proposal.md"), &format!("## Why\n\n{}", prose(3000)));
+            write(change.join("design.md"), &plan(1));
+            write(change.join("specs/reports/spec.md"), requirement);
+            write(change.join("tasks.md"), &tasks);
+        }
+        sh(dir, "git init -q && spec-docs monthly-report-1 --select");
+    })
+}
+
+/// A Kiro project with its first feature selected. Each has 8 requirements and 40 tasks.
+pub fn kiro(scratch: &Path, features: usize) -> PathBuf {
+    let (mut requirements, mut tasks) = (String::new(), String::new());
+    for group in 1..=8 {
+        requirements +=
+            &format!("### Requirement {group}\n\n{}\n#### Acceptance Criteria\n\n", prose(500));
+        tasks += &format!("\n- [{}] {group}. Reports\n", tick(group, 8));
+        for member in 1..=4 {
+            requirements +=
+                &format!("{member}. WHEN a month ends THE report SHALL list its orders\n");
+            let (id, text) = (format!("{group}.{member}"), task_text(4 * group + member));
+            tasks += &format!("  - [{}] {id} {text}\n    - _Requirements: {id}_\n", tick(group, 8));
         }
     }
-    write(dir.join("prompt.md"), &prompt(false));
-    write(dir.join("CLAUDE.md"), &prose(3000));
-    sh(&dir, "cp -R ../python/.specify/scripts/python .specify/scripts && git init -q && spec-docs 25 --select
-        spec-docs | wf-state init --machine spec && spec-stack -r MARKDOWN >stack.md && md-marker-merge CLAUDE.md --from stack.md && sync");
-    dir
+    once(scratch, "kiro", |dir| {
+        for i in 1..=features {
+            let feature = dir.join(format!(".kiro/specs/monthly-report-{i}"));
+            write(feature.join("requirements.md"), &requirements);
+            write(feature.join("design.md"), &plan(1));
+            write(feature.join("tasks.md"), &tasks);
+        }
+        sh(dir, "git init -q && spec-docs monthly-report-1 --select");
+    })
+}
+
+/// A Backlog.md project with the tasks of an OpenSpec change, each needing the one before it. It
+/// looks at no other branch and no remote, which is its quickest setting.
+pub fn backlog(scratch: &Path) -> PathBuf {
+    once(scratch, "backlog", |dir| {
+        sh(
+            dir,
+            "git init -q && backlog init reports --defaults --integration-mode none \
+                --check-branches false --include-remote false",
+        );
+        for i in 1..=SHARED_TASKS {
+            let status = if tick(i, SHARED_TASKS) == 'x' { "Done" } else { "To Do" };
+            let needs = if i > 1 { format!("TASK-{}", i - 1) } else { String::new() };
+            let fields = format!("id: TASK-{i}\ntitle: {}\nstatus: {status}\n", task_text(i));
+            let text =
+                format!("---\n{fields}created_date: '2026-03-01'\ndependencies: [{needs}]\n---\n");
+            write(dir.join(format!("backlog/tasks/task-{i} - Add-the-query.md")), &text);
+        }
+        sh(dir, "backlog task list --ready --plain | grep TASK-16");
+    })
+}
+
+/// The last of `count` worktrees that share a list of 40 tasks. An agent in each holds one task.
+pub fn worktrees(scratch: &Path, count: usize) -> PathBuf {
+    let top = once(scratch, "worktrees", |dir| {
+        write_feature(&dir.join("1/specs/001-report"), 1);
+        write(dir.join("1/specs/001-report/tasks.md"), &parallel_tasks(40));
+        let script = format!(
+            "git init -q && git add -A
+            git -c user.name=bench -c user.email=bench@example.com commit -q -m start
+            for i in {{2..{count}}}; do git worktree add -q ../$i; done
+            for i in {{1..{count}}}; do spec-tasks -C ../$i --claim agent-$i; done"
+        );
+        sh(&dir.join("1"), &script);
+    });
+    top.join(count.to_string())
+}
+
+/// The workflows `short` and `long`, whose logs have 10 and 100,000 entries, and the same value in
+/// a JSON file and in an SQLite database.
+pub fn workflows(scratch: &Path) -> PathBuf {
+    let entry = r#"{"TIME":"2026-03-01T14:25:00.000000Z","EVENT":"transition","FROM":"test","TO":"debug","FORCED":false}"#;
+    once(scratch, "workflows", |dir| {
+        write(dir.join("s.json"), r#"{"K":1}"#);
+        write(dir.join("get.sql"), "select v from s where k = 'K';");
+        for turn in 0..2 {
+            let statement = format!("replace into s values ('K', '{turn}');");
+            write(dir.join(format!("set{turn}.sql")), &statement);
+        }
+        sh(
+            dir,
+            "sqlite3 s.db 'create table s (k primary key, v)'
+            for w in short long; do wf-state init $w && wf-state set -w $w K=x; done
+            for i in {1..500}; do
+                wf-state transition -w long test --force && wf-state transition -w long debug
+            done",
+        );
+        for (name, entries) in [("short", 10), ("long", 100_000)] {
+            for log in ["events", "added"] {
+                let file = dir.join(format!(".wf-state/{name}/logs/{log}.jsonl"));
+                write(file, &format!("{entry}\n").repeat(entries));
+            }
+        }
+    })
 }
 
 /// A repository with this many branches, each with a feature of its own on top of 50.
