@@ -1,1 +1,306 @@
+//! Every command that writes, made to fail at every step.
+//!
+//! `strace` first lists the calls by which a command changes files. The command then runs once for
+//! each of them with that call failing, and once with a `kill -9` in its place.
 
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use crate::util::{Dir, Run, installed};
+
+/// A command that writes, and what it needs beyond the project that `Scene::new` makes.
+#[derive(Clone, Copy)]
+struct Writer {
+    /// Words with spaces between them; no shell reads this.
+    command: &'static str,
+    setup: &'static str,
+    /// What must succeed after a kill, if the command itself cannot be run twice.
+    next: Option<&'static str>,
+    /// The feature directory that the command makes.
+    new_feature: Option<&'static str>,
+}
+
+const fn writer(command: &'static str) -> Writer {
+    Writer { command, setup: "true", next: None, new_feature: None }
+}
+
+impl Writer {
+    const fn after(self, setup: &'static str) -> Self {
+        Self { setup, ..self }
+    }
+
+    const fn then(self, next: &'static str) -> Self {
+        Self { next: Some(next), ..self }
+    }
+
+    const fn making(self, feature: &'static str) -> Self {
+        Self { new_feature: Some(feature), ..self }
+    }
+}
+
+const WORKFLOW: &str = "wf-state init w && wf-state set K=v";
+const USED_WORKFLOW: &str = "wf-state init w && wf-state transition research && \
+    wf-state checkpoint save c K=v && wf-state log add notes K=v";
+const FINISHED_WORKFLOWS: &str = "wf-state init v && wf-state fail gone --final && \
+    wf-state init w && wf-state fail gone --final";
+const COLLISION: &str = "mkdir specs/001-other && echo See 001-maps. >specs/001-maps/spec.md";
+const BLOCKS: &str = "md-marker-merge a.md b.md --from text.md";
+
+const WRITERS: &[Writer] = &[
+    writer("spec-next-id pins --create").making("specs/003-pins"),
+    writer("spec-next-id pins --create --git").making("specs/003-pins"),
+    writer("spec-next-id pins --create").after("rm -r specs").making("specs/001-pins"),
+    writer("spec-next-id users --create --dir db/changes --ext up.sql,down.sql --from text.md"),
+    writer("spec-next-id pins --create --layout openspec")
+        .making("openspec/changes/pins")
+        .then("spec-next-id tiles --create --layout openspec"),
+    writer("spec-next-id pins --create --layout kiro")
+        .making(".kiro/specs/pins")
+        .then("spec-next-id tiles --create --layout kiro"),
+    writer("spec-next-id --renumber 001-maps")
+        .after(COLLISION)
+        .then("test -d specs/003-maps || spec-next-id --renumber 001-maps"),
+    writer("spec-next-id --renumber 001-b --dir db --ext up.sql,down.sql")
+        .after("mkdir db && cd db && touch 001-a.up.sql 001-b.up.sql 001-b.down.sql")
+        .then("spec-next-id c --create --dir db --ext sql"),
+    writer("spec-docs 2 --select"),
+    writer("spec-template plan --create"),
+    writer("spec-template checklist --create"),
+    writer("spec-tasks --done T001,T002"),
+    writer("spec-tasks --undo T003"),
+    writer("spec-tasks --checklists --done CHK001,CHK002"),
+    writer("md-marker-merge a.md b.md new/c.md --from text.md"),
+    writer("md-marker-merge a.md b.md --remove").after(BLOCKS),
+    writer("md-marker-merge a.md --whole --from text.md"),
+    writer("md-bash-lint --fix a.md b.md"),
+    writer("wf-state init w"),
+    writer("wf-state init w --force").after(USED_WORKFLOW),
+    writer("wf-state set K=other").after(WORKFLOW),
+    writer("wf-state unset K").after(WORKFLOW),
+    writer("wf-state push LIST item").after(WORKFLOW),
+    writer("wf-state incr N").after(WORKFLOW),
+    writer("wf-state transition research").after(WORKFLOW),
+    writer("wf-state transition plan").after(USED_WORKFLOW),
+    writer("wf-state fail broken").after(USED_WORKFLOW),
+    writer("wf-state checkpoint save c K=v").after(WORKFLOW),
+    writer("wf-state log add notes K=v").after(WORKFLOW),
+    writer("wf-state log add notes K=w").after(USED_WORKFLOW),
+    writer("wf-state drop w").after(USED_WORKFLOW).then("wf-state init w"),
+    writer("wf-state drop --finished").after(FINISHED_WORKFLOWS),
+];
+
+/// The calls that change a file. Their names differ between processors.
+const CALLS: &str =
+    "trace=/^(p?writev?(64)?|f(data)?sync|(rename|link|unlink|mkdir)(at2?)?|rmdir)$";
+
+/// Paths with the content of each file, and `None` for a directory.
+type Files = BTreeMap<PathBuf, Option<Vec<u8>>>;
+
+/// One call of a run: the `nth` of its name, counted from 1.
+struct Call {
+    name: String,
+    nth: usize,
+    /// The line of the trace.
+    shown: String,
+}
+
+/// A project that is ready for a writer, and can be put back as it was.
+struct Scene {
+    writer: Writer,
+    dir: Dir,
+    before: Files,
+    scratch: tempfile::TempDir,
+}
+
+impl Scene {
+    fn new(writer: Writer) -> Self {
+        let dir = Dir::project(&["text.md", "specs/001-maps/spec.md", "specs/002-search/spec.md"]);
+        let prompt = "# Steps\n\n```bash\nmkdir out\nls out\n```\n";
+        let tasks = "- [ ] T001 [P] Draw\n- [ ] T002 [P] Zoom\n- [x] T003 Pan\n";
+        dir.write("a.md", prompt)
+            .write("b.md", prompt)
+            .write(".specify/feature.json", r#"{"feature_directory":"specs/001-maps"}"#)
+            .write("specs/001-maps/tasks.md", tasks)
+            .write("specs/001-maps/checklists/a.md", "- [ ] CHK001 Clear\n")
+            .write("specs/001-maps/checklists/b.md", "- [ ] CHK002 Whole\n");
+        for name in ["spec", "plan", "checklist"] {
+            dir.write(&format!(".specify/templates/{name}-template.md"), format!("# A {name}\n"));
+        }
+        dir.out("git init -q -b main --template= . && git add -A && git commit -q -m start");
+        dir.sh(writer.setup).exits(0);
+        let scratch = tempfile::tempdir().unwrap();
+        dir.run(&["cp", "-a", "..", scratch.path().join("home").to_str().unwrap()]).exits(0);
+        Self { writer, before: dir.snapshot(), dir, scratch }
+    }
+
+    fn restore(&self) {
+        if self.dir.snapshot() == self.before {
+            return;
+        }
+        let script = r#"cd .. && find . -mindepth 1 -delete && cp -a "$0"/home/. ."#;
+        self.dir.run(&["sh", "-c", script, self.scratch.path().to_str().unwrap()]).exits(0);
+    }
+
+    fn words(&self) -> Vec<&'static str> {
+        self.writer.command.split(' ').collect()
+    }
+
+    fn traced(&self, options: &[&str]) -> (Run, String) {
+        let log = self.scratch.path().join("trace");
+        let strace =
+            ["strace", "-qq", "-o", log.to_str().unwrap(), "-e", "signal=none", "-e", CALLS];
+        let run = self.dir.run(&[&strace, options, &self.words()].concat());
+        (run, std::fs::read_to_string(log).unwrap())
+    }
+
+    /// Runs the command undisturbed, and gives its calls.
+    fn calls(&self) -> Vec<Call> {
+        let (run, trace) = self.traced(&[]);
+        run.exits(0);
+        let mut counts = BTreeMap::new();
+        let call = |line: &str| {
+            let name = line.split_once('(')?.0.to_owned();
+            let nth = *counts.entry(name.clone()).and_modify(|n| *n += 1).or_insert(1);
+            Some(Call { name, nth, shown: line.to_owned() })
+        };
+        trace.lines().filter_map(call).collect()
+    }
+
+    /// Runs the command from the start, with `fault` in place of `call`.
+    fn inject(&self, call: &Call, fault: &str) -> Run {
+        self.restore();
+        self.traced(&["-e", &format!("inject={}:{fault}:when={}", call.name, call.nth)]).0
+    }
+
+    /// The files as they are now, less temporary ones.
+    fn files(&self) -> Files {
+        comparable(self.dir.snapshot())
+    }
+
+    /// The lines of `git status`.
+    fn seen_by_git(&self) -> BTreeSet<String> {
+        let status = self.dir.out("git --no-optional-locks status --porcelain -uall");
+        status.lines().map(String::from).collect()
+    }
+}
+
+/// `files` without the temporary ones, and with the times in them blanked.
+fn comparable(files: Files) -> Files {
+    let is_temporary = |path: &Path| path.to_string_lossy().contains(".spec-tools-tmp");
+    let kept = files.into_iter().filter(|(path, _)| !is_temporary(path));
+    kept.map(|(path, content)| (path, content.map(without_times))).collect()
+}
+
+fn without_times(mut bytes: Vec<u8>) -> Vec<u8> {
+    for shape in [&b"0000-00-00T00:00:00.000000Z"[..], b"\"since\":0000000000"] {
+        let fits =
+            |(byte, wanted): (&u8, &u8)| byte == wanted || *wanted == b'0' && byte.is_ascii_digit();
+        for start in 0..(bytes.len() + 1).saturating_sub(shape.len()) {
+            let window = &mut bytes[start..start + shape.len()];
+            if window.iter().zip(shape).all(fits) {
+                window.copy_from_slice(shape);
+            }
+        }
+    }
+    bytes
+}
+
+/// The paths at which two sets of files differ.
+fn differences<'a>(one: &'a Files, other: &'a Files) -> BTreeSet<&'a PathBuf> {
+    one.keys().chain(other.keys()).filter(|path| one.get(*path) != other.get(*path)).collect()
+}
+
+/// What is wrong once `call` has failed: the command must fail and change nothing, or succeed whole.
+fn after_error(scene: &Scene, call: &Call, finished: &Files) -> Option<String> {
+    let run = scene.inject(call, "error=EIO");
+    let (now, expected) = match run.status {
+        Some(0) => (scene.files(), finished),
+        Some(2) if run.stderr.lines().count() == 1 => (scene.dir.snapshot(), &scene.before),
+        _ => return Some(run.dump),
+    };
+    let wrong = differences(&now, expected);
+    (!wrong.is_empty()).then(|| format!("exit {:?}, and these are wrong: {wrong:?}", run.status))
+}
+
+/// What is wrong once the command was killed at `call`.
+fn after_kill(
+    scene: &Scene,
+    call: &Call,
+    finished: &Files,
+    seen: &BTreeSet<String>,
+) -> Option<String> {
+    let run = scene.inject(call, "signal=KILL");
+    assert!(matches!(run.status, None | Some(137)), "it was not killed\n{}", run.dump);
+    let (before, now) = (comparable(scene.before.clone()), scene.files());
+    let unfinished = differences(&now, finished);
+    let is_harmless = |path: &PathBuf| match now.get(path) {
+        // An empty log is as whole as a missing one.
+        Some(Some(content)) if content.is_empty() => {
+            !before.contains_key(path) && path.extension() == Some("jsonl".as_ref())
+        }
+        // A file that is to be moved may have its new content in its old place.
+        Some(content @ Some(_)) => {
+            !finished.contains_key(path) && finished.values().any(|new| new == content)
+        }
+        Some(None) => true,
+        None => false,
+    };
+    let changed = differences(&now, &before);
+    if let Some(path) = changed.intersection(&unfinished).find(|path| !is_harmless(path)) {
+        return Some(format!("{path:?} is neither old nor new"));
+    }
+    if let Some(feature) = scene.writer.new_feature {
+        let feature = scene.dir.root.join(feature);
+        if feature.exists() && unfinished.iter().any(|path| path.starts_with(&feature)) {
+            return Some("the feature is there in part".into());
+        }
+        if let Some(litter) = scene.seen_by_git().difference(seen).next() {
+            return Some(format!("git sees {litter}"));
+        }
+    }
+    let next = scene.dir.sh(scene.writer.next.unwrap_or(scene.writer.command));
+    (next.status != Some(0)).then(|| format!("the next run fails\n{}", next.dump))
+}
+
+fn sweep(writer: Writer) -> Vec<String> {
+    let scene = Scene::new(writer);
+    let mut seen = scene.seen_by_git();
+    let calls = scene.calls();
+    seen.extend(scene.seen_by_git());
+    let finished = scene.files();
+    assert!(finished != comparable(scene.before.clone()), "{} writes nothing", writer.command);
+    assert!(calls.len() > 1, "{} was not traced", writer.command);
+    let mut faults = vec![];
+    for call in &calls {
+        let report =
+            |fault, wrong| format!("{}: {fault} at {}: {wrong}", writer.command, call.shown);
+        faults.extend(after_error(&scene, call, &finished).map(|wrong| report("error", wrong)));
+        faults
+            .extend(after_kill(&scene, call, &finished, &seen).map(|wrong| report("kill", wrong)));
+    }
+    faults
+}
+
+#[test]
+fn an_error_at_any_call_changes_nothing_and_a_kill_tears_nothing() {
+    if !installed("strace") {
+        return;
+    }
+    let faults: Vec<_> = WRITERS.iter().copied().flat_map(sweep).collect();
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn a_mistyped_output_key_changes_nothing() {
+    // More workflows than are dropped in one batch.
+    let many = writer("wf-state drop --finished").after(
+        "wf-state init w && wf-state fail gone --final && cd .wf-state && \
+         mkdir $(seq 250) && tee $(seq -f %g/state.json 250) <w/state.json",
+    );
+    for writer in WRITERS.iter().chain([&many]) {
+        let scene = Scene::new(*writer);
+        for option in ["-r", "--pick"] {
+            scene.dir.refuses(&format!("{} {option} TYPO", writer.command), 1, "TYPO");
+        }
+    }
+}
