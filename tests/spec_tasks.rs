@@ -1,3 +1,7 @@
+mod layouts;
+mod schedule;
+mod shapes;
+
 use serde_json::{Value, json};
 
 use crate::util::{Dir, column, warns};
@@ -117,7 +121,7 @@ fn next_is_the_first_open_task_and_its_parallel_run() {
     for (tasks, next) in [
         ("- [x] T1\n- [ ] T2\n- [ ] T3 [P]", json!(["T2"])),
         ("- [ ] T1 [P]\n- [ ] T2 [P]\n- [ ] T3\n- [ ] T4 [P]", json!(["T1", "T2"])),
-        ("- [ ] T1 [P]\n- [x] T2 [P]\n- [ ] T3 [P]", json!(["T1"])),
+        ("- [ ] T1 [P]\n- [x] T2 [P]\n- [ ] T3 [P]", json!(["T1", "T3"])),
         ("- [ ] T1 [P]\n### Other\n- [ ] T2 [P]", json!(["T1"])),
         ("- [x] T1", json!([])),
     ] {
@@ -271,7 +275,7 @@ fn ticked_steps_do_not_hide_an_open_heading() {
 fn headings_take_bullets_numbers_and_boxed_statuses() {
     let tasks = "### - [x] T001 a\n### 2. T002 b [DONE]\n### Task 3: c\n### T004 d\n- **Status**: [ ] Complete\n\
         ### T005 Parse `[x]`\n### Task list";
-    check(tasks, "ID", json!(["T001", "T002", null, "T004", "T005"]));
+    check(tasks, "ID", json!(["T001", "T002", "3", "T004", "T005"]));
     check(tasks, "DONE", json!([true, true, false, false, false]));
 }
 

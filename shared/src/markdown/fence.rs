@@ -20,7 +20,7 @@ pub struct Fence<'a> {
     pub run: &'a [u8],
     pub info: &'a [u8],
     pub body: Lines<'a>,
-    /// `None` where the end of a block quote ended it, or nothing did.
+    /// `None` where the end of a block quote or a list item ended it, or nothing did.
     pub close: Option<Line<'a>>,
     /// The body opens a fence just like this one: it is an example, or this one's end was lost.
     pub reopened: bool,
@@ -67,14 +67,23 @@ impl<'a> Fence<'a> {
     }
 
     /// Ends the fence, and gives the lines after it; `None` if it has no end. With `nesting`, a
-    /// fence that its body opens takes a closing line for itself.
-    fn find_end(&mut self, nesting: bool) -> Option<Lines<'a>> {
+    /// fence that its body opens takes a closing line for itself. With `in_items`, it also ends
+    /// with the list item that it is in.
+    fn find_end(&mut self, nesting: bool, in_items: bool) -> Option<Lines<'a>> {
         let (quoted, mut lines, mut depth) = (self.is_quoted(), self.body.clone(), 0);
+        // Whether the body so far keeps the indentation of the fence.
+        let mut is_aligned = true;
         loop {
             let before = lines.clone();
             let Some(line) = lines.next() else { return quoted.then_some(lines) };
             let text = line.text.trim_ascii_start();
-            if quoted && !text.starts_with(b">") {
+            let is_outdented =
+                !text.is_empty() && line.text.len() - text.len() + 2 <= self.prefix.len();
+            let is_first = line.number == self.open.number + 1;
+            let leaves_item = in_items && is_outdented && ends_item(text, is_aligned && !is_first);
+            is_aligned &= !is_outdented;
+            let is_outside = if quoted { !text.starts_with(b">") } else { leaves_item };
+            if is_outside {
                 lines = before;
             } else {
                 let text = if quoted { unquote(text) } else { text };
@@ -98,6 +107,15 @@ impl<'a> Fence<'a> {
             self.body = self.body.clone().until(line.start);
             return Some(lines);
         }
+    }
+}
+
+/// Whether a line that is indented less than its fence starts something new. Some people do not
+/// indent the body at all, and there only a checkbox is sure to be no code.
+fn ends_item(text: &[u8], body_is_indented: bool) -> bool {
+    match list_item(text) {
+        Some(item) => body_is_indented || matches!(item, [b'[', _, b']', ..]),
+        None => body_is_indented && text.starts_with(b"##"),
     }
 }
 
@@ -127,16 +145,23 @@ pub struct Reader<'a> {
     plain: bool,
     /// Cleared, for the same reason, once the fences inside an example have failed to pair up.
     nesting: bool,
+    /// Whether a fence that is left open ends with its list item.
+    in_items: bool,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(lines: Lines<'a>) -> Self {
-        Self { lines, plain: false, nesting: true }
+        Self { lines, plain: false, nesting: true, in_items: false }
+    }
+
+    /// A reader for prose, where a fence that lost its end must not hide the next list item.
+    pub(super) fn of_prose(lines: Lines<'a>) -> Self {
+        Self { in_items: true, ..Self::new(lines) }
     }
 
     /// A reader for a file that is not Markdown, and so has no fences.
     pub fn plain(lines: Lines<'a>) -> Self {
-        Self { lines, plain: true, nesting: true }
+        Self { plain: true, ..Self::new(lines) }
     }
 
     /// Whether each fence so far has had an end of its own, so that no later line can move it.
@@ -155,9 +180,9 @@ impl<'a> Iterator for Reader<'a> {
         let Some(mut fence) = fence else { return Some(Item::Line(line)) };
         // People show a fenced example inside a fence of the same length, and models follow them.
         let nesting = self.nesting && fence.is_language(&["markdown", "md", "text", ""]);
-        let after = fence.find_end(nesting).or_else(|| {
+        let after = fence.find_end(nesting, self.in_items).or_else(|| {
             self.nesting = false;
-            fence.find_end(false)
+            fence.find_end(false, self.in_items)
         });
         if let Some(after) = after {
             self.lines = after;

@@ -33,7 +33,7 @@ impl<'a> Prose<'a> {
         let mut lines = Lines::new(bytes);
         lines.front_matter();
         Self {
-            reader: Reader::new(lines),
+            reader: Reader::of_prose(lines),
             spilled: None,
             comment_end: 0,
             endless_until: 0,
@@ -43,9 +43,12 @@ impl<'a> Prose<'a> {
     }
 
     fn unclosed(&mut self, what: &str, line: usize) {
-        self.doubts.push(format!(
-            "line {line}: a {what} is never closed, so what follows it is read as text"
-        ));
+        const MOST: usize = 20;
+        if self.doubts.len() < MOST {
+            self.doubts.push(format!(
+                "line {line}: a {what} is never closed, so what follows it is read as text"
+            ));
+        }
     }
 
     /// The offset after the `-->` that ends a comment opened at `column` of `line`.
@@ -122,13 +125,15 @@ impl<'a> Iterator for Prose<'a> {
                     fence.body.clone().next().is_some_and(|l| l.text.starts_with(b"# "));
                 if is_markdown && is_titled && fence.open.number == 1 {
                     // Agents sometimes save a document with the fence that they wrote it in.
-                    self.spilled = Some(Reader::new(fence.body));
+                    self.spilled = Some(Reader::of_prose(fence.body));
                 } else if fence.reopened && !is_markdown && self.spilled.is_none() {
                     self.unclosed("code fence", fence.open.number);
                     let end = fence.close.map_or(fence.body.bytes.len(), |close| close.end());
                     let mut body = fence.body;
                     body.bytes = &self.reader.lines.bytes[..end];
-                    self.spilled = Some(Reader::new(body));
+                    self.spilled = Some(Reader::of_prose(body));
+                } else if fence.close.is_none() && !fence.is_quoted() {
+                    self.unclosed("code fence", fence.open.number);
                 }
                 (fence.open, Cow::default())
             }

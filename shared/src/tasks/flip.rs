@@ -1,57 +1,116 @@
-//! Ticking and unticking boxes: a pure function of bytes that changes nothing else.
+//! Ticking and unticking: a pure function of bytes that changes nothing but what is in boxes.
+//!
+//! A flip spreads, so that the list never contradicts itself:
+//!
+//! ```text
+//! - [ ] 2. Writer          ticked with its last open child, and unticked with any
+//!   - [ ] 2.1 Write rows   ticking this ...
+//!     - [ ] Odd ones too   ... ticks its checklist
+//!   - [ ]* 2.2 Test rows   optional, so the parent does not wait for it
+//! ```
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use crate::{Error, Result, text};
+use crate::{Error, Result};
 
-use super::list::List;
+use super::entry::Role;
+use super::list::{List, not_one_task};
 use super::task::Task;
 
 #[derive(Clone)]
 pub struct Edit {
-    line: usize,
+    line: u32,
     /// The bytes between the box's brackets.
     inside: Range<usize>,
     done: bool,
 }
 
-/// For each of `lists`, the edits that `flips` come to. Any doubt about any id refuses them all.
+/// Whether each task is to be done, by its index.
+type States = BTreeMap<usize, bool>;
+
+/// For each of `lists`, the edits that `flips` come to. A flip is the name of a task, and whether
+/// it is to be done. If any name is unknown, ambiguous or repeated, all are refused.
 pub fn edits(lists: &[List], flips: &[(String, bool)]) -> Result<Vec<Vec<Edit>>> {
-    let mut by_id: HashMap<String, Vec<(usize, &Task)>> = HashMap::new();
-    for (i, list) in lists.iter().enumerate() {
-        for task in &list.tasks {
-            task.id
-                .iter()
-                .for_each(|id| by_id.entry(id.to_uppercase()).or_default().push((i, task)));
+    let mut asked = vec![States::new(); lists.len()];
+    for (name, done) in flips {
+        let found: Vec<_> = lists.iter().map(|list| list.named(name)).collect();
+        let tasks = found.concat();
+        let [task] = tasks[..] else { return Err(not_one_task(name, &tasks)) };
+        let list = found.iter().position(|tasks| !tasks.is_empty()).expect("one list has it");
+        if asked[list].insert(task.index(), *done).is_some() {
+            return Err(Error::bad(format!("{name} is given twice")));
+        }
+        check_has_box(task, name, *done)?;
+    }
+    let edits = lists.iter().zip(asked).map(|(list, mut states)| {
+        spread_down(list, &mut states);
+        spread_up(list, &mut states);
+        states.into_iter().flat_map(|(index, done)| edits_of(list.task(index), done)).collect()
+    });
+    Ok(edits.collect())
+}
+
+/// The edits to the boxes of `task` itself.
+fn edits_of(task: Task, done: bool) -> impl Iterator<Item = Edit> {
+    task.marks().iter().filter(move |mark| mark.done != done).filter_map(move |mark| {
+        let start = mark.offset as usize;
+        Some(Edit { line: mark.line, inside: start..start + usize::from(mark.box_width?), done })
+    })
+}
+
+fn check_has_box(task: Task, name: &str, done: bool) -> Result<()> {
+    let mut flipped = [task].into_iter().chain(flipped_with(task));
+    if task.is_done() == done || flipped.any(|task| edits_of(task, done).next().is_some()) {
+        return Ok(());
+    }
+    let wrong = task.marks().iter().find(|mark| mark.done != done);
+    let line = wrong.map_or(task.line(), |mark| mark.line as usize);
+    Err(Error::bad(format!("{name} on line {line} has no box"))
+        .hint("put [ ] after its id, or in place of its status"))
+}
+
+/// The tasks below `task` that stand for it: its checklist or, if it is not counted itself, all.
+fn flipped_with(task: Task) -> Vec<Task> {
+    let is_group = task.entry().role == Role::Group;
+    let (mut found, mut parents) = (vec![], vec![task]);
+    while let Some(parent) = parents.pop() {
+        for part in parent.parts().filter(|part| is_group || part.entry().in_checklist) {
+            found.push(part);
+            parents.push(part);
         }
     }
-    let (mut edits, mut seen) = (vec![vec![]; lists.len()], HashSet::new());
-    for (id, done) in flips {
-        if !seen.insert(id.to_uppercase()) {
-            return Err(Error::bad(format!("{id} is given twice")));
-        }
-        match by_id.get(&id.to_uppercase()).map_or(&[][..], Vec::as_slice) {
-            [] => return Err(Error::no(format!("no task {id}")).hint("--list shows the ids")),
-            [(i, task)] => {
-                let wrong = || task.marks.iter().filter(|mark| mark.done != *done);
-                let count = edits[*i].len();
-                edits[*i].extend(wrong().filter_map(|mark| {
-                    Some(Edit { line: mark.line, inside: mark.inside.clone()?, done: *done })
-                }));
-                if edits[*i].len() == count && task.is_done() != *done {
-                    let line = wrong().next().map_or(task.line, |mark| mark.line);
-                    return Err(Error::bad(format!("{id} on line {line} has no box"))
-                        .hint("put [ ] after its id, or in place of its status"));
-                }
-            }
-            several => {
-                let lines = text::choices("lines", several.iter().map(|(_, task)| task.line));
-                return Err(Error::bad(format!("{id} is the id of several tasks")).hint(lines));
-            }
+    found
+}
+
+fn spread_down(list: &List, states: &mut States) {
+    // From the end, so that the nearest task that was named decides.
+    for (index, done) in states.clone().into_iter().rev() {
+        for below in flipped_with(list.task(index)) {
+            states.entry(below.index()).or_insert(done);
         }
     }
-    Ok(edits)
+}
+
+fn spread_up(list: &List, states: &mut States) {
+    let parent_of = |index: usize| list.task(index).parent().map(Task::index);
+    let mut parents: BTreeSet<_> = states.keys().filter_map(|&index| parent_of(index)).collect();
+    // From the end, so that children are settled before their parents.
+    while let Some(index) = parents.pop_last() {
+        let parts = || list.task(index).parts();
+        let state = |part: Task| states.get(&part.index()).copied();
+        let done = if parts().any(|part| state(part) == Some(false)) {
+            false
+        } else if parts().any(|part| state(part) == Some(true))
+            && parts().all(|part| part.is_done() || state(part) == Some(true))
+        {
+            true
+        } else {
+            continue;
+        };
+        states.entry(index).or_insert(done);
+        parents.extend(parent_of(index));
+    }
 }
 
 pub fn apply(bytes: &[u8], mut edits: Vec<Edit>) -> Result<Vec<u8>> {
@@ -68,4 +127,39 @@ pub fn apply(bytes: &[u8], mut edits: Vec<Edit>) -> Result<Vec<u8>> {
     }
     out.extend_from_slice(&bytes[at..]);
     Ok(out)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn flips_spread() {
+        let kiro = "- [?] 2. a\n  - [?] 2.1 b\n  - [?] 2.2 c\n    - [?] d\n  - [?]* 2.3 e";
+        let heading = "### T1 a\n- [?] b\n- [?] c\n### T2 d\n- [?] e";
+        // Each ? is a box. Below, a dot is an open one, and a minus before a name unticks.
+        for (tasks, before, names, after) in [
+            (kiro, ".....", "2.1", ".x..."),
+            (kiro, ".x...", "2.2", "xxxx."),
+            (kiro, ".x...", "@4", "xxxx."),
+            (kiro, ".....", "2.", "x...."),
+            (kiro, "xxxxx", "-2.2", ".x..x"),
+            (kiro, "xxxxx", "-2.3", "xxxx."),
+            (kiro, ".....", "2.1 2.2 -2", ".xxx."),
+            ("- [?] 1. a\n  - [?]* 1.1 b", "..", "1.1", ".x"),
+            (heading, "...", "t1", "xx."),
+            (heading, "xxx", "-T1", "..x"),
+        ] {
+            let fill = |boxes: &str| {
+                let fill_one =
+                    |text: String, mark| text.replacen('?', if mark == 'x' { "x" } else { " " }, 1);
+                boxes.chars().fold(tasks.to_owned(), fill_one).into_bytes()
+            };
+            let flip =
+                |name: &str| (name.trim_start_matches('-').to_owned(), !name.starts_with('-'));
+            let (bytes, flips) = (fill(before), names.split(' ').map(flip).collect::<Vec<_>>());
+            let edits = edits(&[List::parse(&bytes).unwrap()], &flips).unwrap().remove(0);
+            assert!(apply(&bytes, edits).unwrap() == fill(after), "{before} {names}");
+        }
+    }
 }

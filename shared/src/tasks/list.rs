@@ -1,262 +1,146 @@
-//! A task list: its tasks, in any of their shapes, and its phases.
+//! A task list that has been read, and the ways to find its tasks.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
+use std::iter::successors;
 
-use crate::markdown::{self, Prose, ProseLine};
-use bstr::ByteSlice;
+use crate::{Error, Result, text};
 
-use super::mark;
-use super::shape::{self, Shape};
+use super::entry::{Entry, Role, Section, Texts};
+use super::mark::Mark;
 use super::task::Task;
+use super::{id, parse, settle, steps};
 
-const PHASE_WORDS: [&str; 11] = [
-    "phase",
-    "阶段",
-    "階段",
-    "フェーズ",
-    "단계",
-    "페이즈",
-    "fase",
-    "etapa",
-    "фаза",
-    "этап",
-    "giai đoạn",
-];
-
-/// How deep a line lies: a heading at its level, then a paragraph, then a list item by its indent.
-const PARAGRAPH: usize = 7;
-const ITEM: usize = 8;
-
-pub struct Phase {
-    pub name: String,
-    level: usize,
-}
+/// The most warnings that one list gives.
+const MOST_WARNINGS: usize = 20;
 
 #[derive(Default)]
-pub struct List {
-    pub tasks: Vec<Task>,
-    pub phases: Vec<Phase>,
-    pub doubts: Vec<String>,
+pub struct List<'a> {
+    pub(super) texts: Texts<'a>,
+    /// In the order of the file.
+    pub(super) entries: Vec<Entry>,
+    pub(super) sections: Vec<Section>,
+    /// In the order of their owners.
+    pub(super) marks: Vec<Mark>,
+    /// The tasks that have an id, in the order of their ids and then of the file.
+    pub(super) by_id: Vec<u32>,
+    /// The tasks that have a parent, in the order of their parents and then of the file.
+    pub(super) children: Vec<u32>,
+    /// For a task that has no details, a heading elsewhere with its id, whose details stand in.
+    pub(super) explained_by: BTreeMap<u32, u32>,
+    pub(super) conflict: Option<usize>,
+    pub(super) warnings: Vec<String>,
 }
 
-/// A task, or a second mention of one.
-struct Entry {
-    shape: Shape,
-    task: Task,
-    /// The entry that it stands under.
-    parent: Option<usize>,
-    /// If boxes stand under it, whether all are ticked.
-    steps_done: Option<bool>,
+/// Two tasks with one id.
+pub struct Duplicate<'l> {
+    pub first: Task<'l>,
+    pub again: Task<'l>,
 }
 
-#[derive(Default)]
-struct Parser {
-    entries: Vec<Entry>,
-    phases: Vec<Phase>,
-    /// The phases that the line is in, the innermost last.
-    open_phases: Vec<usize>,
-    heading: usize,
-    /// The depth and index of the entries that the line is under, the innermost last.
-    open_entries: Vec<(usize, usize)>,
-    /// In a table, its column of statuses if it has one.
-    table: Option<Option<usize>>,
-}
-
-impl List {
-    pub fn parse(bytes: &[u8]) -> Self {
-        let (mut prose, mut parser) = (Prose::new(bytes), Parser::default());
-        prose.by_ref().for_each(|line| parser.line(&line));
-        let Parser { mut entries, phases, .. } = parser;
-        find_steps(&mut entries);
-        let mut list = Self { tasks: vec![], phases, doubts: prose.doubts };
-        for Entry { task, steps_done, .. } in merge_mentions(entries) {
-            let open = task.marks.iter().find(|mark| !mark.done);
-            // Its boxes stand for an entry, unless that would hide that it is still open.
-            if steps_done.is_some_and(|done| !done || open.is_none()) {
-                continue;
-            }
-            if let Some(open) = open
-                && (steps_done.is_some() || task.marks.iter().any(|mark| mark.done))
-            {
-                let (line, name) = (open.line, task.id.as_deref().unwrap_or("a task"));
-                list.doubts.push(format!(
-                    "line {line}: {name} is open here but done elsewhere, so it counts as open"
-                ));
-            }
-            list.tasks.push(task);
-        }
-        list
+impl<'a> List<'a> {
+    /// Fails only on a list that is past the limits.
+    pub fn parse(bytes: &'a [u8]) -> Result<Self> {
+        let mut list = parse::read(bytes)?;
+        settle::settle(&mut list);
+        steps::number(&mut list);
+        Ok(list)
     }
 
-    /// The phases with their tasks. An empty one counts only at a level where others have tasks,
-    /// which leaves out the headings of a section that merely discusses the phases.
-    pub fn by_phase(&self) -> Vec<(&str, Vec<&Task>)> {
-        let mut tasks = vec![vec![]; self.phases.len()];
-        let mut levels = [self.tasks.is_empty(); 7];
-        for (task, phase) in self.tasks.iter().filter_map(|task| Some((task, task.phase?))) {
-            tasks[phase].push(task);
-            levels[self.phases[phase].level] = true;
-        }
-        self.phases
-            .iter()
-            .zip(tasks)
-            .filter(|(phase, _)| levels[phase.level])
-            .map(|(phase, tasks)| (phase.name.as_str(), tasks))
-            .collect()
+    /// The line of git's first conflict marker. The tasks of both sides are in the list.
+    pub fn conflict(&self) -> Option<usize> {
+        self.conflict
     }
 
-    /// The first open task and, if it is parallel, those that may run beside it.
-    pub fn next(&self) -> &[Task] {
-        let open = &self.tasks[self.tasks.iter().take_while(|task| task.is_done()).count()..];
-        let beside =
-            |task: &&Task| task.parallel && !task.is_done() && task.heading == open[0].heading;
-        &open[..open.iter().take_while(beside).count().max(1).min(open.len())]
+    /// Where the list may not mean what it was read as. Each starts with a line number.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
     }
-}
 
-impl Parser {
-    fn line(&mut self, line: &ProseLine) {
-        let trimmed = line.text.trim_end_with(char::is_whitespace);
-        let (text, end, number) = (markdown::unquote(trimmed), trimmed.len(), line.number);
-        // Every slice below runs to the end of the line, so its length tells its place.
-        let offset = |rest: &[u8]| line.start + end - rest.len();
-        let table = self.table.take();
-        if text.is_empty() {
-            return;
-        }
-        let depth = ITEM + end - text.len();
-        self.close(depth);
-        if let Some((level, title)) = markdown::heading(text) {
-            let item = without_bullets(title);
-            self.heading(level, title, shape::heading(item, offset(item), number), number);
-        } else if let Some(cells) = markdown::table_cells(text) {
-            let cells: Vec<_> = cells.map(|(at, cell)| (offset(text) + at, cell)).collect();
-            if let Some(task) = shape::row(&cells, table.flatten(), number) {
-                self.add(Shape::Row, task, None);
-            }
-            let column = || cells.iter().position(|(_, title)| mark::is_status_column(title));
-            self.table = Some(table.unwrap_or_else(column));
-        } else if text.starts_with(b"---") {
-            self.close(0);
-        } else {
-            let item = without_bullets(text);
-            let bulleted = item.len() < text.len();
-            if let Some((shape, task)) = shape::item(item, offset(item), number, bulleted) {
-                // The next task ends a paragraph that is a task, unless it is indented below it.
-                if task.id.is_some() && depth == ITEM {
-                    self.close(PARAGRAPH);
-                }
-                let depth =
-                    if bulleted || !self.open_entries.is_empty() { depth } else { PARAGRAPH };
-                let depth = (!task.has_box()).then_some(depth);
-                self.add(shape, task, depth);
-            } else if let Some(&(_, index)) = self.open_entries.last() {
-                self.entries[index].task.marks.extend(shape::status(item, offset(item), number));
-            }
+    /// Adds a warning, whose text is made only if it will be kept.
+    pub(super) fn warn(&mut self, warning: impl FnOnce(&Self) -> String) {
+        match self.warnings.len() {
+            ..MOST_WARNINGS => self.warnings.push(warning(self)),
+            MOST_WARNINGS => self.warnings.push("further warnings are left out".into()),
+            _ => {}
         }
     }
 
-    /// Ends the entries at `depth` or deeper.
-    fn close(&mut self, depth: usize) {
-        while self.open_entries.pop_if(|(open, _)| *open >= depth).is_some() {}
+    /// The task whose [`Task::index`] is `index`.
+    pub fn task(&self, index: usize) -> Task<'_> {
+        Task::new(self, index)
     }
 
-    /// With a `depth`, the deeper lines that follow belong to the entry.
-    fn add(&mut self, shape: Shape, task: Task, depth: Option<usize>) {
-        let parent = self.open_entries.last().map(|&(_, index)| index);
-        self.open_entries.extend(depth.map(|depth| (depth, self.entries.len())));
-        let task = Task { heading: self.heading, phase: self.open_phases.last().copied(), ..task };
-        self.entries.push(Entry { shape, task, parent, steps_done: None });
+    /// The tasks that are counted, in the order of the file.
+    pub fn tasks(&self) -> impl Iterator<Item = Task<'_>> + Clone {
+        self.entries().filter(|task| task.entry().role == Role::Counted)
     }
 
-    fn heading(&mut self, level: usize, title: &[u8], task: Option<Task>, line: usize) {
-        self.close(level);
-        self.open_phases.retain(|&phase| self.phases[phase].level < level);
-        if let Some(task) = task {
-            return self.add(Shape::Heading, task, Some(level));
+    /// The tasks, and also the headings and lines whose boxes are counted in their place.
+    pub fn entries(&self) -> impl Iterator<Item = Task<'_>> + Clone {
+        let all = (0..self.entries.len()).map(|index| self.task(index));
+        all.filter(|task| task.entry().role != Role::Mention)
+    }
+
+    /// The one task that `name` names: an id in any case, or `@` and a line number.
+    pub fn find(&self, name: &str) -> Result<Task<'_>> {
+        match self.named(name)[..] {
+            [task] => Ok(task),
+            ref none_or_several => Err(not_one_task(name, none_or_several)),
         }
-        // A heading inside a heading task does not part it from the task after it.
-        if self.open_entries.is_empty() {
-            self.heading = line;
+    }
+
+    pub(super) fn named(&self, name: &str) -> Vec<Task<'_>> {
+        let Some(line) = name.strip_prefix('@') else {
+            // The stop in `- [ ] 2. Writer` is no part of the id, but is easily typed with it.
+            return self.with_id(name.strip_suffix('.').unwrap_or(name));
+        };
+        let at = |line| self.entries.binary_search_by_key(&line, |entry| entry.line).ok();
+        let index = line.parse().ok().and_then(at);
+        let task = index.filter(|&index| self.entries[index].role != Role::Mention);
+        task.map(|index| self.task(index)).into_iter().collect()
+    }
+
+    /// The tasks that have `id`, in any case.
+    pub fn with_id(&self, id: &str) -> Vec<Task<'_>> {
+        self.indices_with_id(id).iter().map(|&index| self.task(index as usize)).collect()
+    }
+
+    pub(super) fn indices_with_id(&self, id: &str) -> &[u32] {
+        let order = |&index: &u32| id::compare(self.id_of(index), id.as_bytes());
+        let from = &self.by_id[self.by_id.partition_point(|index| order(index).is_lt())..];
+        &from[..from.partition_point(|index| order(index).is_eq())]
+    }
+
+    /// Each task whose id an earlier task has, in the order of the file.
+    pub fn duplicates(&self) -> Vec<Duplicate<'_>> {
+        let mut duplicates = vec![];
+        for same in self.by_id.chunk_by(|&a, &b| self.id_of(a).eq_ignore_ascii_case(self.id_of(b)))
+        {
+            let first = self.task(same[0] as usize);
+            let others = same[1..].iter().map(|&index| self.task(index as usize));
+            duplicates.extend(others.map(|again| Duplicate { first, again }));
         }
-        let name = title.to_str_lossy();
-        if is_phase(&name) {
-            self.open_phases.push(self.phases.len());
-            self.phases
-                .push(Phase { name: name.trim_end_matches(['#', ' ']).replace("**", ""), level });
-        }
+        duplicates.sort_unstable_by_key(|duplicate| duplicate.again.index());
+        duplicates
+    }
+
+    pub(super) fn id_of(&self, index: u32) -> &[u8] {
+        self.texts.bytes(self.entries[index as usize].id)
+    }
+
+    /// A section and those that hold it, from the innermost, without the document itself.
+    pub(super) fn sections_around(&self, section: usize) -> impl Iterator<Item = usize> {
+        let outer = |&section: &usize| Some(self.sections[section].outer as usize);
+        successors(Some(section), outer).take_while(|&section| section > 0)
     }
 }
 
-fn without_bullets(mut text: &[u8]) -> &[u8] {
-    while let Some(inner) = markdown::list_item(text) {
-        text = inner;
+/// The error for a `name` that fits no task, or several.
+pub(super) fn not_one_task(name: &str, found: &[Task]) -> Error {
+    if found.is_empty() {
+        return Error::no(format!("no task {name}")).hint("--list shows the ids");
     }
-    // `-[ ] x` does not render as a box, but is meant as one.
-    text.strip_prefix(b"-").filter(|rest| rest.starts_with(b"[")).unwrap_or(text)
-}
-
-/// Tells each entry of the boxes under it.
-fn find_steps(entries: &mut [Entry]) {
-    for i in (0..entries.len()).rev() {
-        let Entry { shape, ref task, parent, steps_done } = entries[i];
-        let done = if shape == Shape::Box { Some(task.is_done()) } else { steps_done };
-        if let (Some(parent), Some(done)) = (parent, done) {
-            *entries[parent].steps_done.get_or_insert(true) &= done;
-        }
-    }
-}
-
-/// Leaves out the entries that only mention a task, and gives that task their marks.
-fn merge_mentions(mut entries: Vec<Entry>) -> impl Iterator<Item = Entry> {
-    let ranks: Vec<_> = entries.iter().map(|entry| (entry.shape, !entry.task.has_box())).collect();
-    let mut best: HashMap<&str, usize> = HashMap::new();
-    for (i, entry) in entries.iter().enumerate() {
-        let Some(id) = &entry.task.id else { continue };
-        let best = best.entry(id).or_insert(i);
-        if ranks[i] < ranks[*best] {
-            *best = i;
-        }
-    }
-    let mentioned = |(i, entry): (usize, &Entry)| {
-        let task = best[entry.task.id.as_deref()?];
-        // Two boxes or two headings with one id are two tasks.
-        let is_twin = entry.shape == entries[task].shape
-            && (entry.shape == Shape::Heading || entry.task.has_box());
-        (i != task && !is_twin).then_some(task)
-    };
-    let mentions: Vec<_> = entries.iter().enumerate().map(mentioned).collect();
-    for (i, &task) in mentions.iter().enumerate() {
-        let Some(task) = task else { continue };
-        let (shape, mut marks) = (entries[i].shape, std::mem::take(&mut entries[i].task.marks));
-        // The tick in `- ✅ T001 has a test` is not about the work.
-        marks.retain(|mark| shape != Shape::Line || !mark.done || mark.inside.is_some());
-        entries[task].task.marks.append(&mut marks);
-    }
-    entries.into_iter().zip(mentions).filter_map(|(entry, task)| task.is_none().then_some(entry))
-}
-
-/// `Phase 1: Setup`, `Phase 3.1`, `Phase A`, `阶段 2：`, `第二阶段`, but not `Phase Dependencies`.
-fn is_phase(title: &str) -> bool {
-    let title = title.trim_start_matches(|c: char| !c.is_alphanumeric()).to_lowercase();
-    let is_numeral = |c: char| c.is_numeric() || "零一二三四五六七八九十".contains(c);
-    let counted = title.trim_start_matches('第').trim_start();
-    let after_count = counted.trim_start_matches(is_numeral);
-    PHASE_WORDS.iter().any(|word| match title.strip_prefix(word) {
-        Some(rest) => {
-            let label =
-                rest.trim_start().split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
-            let letters = label.trim_end_matches(|c: char| c.is_ascii_digit());
-            let is_letter = rest.starts_with(char::is_whitespace)
-                && (letters.len() == 1
-                    || !letters.is_empty() && letters.chars().all(|c| "ivx".contains(c)));
-            rest.trim_start_matches([' ', '\u{a0}', '\u{3000}', '-']).starts_with(is_numeral)
-                || is_letter
-        }
-        None => {
-            !word.is_ascii()
-                && after_count.len() < counted.len()
-                && after_count.trim_start().starts_with(word)
-        }
-    })
+    Error::bad(format!("{name} is the id of several tasks"))
+        .hint(text::choices("lines", found.iter().map(|task| task.line())))
+        .hint(format!("name one by its line, as @{}", found[0].line()))
 }

@@ -1,153 +1,229 @@
-//! One task: its id, tags and text, and the marks that say whether it is done.
+//! One task of a list. What it returns as a `String` or a `Vec` is read anew on each call.
 
 use std::borrow::Cow;
+use std::fmt;
+use std::iter::successors;
+use std::ops::Range;
 
 use bstr::ByteSlice;
 
+use crate::markdown::{Lines, Prose};
+
+use super::entry::{Entry, Role};
+use super::list::List;
 use super::mark::Mark;
+use super::references::{self, Reference};
+use super::{aside, files, id, title};
 
-#[derive(Default)]
-pub struct Task {
-    pub id: Option<String>,
-    pub text: String,
-    pub line: usize,
-    pub parallel: bool,
-    pub stories: Vec<String>,
-    pub marks: Vec<Mark>,
-    /// The line of the heading that it stands under.
-    pub heading: usize,
-    pub phase: Option<usize>,
+#[derive(Clone, Copy)]
+pub struct Task<'l> {
+    list: &'l List<'l>,
+    index: usize,
 }
 
-/// The id that `text` starts with, and what follows it.
-pub fn split_id(text: &str) -> Option<(&str, &str)> {
-    let bytes = text.as_bytes();
-    let run = |from: usize, test: fn(&u8) -> bool| {
-        from + bytes[from..].iter().take_while(|b| test(b)).count()
-    };
-    let letters = run(0, u8::is_ascii_uppercase);
-    let mut end = letters;
-    while let [b'-' | b'.' | b'_', next, ..] | [next @ b'0'..=b'9', ..] = bytes[end..] {
-        // In `T001-T005` and `T001-setup`, the id ends at the hyphen.
-        let is_word = run(end + 1, u8::is_ascii_lowercase) > end + 2
-            || end > letters
-                && bytes[end + 1..].starts_with(&bytes[..letters])
-                && !next.is_ascii_digit();
-        if !next.is_ascii_alphanumeric() || is_word && !bytes[end].is_ascii_digit() {
-            break;
+impl<'l> Task<'l> {
+    pub(super) fn new(list: &'l List<'l>, index: usize) -> Self {
+        Self { list, index }
+    }
+
+    pub(super) fn entry(self) -> &'l Entry {
+        &self.list.entries[self.index]
+    }
+
+    /// Its place in the list. Later tasks have higher ones, but not every number is used.
+    pub fn index(self) -> usize {
+        self.index
+    }
+
+    pub fn line(self) -> usize {
+        self.entry().line as usize
+    }
+
+    pub fn id(self) -> Option<&'l str> {
+        let id = self.entry().id;
+        (!id.is_empty()).then(|| self.list.texts.get(id))
+    }
+
+    /// Its id, or else `@` and its line.
+    pub fn name(self) -> String {
+        self.id().map_or_else(|| format!("@{}", self.line()), str::to_owned)
+    }
+
+    pub fn is_done(self) -> bool {
+        self.entry().done
+    }
+
+    /// Whether it is open and not optional, so that the list is not finished.
+    pub fn is_outstanding(self) -> bool {
+        !self.is_done() && !self.is_optional()
+    }
+
+    pub fn is_parallel(self) -> bool {
+        self.entry().parallel
+    }
+
+    /// Whether its box has a star, as in `[ ]*`, or that of a task above it does.
+    pub fn is_optional(self) -> bool {
+        self.entry().optional
+    }
+
+    /// Whether it is optional, or says that it is deferred, skipped or blocked.
+    pub fn is_set_aside(self) -> bool {
+        self.is_optional() || aside::is_set_aside(self.words(), &self.detail_prose())
+    }
+
+    pub fn parent(self) -> Option<Self> {
+        Some(self.list.task(self.entry().parent? as usize))
+    }
+
+    /// Its parent, the parent of that, and so on.
+    pub fn ancestors(self) -> impl Iterator<Item = Self> {
+        successors(self.parent(), |task| task.parent())
+    }
+
+    pub(super) fn children(self) -> impl Iterator<Item = Self> {
+        let (list, parent) = (self.list, Some(self.index as u32));
+        let start =
+            list.children.partition_point(|&child| list.entries[child as usize].parent < parent);
+        let from = list.children[start..].iter().map(|&child| list.task(child as usize));
+        from.take_while(move |child| child.entry().parent == parent)
+    }
+
+    /// The children that must be done before it is: all but the optional ones of a required task.
+    pub(super) fn parts(self) -> impl Iterator<Item = Self> {
+        self.children().filter(move |child| child.is_optional() == self.is_optional())
+    }
+
+    /// The task that is handed out for it: itself or, in a checklist, the open task that has it.
+    pub(super) fn unit(self) -> Self {
+        let mut owners = [self].into_iter().chain(self.ancestors());
+        let owner = owners.find(|task| !task.entry().in_checklist);
+        owner.filter(|owner| !owner.is_done()).unwrap_or(self)
+    }
+
+    pub(super) fn marks(self) -> &'l [Mark] {
+        let (marks, owner) = (&self.list.marks, self.index as u32);
+        let from = &marks[marks.partition_point(|mark| mark.owner < owner)..];
+        &from[..from.partition_point(|mark| mark.owner == owner)]
+    }
+
+    fn words(self) -> &'l str {
+        self.list.texts.get(self.entry().words)
+    }
+
+    /// Its line without the box, the id, `[P]` and the stories.
+    pub fn text(self) -> String {
+        title::text(self.words())
+    }
+
+    pub fn stories(self) -> Vec<String> {
+        title::stories(self.words())
+    }
+
+    /// The lines below it, from the end of its own, without the tasks among them. A checklist stays.
+    fn detail_bytes(self) -> Vec<u8> {
+        let List { texts, entries, explained_by, .. } = self.list;
+        let holder = explained_by.get(&(self.index as u32)).map_or(self.index, |&at| at as usize);
+        let span = entries[holder].details;
+        if texts.input[span.range()].trim_ascii().is_empty() {
+            return vec![];
         }
-        end = run(end + 1, u8::is_ascii_alphanumeric);
-    }
-    let (id, rest) = text.split_at(end);
-    let digits = id.bytes().filter(u8::is_ascii_digit).count();
-    let is_label = id.contains('-') && rest.trim_start_matches('*').starts_with([':', '：']);
-    // `S3`, `E2E` and `UTF-8` start sentences; an id is a T and a number, has a longer number, or
-    // is a label such as `C-1:`.
-    let is_id = (1..=5).contains(&letters)
-        && (digits >= 2 && !id.ends_with(|c: char| c.is_ascii_uppercase())
-            || digits >= 1 && (is_label || is_task_id(id)));
-    // In scripts without spaces, a sentence about a task runs on from its id.
-    (is_id && !rest.starts_with(char::is_alphabetic)).then_some((id, rest))
-}
-
-/// Whether `id` can only name a task or a check, where others may name a story or a requirement.
-pub fn is_task_id(id: &str) -> bool {
-    matches!(id.split(|c: char| !c.is_ascii_uppercase()).next(), Some("T" | "TSK" | "TASK" | "CHK"))
-}
-
-/// Whether a tag names a story, as `US1` does.
-fn is_story(tag: &str) -> bool {
-    tag.get(..2).is_some_and(|start| start.eq_ignore_ascii_case("US"))
-        && tag[2..].trim_start_matches(['-', ' ']).starts_with(|c: char| c.is_ascii_digit())
-}
-
-impl Task {
-    /// A task with no mark, from its words.
-    pub fn new(text: &[u8], line: usize) -> Self {
-        let text = text.to_str_lossy();
-        let mut task = Self { line, ..Self::default() };
-        let (mut rest, mut other_tags) = (text.trim(), String::new());
-        // Whether emphasis opened before the id is still open.
-        let mut open_marks = String::new();
-        loop {
-            let bare = rest.trim_start_matches(['*', '_', '`', '~']);
-            let tag = bare
-                .strip_prefix('[')
-                .and_then(|tag| tag.split_once(']'))
-                .filter(|(tag, after)| tag.len() <= 40 && !after.starts_with('('));
-            let after = match (tag, split_id(bare.strip_prefix("Task ").unwrap_or(bare))) {
-                (Some((tag, after)), _) => {
-                    match split_id(tag.trim()) {
-                        _ if task.add_tag(tag) => {}
-                        Some((id, "")) if task.id.is_none() => task.id = Some(id.to_owned()),
-                        _ => other_tags += &format!("[{}] ", tag.trim()),
-                    }
-                    after
-                }
-                (None, Some((id, after))) if task.id.is_none() => {
-                    task.id = Some(id.to_owned());
-                    after
-                }
-                _ => break,
-            };
-            open_marks += &rest[..rest.len() - bare.len()];
-            let after = after.strip_prefix([':', '：', '.']).unwrap_or(after);
-            rest = after.trim_start_matches(['*', '_', '`', '~']);
-            open_marks.truncate(open_marks.len().saturating_sub(after.len() - rest.len()));
-            rest = rest.trim_start_matches([':', '：']).trim_start();
-            rest =
-                ["- ", "— ", "– "].iter().find_map(|dash| rest.strip_prefix(dash)).unwrap_or(rest);
+        let inside =
+            entries[holder + 1..].iter().take_while(|entry| entry.details.start <= span.end);
+        let (mut bytes, mut from) = (vec![], span.start as usize);
+        for inner in inside.filter(|entry| entry.role != Role::Mention && !entry.in_checklist) {
+            let Range { start: line_end, end } = inner.details.range();
+            let line_start = texts.input[..line_end].rfind_byte(b'\n').map_or(0, |lf| lf + 1);
+            bytes.extend_from_slice(texts.input.get(from..line_start).unwrap_or_default());
+            from = from.max(end);
         }
-        let rest = if open_marks.is_empty() {
-            Cow::from(rest)
-        } else {
-            rest.replacen(&open_marks, "", 1).into()
-        };
-        let (mut rest, leading) = (rest.trim_end(), task.stories.len());
-        // With no id, a tag at the end is more often the subject of the sentence.
-        while task.id.is_some()
-            && let Some((before, tag)) = last_tag(rest)
-            && task.add_tag(tag)
-        {
-            rest = before;
+        bytes.extend_from_slice(texts.input.get(from..span.end as usize).unwrap_or_default());
+        bytes.truncate(bytes.trim_ascii_end().len());
+        bytes
+    }
+
+    /// The lines below it that belong to it, without the indentation that they share.
+    pub fn details(self) -> String {
+        let bytes = self.detail_bytes();
+        let lines = || Lines::new(&bytes).skip_while(|line| line.is_blank());
+        let indent = |text: &[u8]| text.len() - text.trim_ascii_start().len();
+        let filled = lines().filter(|line| !line.is_blank());
+        let shared = filled.map(|line| indent(line.text)).min().unwrap_or(0);
+        let mut details = String::new();
+        for line in lines() {
+            details.push_str(
+                &line.text.get(shared..).unwrap_or_default().trim_ascii_end().to_str_lossy(),
+            );
+            details.push('\n');
         }
-        task.stories[leading..].reverse();
-        task.text = other_tags + rest;
-        task.text.truncate(task.text.trim_end().len());
-        task
+        details.pop();
+        details
     }
 
-    /// Takes in `[P]` or a tag of stories, and says whether `tag` was one.
-    fn add_tag(&mut self, tag: &str) -> bool {
-        let stories =
-            || tag.strip_prefix("Story:").unwrap_or(tag).split([',', '/', '+', '&']).map(str::trim);
-        if tag.trim().eq_ignore_ascii_case("P") {
-            self.parallel = true;
-        } else if stories().all(is_story) {
-            self.stories.extend(stories().map(str::to_owned));
-        } else {
-            return false;
+    /// The details without code fences and comments, each line after a line feed.
+    fn detail_prose(self) -> String {
+        let (bytes, mut prose) = (self.detail_bytes(), String::new());
+        if !bytes.is_empty() {
+            for line in Prose::new(&bytes).skip(1) {
+                prose.extend(["\n", &line.text.to_str_lossy()]);
+            }
         }
-        true
+        prose
     }
 
-    pub fn with(mut self, marks: impl IntoIterator<Item = Mark>) -> Self {
-        self.marks.extend(marks);
-        self
+    /// Its words and the prose of its details.
+    fn prose(self) -> Cow<'l, str> {
+        match self.detail_prose() {
+            details if details.is_empty() => self.words().into(),
+            details => (self.words().to_owned() + &details).into(),
+        }
     }
 
-    /// Something must say that it is done, and nothing that it is not.
-    pub fn is_done(&self) -> bool {
-        !self.marks.is_empty() && self.marks.iter().all(|mark| mark.done)
+    /// The files that it names, each once.
+    pub fn files(self) -> Vec<String> {
+        files::named_in(&self.prose())
     }
 
-    pub fn has_box(&self) -> bool {
-        self.marks.iter().any(|mark| mark.inside.is_some())
+    /// The requirements that it cites, such as `1.2` or `FR-004`.
+    pub fn requirements(self) -> Vec<String> {
+        references::requirements(&self.prose())
+    }
+
+    /// The ids of the tasks that it says it depends on, whether or not there are such tasks.
+    pub fn depends_on(self) -> Vec<String> {
+        let is_known = |id: &str| self.resolve(id).is_some();
+        let is_meant = |reference: &Reference| reference.is_certain || is_known(&reference.id);
+        let references = references::dependencies(&self.prose()).into_iter().filter(is_meant);
+        references.map(|reference| reference.id).collect()
+    }
+
+    /// The task that this one means by `id`. Of several, that is the nearest before it. `T3` means
+    /// `T003` where ids are written so.
+    pub fn resolve(self, id: &str) -> Option<Self> {
+        let mut same = self.list.indices_with_id(id);
+        if same.is_empty() {
+            let (written, own) = (id::Counter::of(id)?, id::Counter::of(self.id()?)?);
+            let letters = |stem: &str| stem.trim_end_matches('-').to_ascii_uppercase();
+            if letters(written.stem) == letters(own.stem) {
+                same = self.list.indices_with_id(&own.with(written.number));
+            }
+        }
+        let before = same.partition_point(|&index| (index as usize) < self.index);
+        Some(self.list.task(*same.get(before.saturating_sub(1))? as usize))
     }
 }
 
-/// The tag that `text` ends with, after what comes before it.
-fn last_tag(text: &str) -> Option<(&str, &str)> {
-    let (before, tag) = text.strip_suffix(']')?.rsplit_once('[')?;
-    before.ends_with([' ', ']']).then_some((before.trim_end(), tag))
+/// Tasks are equal if they are the same task of the same list.
+impl PartialEq for Task<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.index == other.index && std::ptr::eq(self.list, other.list)
+    }
+}
+
+impl Eq for Task<'_> {}
+
+impl fmt::Debug for Task<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.name())
+    }
 }

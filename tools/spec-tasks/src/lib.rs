@@ -1,18 +1,20 @@
 //! `spec-tasks`: count, pick and tick tasks.
 
 mod args;
+mod checklists;
+mod document;
 mod overview;
 mod report;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use shared::project::{Need, Origin, Project, Role};
-use shared::{Args, Context, Record, Reply, Result, input, key, markdown, record};
+use shared::tasks::{Schedule, Scope, schedule};
+use shared::{Args, Context, Record, Reply, Result, input, key, record};
 
 use args::Options;
+use document::Document;
 use report::Counts;
-use shared::project::layout::CHECKLISTS_DIR;
-use shared::tasks::{List, flip};
 
 /// Runs the tool on the arguments of this process.
 pub fn main() -> std::process::ExitCode {
@@ -24,138 +26,85 @@ fn run(args: Args, cx: &mut Context) -> Result<Reply> {
     let piped = cx.read_name(options.dash)?;
     let project = Project::open(cx)?;
     if options.all {
-        return overview::all(&project, options.require_done, cx);
+        return overview::all(&project, &options, cx);
     }
-    if let Some(path) = &options.file {
-        let list = if input::is_dash(path) {
-            parse(&cx.stdin_text()?, Path::new(input::STDIN), cx)
-        } else {
-            load(&project, std::slice::from_ref(path), Origin::Typed, &options.flips, cx)?.remove(0)
-        };
-        return Ok(tasks(&options, &path.to_string_lossy(), &list, Record::new(), cx));
-    }
-    let need = if options.flips.is_empty() { Need::Read } else { Need::Write };
-    let feature = project.feature(cx, options.feature.as_deref().or(piped.as_deref()), need)?;
-    let files = if options.checklists {
-        checklist_files(&feature.dir)?
-    } else {
-        vec![project.document(&feature.dir, Role::Tasks)]
-    };
-    let lists = load(&project, &files, feature.origin, &options.flips, cx)?;
-    let context = project.feature_keys(&feature)?;
-    if options.checklists {
-        return checklists(&options, &feature.id(), &files, &lists, context, cx);
-    }
-    Ok(tasks(&options, &feature.id(), &lists[0], context, cx))
-}
-
-fn parse(bytes: &[u8], file: &Path, cx: &mut Context) -> List {
-    let list = List::parse(bytes);
-    cx.warn_of_encoding(bytes, file);
-    cx.warn_of(&list.doubts, file);
-    list
-}
-
-fn checklist_files(feature: &Path) -> Result<Vec<PathBuf>> {
-    let dir = feature.join(CHECKLISTS_DIR);
-    let entries =
-        input::entries(&dir)?.into_iter().filter(|entry| !entry.is_dir && !entry.is_hidden());
-    let mut files: Vec<_> = entries
-        .map(|entry| dir.join(entry.name))
-        .filter(|file| markdown::is_markdown(file))
-        .collect();
-    files.sort();
-    Ok(files)
-}
-
-/// The lists in `files`, as they are once `flips` have been made.
-fn load(
-    project: &Project,
-    files: &[PathBuf],
-    origin: Origin,
-    flips: &[(String, bool)],
-    cx: &mut Context,
-) -> Result<Vec<List>> {
-    let read = || files.iter().map(|file| input::read_document(file)).collect::<Result<Vec<_>>>();
-    if flips.is_empty() {
-        return Ok(read()?.iter().zip(files).map(|(bytes, file)| parse(bytes, file, cx)).collect());
-    }
-    let boundary = project.root.boundary();
-    let targets =
-        files.iter().map(|file| boundary.target(file, origin)).collect::<Result<Vec<_>>>()?;
-    let targets = cx.changes.lock(targets)?;
-    let contents = read()?;
-    let before: Vec<_> = contents.iter().map(|bytes| List::parse(bytes)).collect();
-    let edits = flip::edits(&before, flips)?;
-    let mut lists = vec![];
-    for ((bytes, edits), target) in contents.iter().zip(edits).zip(targets) {
-        let new = flip::apply(bytes, edits).map_err(|e| e.at(target.path().display()))?;
-        lists.push(parse(&new, target.path(), cx));
-        if new != *bytes {
-            cx.changes.replace(&target, new);
+    let (name, documents, context) = match &options.file {
+        Some(path) => {
+            let documents = if input::is_dash(path) {
+                vec![Document::new(Path::new(input::STDIN), cx.stdin_text()?)]
+            } else {
+                let files = std::slice::from_ref(path);
+                document::load(&project, files, Origin::Typed, &options.flips, cx)?
+            };
+            (path.to_string_lossy().into_owned(), documents, Record::new())
         }
-    }
-    Ok(lists)
-}
-
-fn tasks(options: &Options, name: &str, list: &List, context: Record, cx: &mut Context) -> Reply {
-    if list.tasks.is_empty() {
-        cx.warn(format!("{name}: no task was found, which does not mean that the work is done"));
-    }
-    let counts = Counts::of(&list.tasks);
-    let mut keys = counts.after(Record::new());
-    keys.extend(record! { "PHASES" => report::phases(list), "NEXT" => Vec::from_iter(report::items(list.next())) });
-    keys.extend(context);
-    let text = || {
-        let phases =
-            list.by_phase().into_iter().map(|(name, tasks)| (name, Counts::of(tasks))).collect();
-        let (caption, shown) =
-            if options.list { ("Tasks", &list.tasks[..]) } else { ("Next", list.next()) };
-        report::progress(name, counts, phases, caption, shown.iter())
+        None => {
+            let need = if options.flips.is_empty() { Need::Read } else { Need::Write };
+            let feature = project
+                .feature(cx, options.feature.as_deref().or(piped.as_deref()), need)
+                .map_err(|error| error.hints(options.comma_hint.clone()))?;
+            let files = if options.checklists {
+                checklists::files(&feature.dir)?
+            } else {
+                vec![project.document(&feature.dir, Role::Tasks)]
+            };
+            let documents = document::load(&project, &files, feature.origin, &options.flips, cx)?;
+            (feature.id(), documents, project.feature_keys(&feature)?)
+        }
     };
-    let reply = Reply::new(keys)
-        .check(!options.require_done || counts.is_complete(), || counts.shortfall());
-    let reply = if options.list {
-        reply.with_rows("ITEMS", report::items(&list.tasks).collect())
+    let reply = if options.checklists {
+        checklists::reply(&options, &name, &documents, context, cx)?
     } else {
-        reply
+        tasks(&options, &name, &documents[0], context, cx)?
     };
-    reply.with_text(cx, text)
+    documents.into_iter().for_each(|document| document.save(cx));
+    Ok(reply)
 }
 
-fn checklists(
+/// The reply for one task list.
+fn tasks(
     options: &Options,
     name: &str,
-    files: &[PathBuf],
-    lists: &[List],
+    document: &Document,
     context: Record,
-    cx: &Context,
+    cx: &mut Context,
 ) -> Result<Reply> {
-    let (mut rows, mut parts) = (vec![], vec![]);
-    for (file, list) in files.iter().zip(lists) {
-        let (path, counts) = (record::path(file)?, Counts::of(&list.tasks));
-        let name = file.file_name().and_then(|name| name.to_str()).unwrap_or_default();
-        let mut row = counts.after(record! { key::NAME => name, key::FILE => path });
-        row.extend(options.list.then(|| ("ITEMS".into(), report::items(&list.tasks).collect())));
-        rows.push(row);
-        parts.push((name, counts));
+    let list = document.list(cx)?;
+    if list.tasks().next().is_none() {
+        cx.warn(format!("{name}: no task was found, which does not mean that the work is done"));
     }
-    let items = || lists.iter().flat_map(|list| &list.tasks);
-    let counts = Counts::of(items());
+    cx.warn_of(&list.dependency_warnings(), &document.path);
+    let scope = Scope::new(&list, options.story.as_deref(), options.phase.as_deref())?;
+    let in_scope = || list.tasks().filter(|&task| scope.contains(task));
+    let counts = Counts::of(in_scope());
+    let phases = report::phases(&list, &scope);
+    let Schedule { next, waiting } = schedule(&list, &scope, &[]);
+
     let mut keys = counts.after(Record::new());
-    keys.insert("CHECKLISTS".into(), rows.into());
+    keys.extend(record! { report::PHASES => (), report::NEXT => () });
+    if !waiting.is_empty() {
+        keys.insert(key::WAITING.into(), waiting.into());
+    }
     keys.extend(context);
-    let caption = if options.list { "Items" } else { "Open" };
-    let text = || {
-        report::progress(
-            name,
-            counts,
-            parts,
-            caption,
-            items().filter(|item| options.list || !item.is_done()),
-        )
-    };
-    Ok(Reply::new(keys)
-        .with_text(cx, text)
-        .check(!options.require_done || counts.open() == 0, || counts.shortfall()))
+    let reply = Reply::new(keys)
+        .check(!options.require_done || counts.is_complete(), || counts.shortfall());
+    if cx.wants_text() {
+        return Ok(reply.with_text(cx, || {
+            if options.list {
+                report::progress(name, counts, phases, "Tasks", in_scope())
+            } else {
+                report::progress(name, counts, phases, "Next", next.into_iter())
+            }
+        }));
+    }
+    let phases =
+        phases.into_iter().map(|(name, counts)| counts.after(record! { key::NAME => name }));
+    let next = next.into_iter().filter(|_| cx.wants_key(report::NEXT));
+    let reply = reply
+        .with_rows(report::PHASES, phases.collect())
+        .with_rows(report::NEXT, next.map(report::item).collect());
+    if options.list {
+        return Ok(reply.with_rows(report::ITEMS, in_scope().map(report::item).collect()));
+    }
+    Ok(reply)
 }

@@ -1,49 +1,105 @@
 //! `--all`: every feature's progress and next step.
 
-use shared::project::{Docs, Project, Reach, Role};
-use shared::{Context, Reply, Result, Rows, input, key, record, text};
+use shared::project::{Docs, Listed, Project, Reach, Role};
+use shared::tasks::{Scope, Task, schedule};
+use shared::{Context, Error, Reply, Result, Rows, input, key, record, text};
 
+use crate::args::Options;
+use crate::document::Document;
 use crate::report::{self, Counts};
-use shared::tasks::List;
 
-pub fn all(project: &Project, require_done: bool, cx: &mut Context) -> Result<Reply> {
-    let mut docs = Docs::new(project);
-    let (mut features, mut sum, mut complete) = (Rows::default(), Counts::default(), true);
-    let mut table = vec![["FEATURE", "PROGRESS", "TASKS", "NEXT"].map(String::from).to_vec()];
-    for feature in project.features(Reach::All, cx)? {
-        let dir = project.specs()?.join(&feature.path);
-        let file = project.document(&dir, Role::Tasks);
-        let list = crate::parse(&input::try_read_text(&file)?.unwrap_or_default(), &file, cx);
-        let (counts, next_doc) = (Counts::of(&list.tasks), docs.next(cx, &dir)?);
-        if cx.wants_text() {
-            table.push(
-                [counts.row(&feature.path.to_string_lossy()), vec![step(&list, counts, next_doc)]]
-                    .concat(),
-            );
-        } else {
-            let mut row = counts.after(
-                record! { key::FEATURE_ID => feature.id(), key::FEATURE_DIR => record::path(&dir)? },
-            );
-            row.extend(record! { key::NEXT_DOC => next_doc, "NEXT" => Vec::from_iter(report::items(list.next())) });
-            features.push(&row);
-        }
-        sum = sum.plus(counts);
-        complete &= counts.is_complete();
-    }
-    table.push(sum.row("total"));
-    let keys = sum.after(record! { key::REPO_ROOT => record::path(&project.root.dir)? });
-    Ok(Reply::new(keys)
-        .with_rows(key::FEATURES, features)
-        .with_text(cx, || text::table(&table))
-        .check(!require_done || complete && sum.is_complete(), || sum.shortfall()))
+/// What was found in a run of features.
+#[derive(Default)]
+struct Overview {
+    /// A feature each, for JSON.
+    rows: Rows,
+    /// A feature each, for `--text`.
+    table: Vec<Vec<String>>,
+    sum: Counts,
+    /// How many of the features are not finished.
+    unfinished: usize,
+    warnings: Vec<String>,
+    unreadable: Vec<Error>,
 }
 
-fn step(list: &List, counts: Counts, next_doc: Option<&str>) -> String {
+/// What each feature is asked.
+#[derive(Clone, Copy)]
+struct Query<'a> {
+    project: &'a Project,
+    only_open: bool,
+    as_text: bool,
+}
+
+pub fn all(project: &Project, options: &Options, cx: &mut Context) -> Result<Reply> {
+    let reach = if options.open { Reach::OutsideContainers } else { Reach::All };
+    let features = project.features(reach, cx)?;
+    let query = Query { project, only_open: options.open, as_text: cx.wants_text() };
+    let Overview { rows, mut table, sum, unfinished, warnings, unreadable } =
+        query.read(&features, cx);
+    warnings.into_iter().for_each(|warning| cx.warn(warning));
+    unreadable.into_iter().for_each(|error| cx.skip(error));
+
+    table.insert(0, ["FEATURE", "PROGRESS", "TASKS", "NEXT"].map(String::from).to_vec());
+    table.push(sum.row("total"));
+    let keys = sum.after(record! { key::REPO_ROOT => record::path(&project.root.dir)? });
+    let is_done = unfinished == 0 && (options.open || !features.is_empty());
+    Ok(Reply::new(keys)
+        .with_rows(key::FEATURES, rows)
+        .with_text(cx, || text::table(&table))
+        .check(!options.require_done || is_done, || sum.shortfall()))
+}
+
+impl Query<'_> {
+    fn read(self, features: &[Listed], cx: &mut Context) -> Overview {
+        let (mut overview, mut docs) = (Overview::default(), Docs::new(self.project));
+        for feature in features {
+            if let Err(error) = self.add(feature, &mut docs, &mut overview, cx) {
+                overview.unreadable.push(error);
+            }
+        }
+        overview
+    }
+
+    fn add(
+        self,
+        feature: &Listed,
+        docs: &mut Docs,
+        overview: &mut Overview,
+        cx: &mut Context,
+    ) -> Result<()> {
+        let dir = self.project.specs()?.join(&feature.path);
+        let file = self.project.document(&dir, Role::Tasks);
+        let document = Document::new(&file, input::try_read_text(&file)?.unwrap_or_default());
+        let list = document.parse()?;
+        let counts = Counts::of(list.tasks());
+        if self.only_open && counts.is_complete() {
+            return Ok(());
+        }
+        let next_doc = docs.next(cx, &dir)?;
+        let next = schedule(&list, &Scope::default(), &[]).next;
+        if self.as_text {
+            let mut row = counts.row(&feature.path.to_string_lossy());
+            row.push(next_step(next.first().copied(), counts, next_doc));
+            overview.table.push(row);
+        } else {
+            let names = record! { key::FEATURE_ID => feature.id(), key::FEATURE_DIR => record::path(&dir)? };
+            let mut row = counts.after(names);
+            row.insert(key::NEXT_DOC.into(), next_doc.into());
+            overview.rows.push_json(&report::with_items(&row, report::NEXT, next.into_iter()));
+        }
+        overview.sum = overview.sum.plus(counts);
+        overview.unfinished += usize::from(!counts.is_complete());
+        overview.warnings.extend(document.warnings(&list));
+        Ok(())
+    }
+}
+
+fn next_step(task: Option<Task>, counts: Counts, next_doc: Option<&str>) -> String {
     // Once work has begun, a document that was skipped is no longer the next step.
-    match (next_doc.filter(|_| counts.done == 0), list.next().first()) {
+    match (next_doc.filter(|_| counts.done == 0), task) {
         (Some(doc), _) => format!("write {doc}"),
+        _ if counts.is_complete() => "✓ done".into(),
         (None, Some(task)) => text::clip(&report::line(task), 56),
-        (None, None) if counts.is_complete() => "✓ done".into(),
         (None, None) => "add tasks to tasks.md".into(),
     }
 }

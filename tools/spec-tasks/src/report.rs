@@ -1,9 +1,11 @@
 //! Tasks and counts as JSON, and as text for people.
 
-use shared::{Record, record, text};
+use shared::tasks::{List, Scope, Task};
+use shared::{Record, json, key, record, text};
 
-use shared::tasks::List;
-use shared::tasks::Task;
+pub const ITEMS: &str = "ITEMS";
+pub const NEXT: &str = "NEXT";
+pub const PHASES: &str = "PHASES";
 
 const BAR: usize = 20;
 
@@ -11,17 +13,27 @@ const BAR: usize = 20;
 pub struct Counts {
     pub total: usize,
     pub done: usize,
+    /// The open tasks that are not optional.
+    pub outstanding: usize,
 }
 
 impl Counts {
-    pub fn of<'a>(tasks: impl IntoIterator<Item = &'a Task>) -> Self {
+    pub fn of<'a>(tasks: impl IntoIterator<Item = Task<'a>>) -> Self {
         tasks.into_iter().fold(Self::default(), |sum, task| {
-            sum.plus(Self { total: 1, done: task.is_done().into() })
+            sum.plus(Self {
+                total: 1,
+                done: task.is_done().into(),
+                outstanding: task.is_outstanding().into(),
+            })
         })
     }
 
     pub fn plus(self, other: Self) -> Self {
-        Self { total: self.total + other.total, done: self.done + other.done }
+        Self {
+            total: self.total + other.total,
+            done: self.done + other.done,
+            outstanding: self.outstanding + other.outstanding,
+        }
     }
 
     pub fn open(self) -> usize {
@@ -29,12 +41,12 @@ impl Counts {
     }
 
     pub fn is_complete(self) -> bool {
-        self.total > 0 && self.open() == 0
+        self.total > 0 && self.outstanding == 0
     }
 
     /// Why the work is not done.
     pub fn shortfall(self) -> String {
-        match self.open() {
+        match self.outstanding {
             0 => "a task list is missing or has no task".into(),
             open => format!("{open} of {} still open", text::count(self.total, "task")),
         }
@@ -58,30 +70,62 @@ impl Counts {
     }
 }
 
-pub fn items(tasks: &[Task]) -> impl Iterator<Item = Record> {
-    let item = |task: &Task| {
-        record! {
-            "ID" => task.id.as_deref(),
-            "TEXT" => task.text.as_str(),
-            "LINE" => task.line,
-            "DONE" => task.is_done(),
-            "PARALLEL" => task.parallel,
-            "STORIES" => task.stories.clone(),
-        }
+/// A task as a row. The keys after `STORIES` are left out where they would be empty or false.
+pub fn item(task: Task) -> Record {
+    let mut row = record! {
+        key::ID => task.id(),
+        key::TEXT => task.text(),
+        key::LINE => task.line(),
+        "DONE" => task.is_done(),
+        "PARALLEL" => task.is_parallel(),
+        key::STORIES => task.stories(),
     };
-    tasks.iter().map(item)
+    if task.is_optional() {
+        row.insert(key::OPTIONAL.into(), true.into());
+    }
+    if let Some(parent) = task.parent() {
+        row.insert(key::PARENT.into(), parent.name().into());
+    }
+    for (key, names) in [
+        (key::FILES, task.files()),
+        (key::DEPENDS_ON, task.depends_on()),
+        (key::REQUIREMENTS, task.requirements()),
+    ] {
+        if !names.is_empty() {
+            row.insert(key.into(), names.into());
+        }
+    }
+    row
 }
 
-pub fn phases(list: &List) -> Vec<Record> {
-    list.by_phase()
-        .into_iter()
-        .map(|(name, tasks)| Counts::of(tasks).after(record! { "NAME" => name }))
-        .collect()
+/// The JSON text of `row`, which is not empty, with `tasks` as its last key. They may be too many
+/// to keep as values.
+pub fn with_items<'a>(row: &Record, key: &str, tasks: impl Iterator<Item = Task<'a>>) -> Vec<u8> {
+    let mut text = json::line(row.clone());
+    text.truncate(text.len() - "}\n".len());
+    text.extend([",\"", key, "\":["].concat().bytes());
+    for task in tasks {
+        text.extend(json::line(item(task)).trim_ascii_end());
+        text.push(b',');
+    }
+    text.pop_if(|last| *last == b',');
+    text.extend(b"]}");
+    text
+}
+
+/// The name and the counts of each phase, less those whose tasks are all outside `scope`.
+pub fn phases(list: &List, scope: &Scope) -> Vec<(String, Counts)> {
+    let counted = list.phases().into_iter().filter_map(|phase| {
+        let counts = Counts::of(phase.tasks.iter().copied().filter(|&task| scope.contains(task)));
+        (counts.total > 0 || phase.tasks.is_empty()).then_some((phase.name, counts))
+    });
+    counted.collect()
 }
 
 /// A task on one line.
-pub fn line(task: &Task) -> String {
-    let words = [task.id.as_deref(), task.parallel.then_some("[P]"), Some(&task.text)];
+pub fn line(task: Task) -> String {
+    let text = task.text();
+    let words = [task.id(), task.is_parallel().then_some("[P]"), Some(&text)];
     text::one_line(&words.into_iter().flatten().collect::<Vec<_>>().join(" "))
 }
 
@@ -89,9 +133,9 @@ pub fn line(task: &Task) -> String {
 pub fn progress<'a>(
     name: &str,
     whole: Counts,
-    parts: Vec<(&str, Counts)>,
+    parts: Vec<(String, Counts)>,
     caption: &str,
-    tasks: impl Iterator<Item = &'a Task>,
+    tasks: impl Iterator<Item = Task<'a>>,
 ) -> String {
     let mut rows = vec![whole.row(name)];
     rows.extend(parts.into_iter().map(|(name, counts)| counts.row(&format!("  {name}"))));

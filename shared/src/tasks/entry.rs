@@ -1,0 +1,134 @@
+//! What is kept of each task and heading. There may be a million, so numbers are 32 bits wide,
+//! and text stays in the input.
+
+use std::ops::Range;
+
+/// A run of bytes in a list's [`Texts`].
+#[derive(Clone, Copy, Default)]
+pub struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub fn new(range: Range<usize>) -> Self {
+        Self { start: range.start as u32, end: range.end as u32 }
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.start >= self.end
+    }
+}
+
+/// The input, followed by the few texts that are not in it as they stand, such as the cells of a
+/// table row joined together.
+#[derive(Default)]
+pub struct Texts<'a> {
+    pub input: &'a [u8],
+    copies: String,
+}
+
+impl<'a> Texts<'a> {
+    pub fn new(input: &'a [u8]) -> Self {
+        Self { input, copies: String::new() }
+    }
+
+    /// Where `text` can be found again. It is copied unless it is a part of the input.
+    pub fn keep(&mut self, text: &str) -> Span {
+        let start = if self.input.as_ptr_range().contains(&text.as_ptr()) {
+            offset_in(self.input, text.as_bytes())
+        } else {
+            self.copies.push_str(text);
+            self.input.len() + self.copies.len() - text.len()
+        };
+        Span::new(start..start + text.len())
+    }
+
+    pub fn bytes(&self, span: Span) -> &[u8] {
+        let Range { start, end } = span.range();
+        match start.checked_sub(self.input.len()) {
+            None => &self.input[start..end],
+            Some(start) => &self.copies.as_bytes()[start..end - self.input.len()],
+        }
+    }
+
+    /// A text that was kept, or a part of one.
+    pub fn get(&self, span: Span) -> &str {
+        str::from_utf8(self.bytes(span)).expect("only text is kept")
+    }
+}
+
+/// Where `part`, which is a slice of `whole`, starts in it.
+pub fn offset_in(whole: &[u8], part: &[u8]) -> usize {
+    part.as_ptr().addr() - whole.as_ptr().addr()
+}
+
+/// How a task is written. Where one id has several shapes, the one listed first is the task.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Shape {
+    Box,
+    Heading,
+    Row,
+    Line,
+    /// A phase that has a status and no task, and so is a piece of work itself.
+    Phase,
+    /// `T008 needs the schema`: it opens with an id, but is never a task.
+    Sentence,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    Counted,
+    /// A heading or line whose boxes are counted in its place.
+    Group,
+    /// It only speaks of a task that is written elsewhere.
+    Mention,
+}
+
+pub struct Entry {
+    /// The id, tags and text, without the bullet and the box.
+    pub words: Span,
+    /// Empty if it has none.
+    pub id: Span,
+    /// The lines below it that belong to it.
+    pub details: Span,
+    pub line: u32,
+    /// The index of the heading that it stands under.
+    pub section: u32,
+    /// Always an earlier entry.
+    pub parent: Option<u32>,
+    /// Steps run in the order of these numbers. A parent has that of its last child.
+    pub step: u32,
+    pub shape: Shape,
+    pub role: Role,
+    /// Whether its own line has a box.
+    pub has_box: bool,
+    pub done: bool,
+    pub parallel: bool,
+    pub optional: bool,
+    /// Whether it is one of the boxes without ids under a task that has one.
+    pub in_checklist: bool,
+    /// Whether its work is that of its children.
+    pub is_parent: bool,
+}
+
+impl Entry {
+    /// Whether a status line or the boxes below it can say that it is done. A line with a box of
+    /// its own speaks for itself.
+    pub fn is_marked_from_below(&self) -> bool {
+        self.shape == Shape::Heading || self.shape == Shape::Line && !self.has_box
+    }
+}
+
+/// A heading that is no task. The first section is the document itself, at level 0.
+#[derive(Clone, Copy, Default)]
+pub struct Section {
+    pub title: Span,
+    pub level: u8,
+    /// The index of the section that holds it.
+    pub outer: u32,
+}
