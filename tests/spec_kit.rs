@@ -88,8 +88,10 @@ fn a_spec_kit_that_is_too_old_is_refused_with_the_upgrade_line() {
     dir.refuses("spec-setup shims", 2, &format!("{line} sh\n"));
     let early = Dir::project(&[".specify/scripts/bash/setup-plan.sh", "GEMINI.md"]);
     early.refuses("spec-setup shims", 2, &format!("{line} sh\n"));
-    early.write(".specify/init-options.json", r#"{"integration": "x; touch y"}"#);
-    early.refuses("spec-setup spec-kit", 2, &format!("{line} sh\n"));
+    for unusable in ["x; touch y", "windsurf"] {
+        early.write(".specify/init-options.json", json!({"ai": unusable}).to_string());
+        early.refuses("spec-setup spec-kit", 2, &format!("{line} sh\n"));
+    }
 }
 
 #[test]

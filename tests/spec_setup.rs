@@ -178,7 +178,7 @@ fn settings_that_cannot_be_read_are_refused_and_kept() {
     let dir = Dir::project(&[]);
     for (text, words) in [
         (&b"{\"a\": 1,}"[..], "trailing comma"),
-        (b"{\n// note\n}", "line 2"),
+        (b"{\n// note\n}", "line 2 column 1; this file may hold no comment"),
         (b"[]", "expected a JSON object"),
         (br#"{"permissions": {"allow": "all"}}"#, "permissions.allow is no array"),
         (br#"{"hooks": []}"#, "hooks is no object"),
@@ -317,6 +317,16 @@ fn the_manual_is_every_page_and_completion() {
     round_trip(&dir, "manual --prefix ../opt", || {
         assert!(dir.has("../opt/share/man/man7/spec-tools.7"))
     });
+}
+
+#[test]
+fn a_page_that_a_package_put_there_is_not_removed() {
+    let dir = Dir::bare();
+    dir.write(
+        "../.local/share/man/man1/wf-state.1",
+        std::fs::read(source("man/wf-state.1")).unwrap(),
+    );
+    round_trip(&dir, "manual", || assert!(dir.has("../.local/share/man/man1/spec-root.1")));
 }
 
 #[test]

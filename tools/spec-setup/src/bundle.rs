@@ -71,7 +71,12 @@ impl Bundle {
             Direction::Remove => self.remove(&old, &mut plan).map(|()| None)?,
         };
         if new.as_ref() != Some(&old) {
+            let is_first = stored.is_none();
             plan.change(&file, stored, new.as_ref().map(Receipt::to_bytes));
+            // If the run is killed, every file of ours must still be named by the receipt on disk.
+            if is_first && new.is_some() {
+                plan.changes.rotate_right(1);
+            }
         }
         let kept = new.unwrap_or_default().directories;
         let spent = old.directories.iter().rev().filter(|dir| !kept.contains(*dir));
@@ -80,8 +85,13 @@ impl Bundle {
     }
 
     fn install(&self, old: &Receipt, plan: &mut Plan) -> Result<Receipt> {
+        let mut files = BTreeMap::new();
         for (path, content) in &self.files {
             let found = self.read_if_ours(path, old)?;
+            // A copy that was there before us, as from a package, is not ours to remove.
+            if found.is_none() || old.files.contains_key(path) {
+                files.insert(path.clone(), checksum(content));
+            }
             if found.as_deref().is_none_or(|found| checksum(found) != checksum(content)) {
                 plan.change(&self.base.join(path), found, Some(content.clone()));
             }
@@ -91,7 +101,7 @@ impl Bundle {
         }
         Ok(Receipt {
             directories: self.own_directories(old),
-            files: self.files.iter().map(|(path, text)| (path.clone(), checksum(text))).collect(),
+            files,
             settings: self.merge_settings(old, plan)?,
         })
     }

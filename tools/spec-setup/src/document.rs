@@ -60,7 +60,11 @@ impl Document {
         }
         input::utf8(text)?;
         let document = Self::new(text.to_owned());
-        json::object(if dialect == Dialect::Json { text } else { &document.json })?;
+        json::object(&document.json)?;
+        if dialect == Dialect::Json {
+            json::parse(text)
+                .map_err(|e| e.hint("this file may hold no comment or trailing comma"))?;
+        }
         Ok(document)
     }
 
@@ -150,10 +154,11 @@ impl Document {
         let end_of_content = self.text[..close].trim_ascii_end().len();
         let closes_on_own_line = self.text[end_of_content..close].contains(&b'\n');
         let last = self.children(parent).pop();
+        let is_empty = end_of_content == open + 1;
+        // The indentation of the new entry; `None` if it goes on the line of the closing bracket.
         let indent = match &last {
+            _ if !closes_on_own_line && !is_empty => None,
             Some(last) if self.opens_line(last.start) => Some(self.indent_at(last.start)),
-            Some(_) if !closes_on_own_line => None,
-            None if !closes_on_own_line && end_of_content > open + 1 => None,
             _ => Some(self.indent_at(open) + &self.indent_step()),
         };
         let key = key.map(|key| format!("{}: ", Value::from(key))).unwrap_or_default();
@@ -178,9 +183,8 @@ impl Document {
         let Some(index) = children.iter().rposition(matches) else { return };
         let child = &children[index];
         let comma = self.comma_after(child);
-        let end = comma.map_or(child.value_span.end, |comma| comma + 1);
         // The line break before the child goes with it, unless something else needs that line.
-        let shares_line = self.opens_line(child.start) && !self.ends_line(end);
+        let shares_line = self.opens_line(child.start) && !self.ends_line(child.value_span.end);
         let start =
             if shares_line { child.start } else { self.text[..child.start].trim_ascii_end().len() };
         let comma = comma.or_else(|| self.comma_after(children[..index].last()?));
@@ -212,8 +216,9 @@ impl Document {
         self.text[self.line_start(at)..at].trim_ascii().is_empty()
     }
 
+    /// Whether nothing but a comma follows on this line.
     fn ends_line(&self, at: usize) -> bool {
-        self.text[at..].lines().next().is_none_or(|rest| rest.trim_ascii().is_empty())
+        self.text[at..].lines().next().is_none_or(|rest| matches!(rest.trim_ascii(), b"" | b","))
     }
 
     fn indent_at(&self, at: usize) -> String {

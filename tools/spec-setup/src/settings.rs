@@ -254,6 +254,47 @@ mod tests {
         }
     }
 
+    /// Writes a value with random space and comments between its tokens, and trailing commas.
+    fn scattered(value: &Value, rng: &mut fastrand::Rng) -> String {
+        let gap = |rng: &mut fastrand::Rng| {
+            rng.choice(["", "", " ", "\n", "\r\n\t", " // ],\n", "/* \"} */", "\n\n  "]).unwrap()
+        };
+        let (brackets, entries): (_, Vec<_>) = match value {
+            Value::Array(items) => (['[', ']'], items.iter().map(|item| (None, item)).collect()),
+            Value::Object(map) => (['{', '}'], map.iter().map(|(k, v)| (Some(k), v)).collect()),
+            scalar => return scalar.to_string(),
+        };
+        let mut text = format!("{}{}", brackets[0], gap(rng));
+        for (index, (key, value)) in entries.iter().enumerate() {
+            text.extend(key.map(|key| format!("\"{key}\"{}:{}", gap(rng), gap(rng))));
+            text += &(scattered(value, rng) + gap(rng));
+            if index + 1 < entries.len() || rng.bool() {
+                text += &format!(",{}", gap(rng));
+            }
+        }
+        format!("{text}{}", brackets[1])
+    }
+
+    #[test]
+    fn any_layout_of_the_text_is_merged_and_restored() {
+        let shapes = [
+            json!({}),
+            json!({"n": 1, "bash": "ask"}),
+            json!({"rules": {"allow": []}, "bash": {}}),
+            json!({"rules": {"allow": [2, "a"], "deny": ["b"]}, "bash": {"*": "ask"}, "z": null}),
+        ];
+        let mut rng = fastrand::Rng::with_seed(1);
+        for shape in shapes.iter().cycle().take(600) {
+            let text = scattered(shape, &mut rng);
+            let merged = ours().merge(Some(text.as_bytes()), &[]).unwrap();
+            let value =
+                Document::parse(&merged.text, Dialect::Jsonc).unwrap().find(&[]).unwrap().value;
+            assert_eq!(value["bash"]["x *"], "allow", "{text}");
+            let back = ours().take_back(&merged.text, &merged.additions).unwrap().unwrap();
+            assert_eq!(back.as_bstr(), text, "{}", merged.text.as_bstr());
+        }
+    }
+
     #[test]
     fn new_entries_follow_the_files_indentation() {
         let merged = settings(json!({"a": [{"b": 1}]})).merge(Some(b"{\n\t\"z\": 0\n}"), &[]);

@@ -95,6 +95,8 @@ impl Script {
         if self.is_shim() {
             self.current.becomes_copy_of(&self.original, plan);
             self.original.becomes(None, Access::Usual, plan);
+        } else if self.original.content == self.current.content {
+            self.original.becomes(None, Access::Usual, plan);
         } else if self.original.content.is_some() {
             let (current, name) = (self.current.path.display(), self.shim.name);
             plan.warnings.push(format!(
@@ -128,8 +130,10 @@ pub fn plan(root: &Path, direction: Direction) -> Result<Plan> {
         let refusal = format!("this project's prompts call {kind} scripts, and never a shim");
         return Err(Error::bad(refusal).hint("use the preset: spec-setup spec-kit"));
     }
-    if !scripts.iter().all(Script::fits) {
-        return Err(spec_kit.too_old("the shims", Some("sh")));
+    if let Some(misfit) = scripts.iter().find(|script| !script.fits()) {
+        let fault = if misfit.current.content.is_some() { "too old" } else { "missing" };
+        let reason = format!("the shims do not fit, since {}.sh is {fault}", misfit.shim.name);
+        return Err(spec_kit.needs_upgrade(&reason));
     }
     if let (Some(kept), Some(version)) = (kept_version(&library), &spec_kit.version)
         && kept != *version
@@ -137,8 +141,9 @@ pub fn plan(root: &Path, direction: Direction) -> Result<Plan> {
     {
         let reason =
             format!("the shims keep scripts of Spec Kit {kept}, and the project has {version}");
-        plan.run = vec![RENEW.into()];
-        plan.warnings.push(format!("{reason}; run: {RENEW}"));
+        let line = renewal_line(root);
+        plan.warnings.push(format!("{reason}; commit, then run: {line}"));
+        plan.run.push(line);
         plan.outdated = Some(reason);
         return Ok(plan);
     }
@@ -150,7 +155,11 @@ pub fn plan(root: &Path, direction: Direction) -> Result<Plan> {
 }
 
 /// Spec Kit takes a shim for the user's edit, and upgrades only the scripts that it wrote itself.
-const RENEW: &str = "spec-setup shims --remove && specify integration upgrade && spec-setup shims";
+fn renewal_line(root: &Path) -> String {
+    // It takes the prompts of a preset for edits too, and will not go on past those unforced.
+    let force = if spec_kit::added_preset(root).exists() { " --force" } else { "" };
+    format!("spec-setup shims --remove && specify integration upgrade{force} && spec-setup shims")
+}
 
 fn kept_version(library: &File) -> Option<String> {
     let (_, version) = library.content.as_ref()?.rsplit_once_str(VERSION_MARK)?;

@@ -16,6 +16,8 @@ const SUPPORTED: [u32; 2] = [1, 2];
 const PRESET_ID: &str = "spec-tools";
 /// `specify preset add` copies a preset from here into `.specify/presets/`.
 const PRESET_DIR: &str = ".specify/spec-tools-preset";
+/// What earlier releases recorded, and `specify init --integration` no longer takes by itself.
+const NOT_INTEGRATIONS: [&str; 6] = ["cursor", "generic", "iflow", "q", "roo", "windsurf"];
 
 pub struct SpecKit {
     /// Early releases did not record theirs.
@@ -36,7 +38,8 @@ impl SpecKit {
         let kinds = [("py", "python"), ("sh", "bash"), ("ps", "powershell")];
         let recorded = kinds.iter().find(|(kind, _)| word("script") == Some(kind));
         let present = || kinds.iter().find(|(_, name)| dir.join("scripts").join(name).is_dir());
-        let integration = word("integration").or(word("ai"));
+        let integration =
+            word("integration").or(word("ai")).filter(|name| !NOT_INTEGRATIONS.contains(name));
         Ok(Self {
             version: word("speckit_version").map(str::to_owned),
             script_kind: recorded.or_else(present).map(|(kind, _)| *kind),
@@ -60,33 +63,32 @@ impl SpecKit {
         )
     }
 
-    pub fn is_supported(&self) -> bool {
+    fn is_supported(&self) -> bool {
         let numbers = self.version.iter().flat_map(|version| version.split('.'));
         numbers.map_while(|number| number.parse::<u32>().ok()).ge(SUPPORTED)
     }
 
-    /// The line that brings the project to a supported Spec Kit, with scripts of this kind.
-    fn upgrade_line(&self, script_kind: Option<&str>) -> String {
+    /// Refuses for this `reason`, with the line that brings the project to a supported Spec Kit.
+    pub fn needs_upgrade(&self, reason: &str) -> Error {
         let [major, minor] = SUPPORTED;
-        let script_kind = script_kind.or(self.script_kind).unwrap_or("sh");
-        format!(
-            "uv tool install --upgrade 'specify-cli>={major}.{minor}' && specify init --here --force \
-             --ignore-agent-tools --integration {} --script {script_kind}",
-            self.integration
-        )
+        let (integration, script_kind) = (&self.integration, self.script_kind.unwrap_or("sh"));
+        Error::bad(reason).hint(format!(
+            "an upgrade replaces Spec Kit's scripts, templates, prompts and options, so commit \
+             first, then run: uv tool install --upgrade 'specify-cli>={major}.{minor}' \
+             && specify init --here --force --ignore-agent-tools \
+             --integration {integration} --script {script_kind}"
+        ))
     }
 
-    /// The refusal to install `what`, with the way forward.
-    pub fn too_old(&self, what: &str, script_kind: Option<&str>) -> Error {
+    pub fn check_takes_preset(&self) -> Result<()> {
         let [major, minor] = SUPPORTED;
         let found = self.describe();
-        Error::bad(format!(
-            "Spec Kit {major}.{minor} is needed for {what}, and this project has {found}"
-        ))
-        .hint(format!(
-            "an upgrade replaces its scripts, templates and prompts, so commit first, then run: {}",
-            self.upgrade_line(script_kind)
-        ))
+        if self.is_supported() {
+            return Ok(());
+        }
+        let reason =
+            format!("the preset needs Spec Kit {major}.{minor}, and this project has {found}");
+        Err(self.needs_upgrade(&reason))
     }
 }
 
@@ -113,6 +115,11 @@ fn preset_place(root: &Path) -> Place {
     Place { base: root.to_owned(), dir: format!("{PRESET_DIR}/") }
 }
 
+/// Where Spec Kit keeps its copy of the preset, once that has been added.
+pub fn added_preset(root: &Path) -> PathBuf {
+    dir(root).join(layout::PRESETS).join(PRESET_ID)
+}
+
 pub fn has_preset(root: &Path) -> bool {
     preset_place(root).has_receipt()
 }
@@ -120,16 +127,13 @@ pub fn has_preset(root: &Path) -> bool {
 /// Plans the preset's files, and the `specify` line that has Spec Kit take them up or drop them.
 pub fn plan_preset(root: &Path, direction: Direction) -> Result<Plan> {
     if direction == Direction::Install {
-        let spec_kit = SpecKit::read(root)?;
-        if !spec_kit.is_supported() {
-            return Err(spec_kit.too_old("the preset", None));
-        }
+        SpecKit::read(root)?.check_takes_preset()?;
     }
     let place = preset_place(root);
     let mut bundle = Bundle::new(&place)?;
     assets::PRESET.iter().for_each(|file| bundle.add(place.path(file.name), file.text));
     let mut plan = bundle.plan(direction)?;
-    let copy = dir(root).join(layout::PRESETS).join(PRESET_ID);
+    let copy = added_preset(root);
     match (direction, copy.exists()) {
         (Direction::Install, false) => {
             plan.run.push(format!("specify preset add --dev {PRESET_DIR}"))

@@ -47,13 +47,11 @@ impl Survey {
         let root = &project.root.dir;
         if spec_kit::has_preset(root) {
             self.add_installed(Part::Preset, spec_kit::plan_preset(root, Direction::Install), cx);
-        } else if spec_kit.is_supported() {
-            self.run.push(Part::Preset.line());
         } else if spec_kit.is_present() {
-            cx.warn(format!(
-                "the skills work as things are, but {}",
-                spec_kit.too_old("the preset", None)
-            ));
+            match spec_kit.check_takes_preset() {
+                Ok(()) => self.run.push(Part::Preset.line()),
+                Err(refusal) => cx.warn(format!("the skills work here as it is, but {refusal}")),
+            }
         }
         if shims::are_installed(root) {
             self.add_installed(Part::Shims, shims::plan(root, Direction::Install), cx);
