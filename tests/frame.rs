@@ -309,3 +309,41 @@ fn a_query_writes_nothing_and_starts_no_process() {
     }
     assert!(before == dir.snapshot());
 }
+
+#[test]
+fn dotted_keys_reach_into_values_and_rows() {
+    let dir = sample();
+    dir.make(&["specs/002-b/spec.md"]).json(r#"wf-state set 'R:={"path":"a","n":[1,2]}' R.n=own"#);
+    for (line, expected) in [
+        ("wf-state get -r R.path", "a"),
+        ("wf-state get -r R.n", "own"),
+        ("wf-state get --pick P=R.path --shell", "export P='a'"),
+        ("spec-docs --all -r FEATURES.1.FEATURE_ID", "002-b"),
+        ("spec-docs --all -r FEATURES.AVAILABLE_DOCS", "plan.md\ntasks.md\nspec.md"),
+        (
+            "spec-docs --all --pick FEATURES.FEATURE_ID,LAYOUT,FEATURES.NEXT_DOC",
+            r#"{"FEATURES":[{"FEATURE_ID":"001-a","NEXT_DOC":"spec.md"},{"FEATURE_ID":"002-b","NEXT_DOC":"plan.md"}],"LAYOUT":"spec-kit"}"#,
+        ),
+    ] {
+        assert_eq!(dir.out(line), expected);
+    }
+    dir.refuses("spec-docs --all --pick FEATURES.TYPO", 1, "keys in FEATURES: FEATURE_ID");
+    dir.refuses("spec-docs --all -r FEATURES.2", 1, "no key FEATURES.2");
+}
+
+#[test]
+fn a_failed_check_says_why_all_the_way_down_a_pipeline() {
+    let dir = sample();
+    let run =
+        dir.make(&["specs/001-b/"]).sh("spec-next-id --duplicates --pick REPO_ROOT | spec-root -");
+    assert!(run.stderr.starts_with("spec-next-id: 001-a and 001-b share 001;"), "{}", run.dump);
+    assert!(run.stdout.contains(r#""FAILED_CHECK":"001-a and 001-b share 001;"#), "{}", run.dump);
+    dir.refuses("true | spec-root -", 2, "the command before this one may have failed");
+}
+
+#[test]
+fn json_with_too_many_values_is_refused() {
+    let dir = sample();
+    dir.write("in", format!(r#"{{"A":[{}1]}}"#, "1,".repeat(1_000_000)));
+    dir.refuses("spec-root - <in", 2, "limit of 1000000 values");
+}

@@ -8,7 +8,7 @@ use crate::util::{Dir, saved_forms, warns};
 fn the_nearest_marker_is_the_root() {
     let dir = Dir::bare();
     dir.git_init().make(&["web/.specify/", "web/src/", "api/.specify"]);
-    let web = json!({"REPO_ROOT": dir.path("web"), "ROOT_MARKER": ".specify", "HAS_GIT": "true", "SPECS_DIR": dir.path("web/specs")});
+    let web = json!({"REPO_ROOT": dir.path("web"), "ROOT_MARKER": ".specify", "HAS_GIT": "true", "SPECS_DIR": dir.path("web/specs"), "LAYOUT": "spec-kit"});
     assert_eq!(dir.json("cd web/src && spec-root"), web);
     assert_eq!(
         dir.out("spec-root -C api --pick REPO_ROOT,ROOT_MARKER --text"),

@@ -70,16 +70,19 @@ fn a_choice_never_falls_through() {
 }
 
 #[test]
-fn the_latest_is_a_number_or_a_date_but_not_both() {
+fn the_latest_is_the_latest_date_or_else_the_highest_number() {
     let dir = Dir::project(&["specs/2026-03-02-b/", "specs/20260301-142500-a/"]);
     assert_eq!(chosen(&dir, "spec-docs"), "2026-03-02-b latest");
-    dir.make(&["specs/001-c/"]).refuses("spec-docs", 2, "001-c, 2026-03-02-b");
+    let record = dir.make(&["specs/001-c/"]).json("spec-docs");
+    assert!(record["FEATURE_ID"] == "2026-03-02-b" && warns(&record, "both numbers and dates"));
 }
 
 #[test]
-fn a_branch_selects_nothing_but_is_heeded() {
+fn a_branch_selects_its_feature_unless_a_pointer_does() {
     let dir = Dir::project(&["specs/001-a/", "specs/002-b/"]);
     let record = dir.git_init().json("git switch -q -c feature/001-a && spec-docs");
+    assert_eq!([&record["BRANCH"], &record["FEATURE_SOURCE"]], ["001-a", "branch"]);
+    let record = dir.json("spec-docs 2 --select >/dev/null && spec-docs");
     assert!(record["BRANCH"] == "002-b" && warns(&record, "001-a"));
     assert!(dir.json("spec-docs 2")["WARNINGS"].is_null());
 }

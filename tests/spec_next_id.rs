@@ -1,3 +1,5 @@
+mod schemes;
+
 use std::collections::BTreeSet;
 
 use serde_json::json;

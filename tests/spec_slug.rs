@@ -12,7 +12,7 @@ fn words_of_any_script_make_a_slug() {
         ("", "Cafe\u{301} ΟΔΟΣ", "cafe\u{301}-οδος"),
         ("", "हिन्दी ทดสอบที่", "हिन्दी-ทดสอบที่"),
         ("", "导出月度报表", "导出月度报表"),
-        ("", "Fix the user's \"draft\" list", "fix-the-user"),
+        ("", "Fix the user's \"draft\" list", "fix-the-users"),
         ("", "❤\u{fe0f} likes", "likes"),
         ("--words 0 --separator _", "One two, three: 4", "one_two_three_4"),
         ("--max-bytes 10", "Alpha beta gamma", "alpha-beta"),

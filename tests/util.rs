@@ -113,6 +113,12 @@ impl Dir {
         all
     }
 
+    /// Makes a linked worktree beside the project.
+    pub fn worktree(&self, name: &str, branch: &str) -> &Self {
+        self.out(&format!("git worktree add -q -b {branch} ../{name}"));
+        self
+    }
+
     pub fn command(&self, program: &str) -> Command {
         let mut command = Command::new(if TOOLS.contains(&program) {
             bin_dir().join(program)

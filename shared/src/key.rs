@@ -13,6 +13,10 @@ pub const WARNINGS: &str = "WARNINGS";
 
 // Of features and their documents.
 pub const AVAILABLE_DOCS: &str = "AVAILABLE_DOCS";
+pub const BRANCH: &str = "BRANCH";
+pub const CURRENT_FEATURE: &str = "CURRENT_FEATURE";
+pub const FEATURE_SPEC: &str = "FEATURE_SPEC";
+pub const IMPL_PLAN: &str = "IMPL_PLAN";
 pub const FEATURES: &str = "FEATURES";
 pub const FEATURE_SOURCE: &str = "FEATURE_SOURCE";
 pub const HAS_GIT: &str = "HAS_GIT";

@@ -32,6 +32,6 @@ pub use cli::{Command, Tool};
 pub use context::Context;
 pub use error::{Error, Result};
 pub use flags::Flag;
-pub use output::{Reply, Rows};
+pub use output::{Reply, Rows, find_dotted};
 pub use record::Record;
 pub use write::{Changes, Locked};

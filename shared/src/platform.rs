@@ -76,6 +76,18 @@ pub(crate) fn open_to_append(path: &Path, mode: u32) -> io::Result<File> {
     OpenOptions::new().read(true).append(true).create(true).mode(mode).open(path)
 }
 
+/// Gives two files each other's name in one step; `false` if the file system cannot.
+pub(crate) fn exchange(one: &Path, other: &Path) -> io::Result<bool> {
+    use rustix::fs::{CWD, RenameFlags, renameat_with};
+    use rustix::io::Errno;
+
+    match renameat_with(CWD, one, CWD, other, RenameFlags::EXCHANGE) {
+        Ok(()) => Ok(true),
+        Err(Errno::INVAL | Errno::NOSYS | Errno::NOTSUP) => Ok(false),
+        Err(error) => Err(error.into()),
+    }
+}
+
 /// Makes a small file. Where Linux and the file system allow, it has no name until it is full.
 pub(crate) fn create_at_once(path: &Path, content: &[u8]) -> io::Result<()> {
     #[cfg(target_os = "linux")]
@@ -133,6 +145,14 @@ fn sized(call: impl Fn(&mut [u8]) -> rustix::io::Result<usize>) -> rustix::io::R
         buffer.truncate(length);
     }
     Ok(buffer)
+}
+
+/// Lets those who may read a file also run it.
+pub(crate) fn make_executable(file: &File) -> io::Result<()> {
+    use std::os::unix::fs::PermissionsExt;
+
+    let mode = file.metadata()?.mode();
+    file.set_permissions(std::fs::Permissions::from_mode(mode | (mode & 0o444) >> 2))
 }
 
 /// The largest file that `ulimit -f` allows. Passing it raises a signal that ends the process.

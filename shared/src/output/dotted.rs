@@ -27,44 +27,51 @@ pub(crate) fn split(path: &str, is_key: impl Fn(&str) -> bool) -> Option<(&str, 
 }
 
 /// The index that `path` starts with, and what follows it.
-fn split_index(path: &str) -> Option<(usize, Option<&str>)> {
+pub(super) fn split_index(path: &str) -> Option<(usize, Option<&str>)> {
     let (first, rest) =
         path.split_once('.').map_or((path, None), |(first, rest)| (first, Some(rest)));
     let is_number = first.bytes().all(|byte| byte.is_ascii_digit());
     Some((first.parse().ok().filter(|_| is_number)?, rest))
 }
 
+/// The value at `path` in `record`.
+pub fn find_dotted(record: &Record, path: &str) -> Option<Value> {
+    let (key, rest) = split(path, |key| record.contains_key(key))?;
+    find(&record[key], rest)
+}
+
 /// The value at `path`, which is `value` itself if there is no path.
 pub(super) fn find(value: &Value, path: Option<&str>) -> Option<Value> {
     let Some(path) = path else { return Some(value.clone()) };
-    match value {
-        Value::Object(record) => {
-            let (key, rest) = split(path, |key| record.contains_key(key))?;
-            find(&record[key], rest)
+    match (value, split_index(path)) {
+        (Value::Object(record), _) => find_dotted(record, path),
+        (Value::Array(items), Some((index, rest))) => find(items.get(index)?, rest),
+        (Value::Array(items), None) => {
+            let mut found = vec![];
+            find_in_each(items.iter(), path, |value| found.push(value))
+                .then_some(Value::Array(found))
         }
-        Value::Array(items) => find_in_items(items.iter(), path),
         _ => None,
     }
 }
 
-pub(super) fn find_in_items(
-    mut items: impl Iterator<Item = impl Borrow<Value>>,
+/// Gives `take` what `path` leads to in each item. Says whether the path makes sense here.
+pub(super) fn find_in_each(
+    items: impl Iterator<Item = impl Borrow<Value>>,
     path: &str,
-) -> Option<Value> {
-    if let Some((index, rest)) = split_index(path) {
-        return find(items.nth(index)?.borrow(), rest);
-    }
-    let (mut found, mut is_known, mut is_empty) = (vec![], may_be_absent(path), true);
+    mut take: impl FnMut(Value),
+) -> bool {
+    let (mut is_known, mut is_empty) = (may_be_absent(path), true);
     for item in items {
         is_empty = false;
         match find(item.borrow(), Some(path)) {
-            Some(Value::Array(several)) => found.extend(several),
-            Some(one) => found.push(one),
+            Some(Value::Array(several)) => several.into_iter().for_each(&mut take),
+            Some(one) => take(one),
             None => continue,
         }
         is_known = true;
     }
-    (is_known || is_empty).then_some(Value::Array(found))
+    is_known || is_empty
 }
 
 /// Whether `path` leads to a key that rows leave out where it would be empty.

@@ -11,31 +11,31 @@ pub(super) enum Field {
 }
 
 impl Field {
-    pub fn into_value(self) -> Value {
-        match self {
-            Self::Value(value) => value,
-            Self::Rows(rows) => rows.values().collect(),
+    /// The field, or what `path` leads to in it. A long list stays text.
+    fn find(&self, path: Option<&str>) -> Option<Self> {
+        let (rows, path) = match (self, path) {
+            (Self::Value(value), _) => return dotted::find(value, path).map(Self::Value),
+            (Self::Rows(rows), None) => return Some(Self::Rows(rows.clone())),
+            (Self::Rows(rows), Some(path)) => (rows, path),
+        };
+        if let Some((index, rest)) = dotted::split_index(path) {
+            return dotted::find(&rows.values().nth(index)?, rest).map(Self::Value);
         }
-    }
-
-    fn find(&self, path: Option<&str>) -> Option<Value> {
-        match (self, path) {
-            (Self::Value(value), _) => dotted::find(value, path),
-            (Self::Rows(rows), Some(path)) => dotted::find_in_items(rows.values(), path),
-            (Self::Rows(rows), None) => Some(rows.values().collect()),
-        }
+        let mut found = Rows::default();
+        dotted::find_in_each(rows.values(), path, |value| found.push_value(&value))
+            .then_some(Self::Rows(found))
     }
 
     fn prune(&self, paths: &[Option<&str>]) -> Self {
-        let rows = match self {
-            Self::Value(value) => return Self::Value(dotted::prune(value, paths)),
-            Self::Rows(rows) => rows,
-        };
-        let record = |row| if let Value::Object(record) = row { Some(record) } else { None };
-        Self::Rows(match paths.iter().copied().collect::<Option<Vec<_>>>() {
-            Some(paths) => dotted::prune_items(rows.values(), &paths).filter_map(record).collect(),
-            None => rows.values().filter_map(record).collect(),
-        })
+        match (self, paths.iter().copied().collect::<Option<Vec<_>>>()) {
+            (Self::Value(value), _) => Self::Value(dotted::prune(value, paths)),
+            (Self::Rows(rows), None) => Self::Rows(rows.clone()),
+            (Self::Rows(rows), Some(paths)) => {
+                let mut pruned = Rows::default();
+                dotted::prune_items(rows.values(), &paths).for_each(|row| pruned.push_value(&row));
+                Self::Rows(pruned)
+            }
+        }
     }
 }
 
@@ -74,17 +74,17 @@ impl Fields {
         })
     }
 
-    fn find(&self, path: &str) -> Result<Value> {
+    fn find(&self, path: &str) -> Result<Field> {
         let (index, rest) = self.locate(path)?;
         let (key, field) = &self.0[index];
         field.find(rest).ok_or_else(|| {
             let error = Error::no(format!("no key {path}"));
             let example = field.find(Some("0")).or_else(|| field.find(None));
             match example {
-                Some(Value::Object(inner)) => {
+                Some(Field::Value(Value::Object(inner))) => {
                     error.hint(text::choices(&format!("keys in {key}"), inner.keys()))
                 }
-                Some(Value::Array(_)) => error.hint(format!("{key} is empty")),
+                Some(Field::Rows(rows)) if rows.is_empty() => error.hint(format!("{key} is empty")),
                 _ => error,
             }
         })
@@ -94,7 +94,7 @@ impl Fields {
     pub fn take(mut self, path: &str) -> Result<Field> {
         match self.locate(path)? {
             (index, None) => Ok(self.0.swap_remove(index).1),
-            _ => self.find(path).map(Field::Value),
+            _ => self.find(path),
         }
     }
 
@@ -110,7 +110,7 @@ impl Fields {
             let inner = rest.map(|_| self.find(path)).transpose()?;
             match new_name {
                 Some(name) => {
-                    let value = inner.map_or_else(|| field.prune(&[None]), Field::Value);
+                    let value = inner.unwrap_or_else(|| field.prune(&[None]));
                     picked.0.push((name.clone(), value));
                 }
                 None if picked.position(key).is_some() => {}
@@ -164,12 +164,10 @@ impl Fields {
 
     /// The fields as values for `--text`. A list too long to align is given as lines of JSON.
     pub fn into_text_values(self) -> Record {
-        const MOST_TABLE_ROWS: usize = 20_000;
         let value = |field| match field {
-            Field::Rows(rows) if rows.values().nth(MOST_TABLE_ROWS).is_some() => {
-                String::from_utf8_lossy(&rows.into_lines()).into()
-            }
-            field => field.into_value(),
+            Field::Value(value) => value,
+            Field::Rows(rows) if rows.is_short() => rows.values().collect(),
+            Field::Rows(rows) => String::from_utf8_lossy(&rows.into_raw()).into(),
         };
         self.0.into_iter().map(|(key, field)| (key, value(field))).collect()
     }

@@ -11,6 +11,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
+pub use dotted::find_dotted;
 use fields::{Field, Fields, Pick};
 use reply::Body;
 pub use reply::Reply;
@@ -139,7 +140,7 @@ impl Format {
             Style::Raw(path) => match fields.take(path)? {
                 Field::Value(Value::Null) => return Err(Error::no(format!("{path} is null"))),
                 Field::Value(value) => record::raw(&value).into_bytes(),
-                Field::Rows(rows) => rows.into_lines(),
+                Field::Rows(rows) => rows.into_raw(),
             },
         })
     }

@@ -3,9 +3,9 @@
 
 use serde_json::Value;
 
-use crate::{Record, json};
+use crate::{Record, json, record};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Rows {
     /// A row a line. Compact JSON holds no line break of its own.
     lines: Vec<u8>,
@@ -21,6 +21,16 @@ impl Rows {
     pub fn push_json(&mut self, row: &[u8]) {
         self.lines.extend_from_slice(row);
         self.lines.push(b'\n');
+    }
+
+    pub(super) fn push_value(&mut self, item: &Value) {
+        serde_json::to_writer(&mut self.lines, item).expect("a value serializes");
+        self.lines.push(b'\n');
+    }
+
+    /// Whether the rows can be held as values without a thought for memory.
+    pub(super) fn is_short(&self) -> bool {
+        self.lines.len() < 2 << 20
     }
 
     pub fn is_empty(&self) -> bool {
@@ -39,15 +49,18 @@ impl Rows {
         self.lines
     }
 
-    /// The rows as they are, a line each.
-    pub(super) fn into_lines(self) -> Vec<u8> {
-        self.lines
+    /// The rows as `-r` prints them: a line each, with strings bare.
+    pub(super) fn into_raw(self) -> Vec<u8> {
+        if !self.lines.split(|&byte| byte == b'\n').any(|row| row.starts_with(b"\"")) {
+            return self.lines;
+        }
+        self.values().flat_map(|row| (record::bare(&row) + "\n").into_bytes()).collect()
     }
 
     /// The rows as values, one at a time.
     pub(super) fn values(&self) -> impl Iterator<Item = Value> {
         let rows = serde_json::Deserializer::from_slice(&self.lines).into_iter();
-        rows.map(|row| Value::Object(row.expect("push wrote an object")))
+        rows.map(|row| row.expect("each row is JSON"))
     }
 }
 

@@ -126,6 +126,12 @@ impl WorkTree {
         }
     }
 
+    /// Whether git is changing the files here, or has stopped halfway through a rebase.
+    pub fn is_busy(&self) -> bool {
+        let signs = ["index.lock", "rebase-merge", "rebase-apply", "MERGE_AUTOSTASH"];
+        signs.iter().any(|name| self.git_dir.join(name).exists())
+    }
+
     /// The branch that is checked out, such as `team/003-maps`.
     pub fn branch(&self) -> Option<String> {
         let name = path_in(&self.git_dir.join("HEAD"), "ref: refs/heads/")?;

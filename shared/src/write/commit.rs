@@ -9,15 +9,15 @@
 //! ```text
 //! write .tmp0
 //! append to events.jsonl                    undo: cut it back to its old length
-//! link state.json .tmp1, rename .tmp0 over  undo: rename .tmp1 back
-//! remove .tmp1
+//! exchange .tmp0 and state.json             undo: rename .tmp0 back
+//! remove .tmp0
 //! ```
 //!
 //! A kill runs no undo, so it may leave some steps taken and others not; each file is whole.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::lock::Locks;
 use super::staging::{self, Staging};
@@ -97,13 +97,16 @@ impl Committed {
     /// Writes a step's new content, if it has any, and gives its temporary name.
     fn stage(&mut self, Step { file, action }: &Step) -> io::Result<Option<PathBuf>> {
         match action {
-            Action::Replace { content, model } => {
+            Action::Replace { content, model, executable } => {
                 let name = self.staging.name(file, &self.locks)?;
                 let old = fs::metadata(model).ok();
                 let mode = if old.is_some() { 0o600 } else { self.locks.mode(0o666) };
                 let mut new = platform::create_new(&name, mode)?;
                 if let Some(old) = old {
                     platform::copy_access(model, &old, &new)?;
+                }
+                if *executable {
+                    platform::make_executable(&new)?;
                 }
                 fill(&mut new, content).map(|()| Some(name))
             }
@@ -126,7 +129,7 @@ impl Committed {
         match (action, new) {
             (Action::Append(line), _) => self.append(file, line).map(|()| true),
             (Action::Rename { to }, _) => self.rename(file, to),
-            (_, Some(new)) if file.seen.is_some() => self.replace(file, &new),
+            (_, Some(new)) if file.seen.is_some() => self.replace(file, new),
             _ if !is_as_seen(file) => Ok(false),
             (_, Some(new)) => {
                 fs::rename(new, &file.path)?;
@@ -142,19 +145,25 @@ impl Committed {
         }
     }
 
-    fn replace(&mut self, file: &Locked, new: &Path) -> io::Result<bool> {
-        let kept = self.staging.name(file, &self.locks)?;
-        // Some file systems have no hard links, and Linux allows none to another user's file.
-        let is_same_file = fs::hard_link(&file.path, &kept).is_ok();
-        if !is_same_file {
-            fs::copy(&file.path, &kept)?;
-        }
+    fn replace(&mut self, file: &Locked, new: PathBuf) -> io::Result<bool> {
         if !is_as_seen(file) {
             return Ok(false);
         }
-        fs::rename(new, &file.path)?;
-        // An editor takes no lock, and may have written to the old file while it was renamed over.
-        let is_unchanged = !is_same_file || Version::at(&kept) == file.seen;
+        let kept = if platform::exchange(&new, &file.path)? {
+            new
+        } else {
+            // Where two names cannot be exchanged, the old content is kept as a copy.
+            let kept = self.staging.name(file, &self.locks)?;
+            fs::copy(&file.path, &kept)?;
+            if !is_as_seen(file) {
+                return Ok(false);
+            }
+            fs::rename(new, &file.path)?;
+            self.journal.push((file.clone(), Undo::Restore { kept }));
+            return Ok(true);
+        };
+        // An editor takes no lock, and may have written between the last look and the exchange.
+        let is_unchanged = Version::at(&kept) == file.seen;
         self.journal.push((file.clone(), Undo::Restore { kept }));
         Ok(is_unchanged)
     }

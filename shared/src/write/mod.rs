@@ -78,6 +78,7 @@ enum Action {
     Replace {
         content: Vec<u8>,
         model: PathBuf,
+        executable: bool,
     },
     Append(Vec<u8>),
     CreateDirectory(Vec<(String, Vec<u8>)>),
@@ -145,7 +146,13 @@ impl Changes {
     /// Replaces or creates a file, with the owner and access that `model` has before any change.
     pub fn replace_like(&mut self, file: &Locked, content: Vec<u8>, model: &Locked) {
         self.warn_of_losses(file);
-        self.add(file, Action::Replace { content, model: model.path.clone() });
+        self.add(file, Action::Replace { content, model: model.path.clone(), executable: false });
+    }
+
+    /// Replaces or creates a script, which whoever may read it may run.
+    pub fn replace_executable(&mut self, file: &Locked, content: Vec<u8>) {
+        self.warn_of_losses(file);
+        self.add(file, Action::Replace { content, model: file.path.clone(), executable: true });
     }
 
     /// Adds a line to a file, at a cost that does not depend on the file's length.
