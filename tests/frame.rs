@@ -9,7 +9,7 @@ use serde_json::json;
 use crate::util::{Dir, Run, TOOLS, installed, utf16, warns};
 
 /// A call of each tool that needs nothing from standard input, and writes nothing.
-const QUERIES: [&str; 10] = [
+const QUERIES: [&str; 12] = [
     "spec-root",
     "spec-slug a b",
     "spec-next-id x",
@@ -20,6 +20,8 @@ const QUERIES: [&str; 10] = [
     "spec-stack",
     "spec-tasks",
     "md-bash-lint notes.md",
+    "spec-check",
+    "spec-setup",
 ];
 
 fn sample() -> Dir {

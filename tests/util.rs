@@ -8,7 +8,7 @@ use std::process::{Command, Output, Stdio};
 
 use serde_json::Value;
 
-pub const TOOLS: [&str; 10] = [
+pub const TOOLS: [&str; 12] = [
     "spec-root",
     "spec-slug",
     "spec-next-id",
@@ -19,6 +19,8 @@ pub const TOOLS: [&str; 10] = [
     "spec-stack",
     "spec-tasks",
     "md-bash-lint",
+    "spec-check",
+    "spec-setup",
 ];
 
 pub fn bin_dir() -> &'static Path {

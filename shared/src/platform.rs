@@ -8,6 +8,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{DirBuilderExt, FileExt, FileTypeExt, MetadataExt, OpenOptionsExt, fchown};
 use std::path::Path;
 
+use rustix::buffer::{SpareCapacity, spare_capacity};
 use rustix::fs::{Access, XattrFlags};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
@@ -115,7 +116,7 @@ pub(crate) fn copy_access(old: &Path, meta: &Metadata, new: &File) -> io::Result
     // Anyone but root keeps at most the group. The caller has been warned of that.
     let _ = fchown(new, Some(meta.uid()), Some(meta.gid()))
         .or_else(|_| fchown(new, None, Some(meta.gid())));
-    let list = match sized(|buffer| rustix::fs::listxattr(old, buffer)) {
+    let list = match attribute_bytes(|buffer| rustix::fs::listxattr(old, buffer)) {
         Err(rustix::io::Errno::NOTSUP) => vec![],
         list => list?,
     };
@@ -127,7 +128,7 @@ pub(crate) fn copy_access(old: &Path, meta: &Metadata, new: &File) -> io::Result
         let _ = rustix::fs::fremovexattr(new, ACCESS_LIST);
     }
     for name in names {
-        let copied = sized(|buffer| rustix::fs::getxattr(old, name, buffer))
+        let copied = attribute_bytes(|buffer| rustix::fs::getxattr(old, name, buffer))
             .and_then(|value| rustix::fs::fsetxattr(new, name, &value, XattrFlags::empty()));
         // The system labels new files by its own policy, and may not let a user do it.
         if !name.starts_with(b"security.") && !name.starts_with(b"com.apple.") {
@@ -137,14 +138,13 @@ pub(crate) fn copy_access(old: &Path, meta: &Metadata, new: &File) -> io::Result
     new.set_permissions(meta.permissions())
 }
 
-/// Runs a call that gives the size of its answer when its buffer is empty.
-fn sized(call: impl Fn(&mut [u8]) -> rustix::io::Result<usize>) -> rustix::io::Result<Vec<u8>> {
-    let mut buffer = vec![0; call(&mut [])?];
-    if !buffer.is_empty() {
-        let length = call(&mut buffer)?;
-        buffer.truncate(length);
-    }
-    Ok(buffer)
+/// Runs a call that fills a buffer with the names of attributes, or with the value of one.
+fn attribute_bytes(
+    call: impl Fn(SpareCapacity<u8>) -> rustix::io::Result<usize>,
+) -> rustix::io::Result<Vec<u8>> {
+    // Linux allows no more of either.
+    let mut buffer = Vec::with_capacity(64 << 10);
+    call(spare_capacity(&mut buffer)).map(|_| buffer)
 }
 
 /// Lets those who may read a file also run it.
