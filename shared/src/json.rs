@@ -121,7 +121,7 @@ pub fn try_read(path: &Path) -> Result<Option<Record>> {
     input::try_read(path)?.map(|bytes| object(&bytes).map_err(|e| e.at(path.display()))).transpose()
 }
 
-pub(crate) fn write(out: &mut Vec<u8>, record: &Record) {
+pub fn write(out: &mut Vec<u8>, record: &Record) {
     serde_json::to_writer(out, record).expect("a map with string keys serializes");
 }
 

@@ -39,11 +39,13 @@ struct TemplateStart {
 pub struct Docs<'a> {
     project: &'a Project,
     templates: BTreeMap<String, Option<TemplateStart>>,
+    /// Not yet passed on.
+    warnings: Vec<String>,
 }
 
 impl<'a> Docs<'a> {
     pub fn new(project: &'a Project) -> Self {
-        Self { project, templates: BTreeMap::new() }
+        Self { project, templates: BTreeMap::new(), warnings: vec![] }
     }
 
     /// The documents that the layout knows of, in the order in which they are listed.
@@ -95,6 +97,18 @@ impl<'a> Docs<'a> {
 
     /// Why the file or directory at `path` is not written; `None` if it is.
     pub fn unwritten(&mut self, cx: &mut Context, path: &Path) -> Result<Option<Unwritten>> {
+        let answer = self.judge(path, None);
+        self.take_warnings().into_iter().for_each(|warning| cx.warn(warning));
+        answer
+    }
+
+    /// The warnings of [`Self::next_given`].
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.warnings)
+    }
+
+    /// `bytes` are those of the file, if they have been read already.
+    fn judge(&mut self, path: &Path, bytes: Option<&[u8]>) -> Result<Option<Unwritten>> {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let Some(stem) = name.strip_suffix(".md") else {
             return Ok(match input::metadata(path)? {
@@ -102,10 +116,14 @@ impl<'a> Docs<'a> {
                 Some(_) => (!has_content(path)?).then_some(Unwritten::Empty),
             });
         };
-        let Some(start) = input::try_read_start(path, PEEK)? else {
+        let start = match bytes {
+            Some(bytes) => Some(bytes[..bytes.len().min(PEEK as usize)].to_vec()),
+            None => input::try_read_start(path, PEEK)?,
+        };
+        let Some(start) = start else {
             return Ok(Some(Unwritten::Missing));
         };
-        let template = self.template(stem, cx);
+        let template = self.template(stem);
         // The first lines nearly always settle it.
         let differs = |template: &TemplateStart| {
             without_spacing(&start).zip(without_spacing(&template.start)).any(|(a, b)| a != b)
@@ -128,14 +146,15 @@ impl<'a> Docs<'a> {
         Ok(is_template.then_some(Unwritten::StillTemplate))
     }
 
-    fn template(&mut self, stem: &str, cx: &mut Context) -> Option<&TemplateStart> {
+    fn template(&mut self, stem: &str) -> Option<&TemplateStart> {
         let look = || {
             let Some(file) = self.project.template_file(stem)? else { return Ok(None) };
             Ok(input::try_read_start(&file, PEEK)?.map(|start| TemplateStart { file, start }))
         };
         let found = self.templates.entry(stem.to_owned()).or_insert_with(|| {
             look().unwrap_or_else(|error: crate::Error| {
-                cx.warn(format!("{stem}.md was not compared with its template: {error}"));
+                self.warnings
+                    .push(format!("{stem}.md was not compared with its template: {error}"));
                 None
             })
         });
@@ -144,10 +163,17 @@ impl<'a> Docs<'a> {
 
     /// The name of the first document that the layout requires and that is not written.
     pub fn next(&mut self, cx: &mut Context, dir: &Path) -> Result<Option<&'static str>> {
+        let answer = self.next_given(dir, None);
+        self.take_warnings().into_iter().for_each(|warning| cx.warn(warning));
+        answer
+    }
+
+    /// Like `next`, for a thread that has no context, and that may have read the `tasks` already.
+    pub fn next_given(&mut self, dir: &Path, tasks: Option<&[u8]>) -> Result<Option<&'static str>> {
         let layout = self.project.layout_of(dir);
         for role in Role::ALL.into_iter().filter(|role| !layout.optional_roles.contains(role)) {
             let name = layout.name_in(dir, role);
-            if self.unwritten(cx, &dir.join(name))?.is_some() {
+            if self.judge(&dir.join(name), tasks.filter(|_| role == Role::Tasks))?.is_some() {
                 return Ok(Some(name));
             }
         }

@@ -18,8 +18,8 @@ mod settings;
 mod template;
 mod unfilled;
 
-use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 pub use boundary::{Boundary, Origin, Target};
 pub use current::{Feature, Need, Source};
@@ -66,7 +66,7 @@ pub struct Project {
     own_specs: Result<PathBuf>,
     /// `--dir`.
     typed_dir: Option<PathBuf>,
-    layers: OnceCell<template::Layers>,
+    layers: OnceLock<template::Layers>,
 }
 
 impl Project {
@@ -86,7 +86,7 @@ impl Project {
         }
         let detect::Detected { layout, specs } =
             detect::detect(&root, &settings, typed_dir.as_deref(), cx)?;
-        Ok(Self { root, settings, layout, own_specs: specs, typed_dir, layers: OnceCell::new() })
+        Ok(Self { root, settings, layout, own_specs: specs, typed_dir, layers: OnceLock::new() })
     }
 
     /// The directory to work in: `--dir`, or else the project's own specs directory.

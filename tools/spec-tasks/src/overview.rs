@@ -1,5 +1,9 @@
 //! `--all`: every feature's progress and next step.
 
+use std::num::NonZero;
+use std::sync::Mutex;
+use std::thread;
+
 use shared::project::{Docs, Listed, Project, Reach, Role};
 use shared::tasks::{Scope, Task, schedule};
 use shared::{Context, Error, Reply, Result, Rows, input, key, record, text};
@@ -7,6 +11,13 @@ use shared::{Context, Error, Reply, Result, Rows, input, key, record, text};
 use crate::args::Options;
 use crate::document::Document;
 use crate::report::{self, Counts};
+
+/// With fewer features than this to read, a thread costs more than it saves.
+const FEATURES_PER_THREAD: usize = 100;
+const MOST_THREADS: usize = 4;
+/// Threads take turns with lists larger than this, so that they need no more memory than one does.
+const LARGE_LIST: usize = 1 << 20;
+static LARGE_LIST_TURN: Mutex<()> = Mutex::new(());
 
 /// What was found in a run of features.
 #[derive(Default)]
@@ -22,6 +33,17 @@ struct Overview {
     unreadable: Vec<Error>,
 }
 
+impl Overview {
+    fn append(&mut self, later: Self) {
+        self.rows.append(later.rows);
+        self.table.extend(later.table);
+        self.sum = self.sum.plus(later.sum);
+        self.unfinished += later.unfinished;
+        self.warnings.extend(later.warnings);
+        self.unreadable.extend(later.unreadable);
+    }
+}
+
 /// What each feature is asked.
 #[derive(Clone, Copy)]
 struct Query<'a> {
@@ -35,7 +57,7 @@ pub fn all(project: &Project, options: &Options, cx: &mut Context) -> Result<Rep
     let features = project.features(reach, cx)?;
     let query = Query { project, only_open: options.open, as_text: cx.wants_text() };
     let Overview { rows, mut table, sum, unfinished, warnings, unreadable } =
-        query.read(&features, cx);
+        query.read_on_threads(&features);
     warnings.into_iter().for_each(|warning| cx.warn(warning));
     unreadable.into_iter().for_each(|error| cx.skip(error));
 
@@ -50,32 +72,56 @@ pub fn all(project: &Project, options: &Options, cx: &mut Context) -> Result<Rep
 }
 
 impl Query<'_> {
-    fn read(self, features: &[Listed], cx: &mut Context) -> Overview {
+    /// Gives each thread a run of the features, and joins what they find in order.
+    fn read_on_threads(self, features: &[Listed]) -> Overview {
+        let threads = match features.len() / FEATURES_PER_THREAD {
+            0 | 1 => return self.read(features),
+            wanted => thread::available_parallelism()
+                .map_or(1, NonZero::get)
+                .min(wanted)
+                .min(MOST_THREADS),
+        };
+        let (first, rest) = features.split_at(features.len() / threads);
+        thread::scope(|scope| {
+            let start =
+                |run| (run, thread::Builder::new().spawn_scoped(scope, move || self.read(run)));
+            let started: Vec<_> =
+                rest.chunks(features.len().div_ceil(threads)).map(start).collect();
+            let mut overview = self.read(first);
+            for (run, thread) in started {
+                overview.append(match thread {
+                    Ok(thread) => thread.join().expect("a panic ends the process"),
+                    // The limit on processes may allow no thread.
+                    Err(_) => self.read(run),
+                });
+            }
+            overview
+        })
+    }
+
+    fn read(self, features: &[Listed]) -> Overview {
         let (mut overview, mut docs) = (Overview::default(), Docs::new(self.project));
         for feature in features {
-            if let Err(error) = self.add(feature, &mut docs, &mut overview, cx) {
+            if let Err(error) = self.add(feature, &mut docs, &mut overview) {
                 overview.unreadable.push(error);
             }
         }
+        overview.warnings.extend(docs.take_warnings());
         overview
     }
 
-    fn add(
-        self,
-        feature: &Listed,
-        docs: &mut Docs,
-        overview: &mut Overview,
-        cx: &mut Context,
-    ) -> Result<()> {
+    fn add(self, feature: &Listed, docs: &mut Docs, overview: &mut Overview) -> Result<()> {
         let dir = self.project.specs()?.join(&feature.path);
         let file = self.project.document(&dir, Role::Tasks);
         let document = Document::new(&file, input::try_read_text(&file)?.unwrap_or_default());
+        let _turn = (document.bytes.len() > LARGE_LIST).then(|| LARGE_LIST_TURN.lock());
         let list = document.parse()?;
         let counts = Counts::of(list.tasks());
         if self.only_open && counts.is_complete() {
             return Ok(());
         }
-        let next_doc = docs.next(cx, &dir)?;
+        let next_doc =
+            docs.next_given(&dir, Some(&document.bytes[..]).filter(|bytes| !bytes.is_empty()))?;
         let next = schedule(&list, &Scope::default(), &[]).next;
         if self.as_text {
             let mut row = counts.row(&feature.path.to_string_lossy());
