@@ -1,5 +1,8 @@
 //! The commands of wf-state.
 
+mod gates;
+mod values;
+
 use serde_json::json;
 
 use crate::util::{Dir, column, installed, pick, warns};

@@ -1,5 +1,9 @@
 //! Where wf-state keeps workflows, and what they survive.
 
+mod all_or_nothing;
+mod limits;
+mod rename;
+
 use std::fs::File;
 use std::process::Stdio;
 use std::time::{Duration, Instant};
@@ -51,6 +55,15 @@ fn moving_another_features_workflow_is_not_silent() {
         dir.json("spec-docs 1 --select >/dev/null && wf-state transition tasks")["WARNINGS"]
             .is_null()
     );
+}
+
+#[test]
+fn the_same_holds_where_features_have_no_numbers() {
+    let dir = Dir::bare();
+    dir.make(&[".kiro/specs/"]).git_init();
+    dir.out("spec-next-id a --create | wf-state init --machine spec && spec-next-id b --create");
+    dir.refuses("spec-docs | wf-state transition plan -", 2, "wf-state init b --machine spec");
+    assert!(warns(&dir.json("wf-state transition plan"), "the current feature is b"));
 }
 
 #[test]
@@ -118,6 +131,57 @@ fn a_linked_worktree_finds_the_main_ones_workflows_by_name() {
 }
 
 #[test]
+fn the_main_worktree_is_found_wherever_git_keeps_its_directory() {
+    for (set_up, main) in [
+        (
+            "git init -q -b main lib && git -C lib commit -q --allow-empty -m a && git init -q -b main . && git -c protocol.file.allow=always submodule -q add ./lib sub",
+            "sub",
+        ),
+        (
+            "git init -q -b main --separate-git-dir ../meta . && git commit -q --allow-empty -m a",
+            ".",
+        ),
+    ] {
+        let dir = Dir::bare();
+        let tree = dir.path("../tree");
+        dir.out(&format!("{set_up} && cd {main} && git worktree add -q {tree} && wf-state init w"));
+        dir.json("wf-state set -C ../tree -w w A=1");
+        assert_eq!(dir.out(&format!("wf-state get -C {main} -r A")), "1");
+    }
+}
+
+#[test]
+fn a_forged_git_pointer_reaches_no_other_projects_workflows() {
+    let dir = Dir::bare();
+    dir.out("git init -q -b main ../out && wf-state init rel -C ../out");
+    dir.make(&["fake/"])
+        .write("fake/commondir", "../../out/.git\n")
+        .write("fake/gitdir", dir.path(".git"));
+    for pointer in ["../out/.git", "fake"] {
+        dir.write(".git", format!("gitdir: {pointer}\n"));
+        for command in ["drop rel", "set -w rel A=1", "rename rel mine", "get -w rel"] {
+            dir.refuses(&format!("wf-state {command}"), 2, "no workflow 'rel'");
+        }
+    }
+}
+
+#[test]
+fn a_version_2_workflow_opens_with_its_guards() {
+    let dir = Dir::project(&[".wf-state/"]);
+    let fixture = source("tests/fixtures/state-v2/launch");
+    dir.run(&["cp", "-R", fixture.to_str().unwrap(), ".wf-state"]).exits(0);
+    assert_eq!(dir.json("wf-state get"), json!({"REVIEWS": 2}));
+    assert_eq!(
+        dir.json("wf-state log show --pick ENTRIES.UNMET,ENTRIES.NOTE")["ENTRIES"],
+        json!([{"UNMET": ["REVIEWS is not set"], "NOTE": "a rehearsal"}])
+    );
+    dir.refuses("wf-state transition ship", 1, "APPROVED is not set");
+    dir.json("wf-state set APPROVED=yes");
+    dir.refuses("wf-state transition ship", 1, "notes.md is missing");
+    assert_eq!(dir.make(&["notes.md"]).out("wf-state transition ship -r FINISHED"), "true");
+}
+
+#[test]
 fn a_version_1_workflow_opens_whole() {
     let dir = Dir::project(&[".wf-state/"]);
     dir.run(&[
@@ -157,7 +221,7 @@ fn a_damaged_or_newer_file_is_refused_and_kept() {
         (&good[..40], "damaged"),
         ("{}", "damaged"),
         (&good.replace(r#""state":"initialize""#, r#""state":"x""#), "damaged"),
-        (&good.replace(r#""version":1"#, r#""version":2"#), "upgrade"),
+        (&good.replace(r#""version":1"#, r#""version":3"#), "upgrade"),
     ] {
         dir.write(STATE, bad);
         for command in ["get", "set A=1", "init w", "log add l A=1", "drop w"] {

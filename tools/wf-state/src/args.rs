@@ -2,25 +2,36 @@
 
 use std::path::PathBuf;
 
-use serde_json::Value;
-use shared::key::WARNINGS;
-use shared::{Args, Command, Error, Flag, Record, Result, Tool, json, text, word};
+use shared::{Args, Command, Error, Flag, Record, Result, Tool, key, text};
+
+use crate::pair::{Pair, check_key};
+use crate::request::{
+    Action, Data, Fail, Init, Items, Message, Query, Request, Set, Transition, Update,
+};
+use crate::store::check_name;
 
 const WORKFLOW: Flag = Flag::value("workflow", "NAME", "The workflow to work on").short('w');
 const STATE_DIR: Flag = Flag::value("state-dir", "DIR", "Keep workflows in DIR, not in .wf-state");
 const MACHINE: Flag =
     Flag::value("machine", "PATH", "init: orchestrate (default), spec, or a JSON file");
 const SCOPE: Flag = Flag::value("scope", "NAME", "init: stop at the state that this scope names");
+const AT: Flag = Flag::value("at", "STATE", "init: start in this state");
 const DESCRIPTION: Flag = Flag::value("description", "TEXT", "init: what the workflow is for");
 const FORCE: Flag =
     Flag::switch("force", "init: wipe; transition: move anyway; drop: even if unreadable");
 const FROM: Flag =
-    Flag::value("from", "PATH", "set K: take the text from a file, or - for standard input");
+    Flag::value("from", "PATH", "set, push, fail: take the text from a file, or - for stdin");
+const OBJECT: Flag = Flag::switch("object", "push: append the pairs, or the record, as one object");
 const IF_ABSENT: Flag = Flag::switch("if-absent", "set: keep the values that exist");
-const IF: Flag = Flag::value("if", "K=TEXT", "set: exit 1 unless K has this value (repeatable)");
+const IF: Flag =
+    Flag::value("if", "K=TEXT", "set, transition: exit 1 unless K has this value (repeatable)");
 const DEFAULT: Flag = Flag::value("default", "TEXT", "get: print this for a missing key");
-const REQUIRE: Flag =
-    Flag::value("require", "PATH", "transition: exit 1 unless this file has content (repeatable)");
+const NEED: Flag =
+    Flag::value("need", "PATH", "transition: exit 1 unless this file is written (repeatable)")
+        .or("require");
+const NEED_EACH: Flag =
+    Flag::value("need-each", "KEY", "transition: the same for every path in this stored array");
+const NOTE: Flag = Flag::value("note", "TEXT", "transition: a reason, for the log");
 const MAX_RETRIES: Flag =
     Flag::value("max-retries", "N", "fail: exit 1 once this state has failed more than N times");
 const FINAL: Flag = Flag::switch("final", "fail: finish the workflow as failed");
@@ -41,6 +52,7 @@ enum Verb {
     Init,
     Set,
     Get,
+    Test,
     Unset,
     Push,
     Incr,
@@ -54,16 +66,17 @@ enum Verb {
     LogAdd,
     LogShow,
     List,
+    Rename,
     Drop,
 }
 
-const COMMANDS: [(Verb, Command); 17] = [
+const COMMANDS: [(Verb, Command); 19] = [
     (
         Verb::Init,
         command(
             "init",
             "[NAME]",
-            &[MACHINE, SCOPE, DESCRIPTION, FORCE],
+            &[MACHINE, SCOPE, AT, DESCRIPTION, FORCE],
             "Start a workflow, or resume it",
         ),
     ),
@@ -72,15 +85,29 @@ const COMMANDS: [(Verb, Command); 17] = [
         command("set", "K=TEXT K:=JSON...", &[FROM, IF_ABSENT, IF], "Store values, all or none"),
     ),
     (Verb::Get, command("get", "[K...]", &[DEFAULT], "Print values")),
+    (Verb::Test, command("test", "K=TEXT...", &[], "Exit 0 if the keys have these values, else 1")),
     (Verb::Unset, command("unset", "K...", &[], "Remove values")),
-    (Verb::Push, command("push", "K TEXT...", &[], "Append to an array")),
+    (Verb::Push, command("push", "K TEXT...", &[FROM, OBJECT], "Append to an array")),
     (Verb::Incr, command("incr", "K [N]", &[], "Add to a counter")),
-    (Verb::Transition, command("transition", "STATE", &[REQUIRE, FORCE], "Move to another state")),
+    (
+        Verb::Transition,
+        command(
+            "transition",
+            "STATE",
+            &[NEED, NEED_EACH, IF, NOTE, FORCE],
+            "Move to another state",
+        ),
+    ),
     (Verb::Status, command("status", "", &[], "Say where the workflow stands")),
     (Verb::Is, command("is", "STATE", &[], "Exit 0 in that state, else 1")),
     (
         Verb::Fail,
-        command("fail", "MESSAGE", &[MAX_RETRIES, FINAL], "Record an error and count a retry"),
+        command(
+            "fail",
+            "MESSAGE",
+            &[FROM, MAX_RETRIES, FINAL],
+            "Record an error and count a retry",
+        ),
     ),
     (
         Verb::CheckpointSave,
@@ -91,6 +118,7 @@ const COMMANDS: [(Verb, Command); 17] = [
     (Verb::LogAdd, command("log add", "NAME K=TEXT...", &[], "Append an entry to a log")),
     (Verb::LogShow, command("log show", "[NAME]", &[LAST], "Print a log (default: events)")),
     (Verb::List, command("list", "", &[], "List the workflows")),
+    (Verb::Rename, command("rename", "OLD NEW", &[], "Rename a workflow, and its stored feature")),
     (Verb::Drop, command("drop", "NAME", &[FINISHED, FORCE], "Remove a workflow")),
 ];
 
@@ -104,185 +132,159 @@ pub const TOOL: Tool = Tool {
         STATE_DIR,
         MACHINE,
         SCOPE,
+        AT,
         DESCRIPTION,
         FORCE,
         FROM,
+        OBJECT,
         IF_ABSENT,
         IF,
         DEFAULT,
-        REQUIRE,
+        NEED,
+        NEED_EACH,
+        NOTE,
         MAX_RETRIES,
         FINAL,
         LAST,
         FINISHED,
         Flag::DIRECTORY,
         Flag::ROOT,
+        Flag::LAYOUT,
         Flag::ALLOW_OUTSIDE,
     ],
     examples: &[
         "spec-slug Export monthly reports | spec-next-id --create | wf-state init --machine spec",
         "wf-state set OWNER=backend TRIES:=0",
         "wf-state get -r FEATURE_ID",
-        "wf-state transition plan",
+        "wf-state transition plan --if OWNER=backend",
         "wf-state status --text",
     ],
     man: include_str!("../wf-state.1"),
 };
 
-pub struct Options {
-    pub action: Action,
-    pub workflow: Option<String>,
-    pub state_dir: Option<PathBuf>,
-    pub dash: bool,
-}
-
-pub enum Action {
-    Init(Init),
-    List,
-    Drop { force: bool },
-    DropFinished,
-    Query(Query),
-    Update(Update),
-}
-
-pub struct Init {
-    pub machine: Option<PathBuf>,
-    pub scope: Option<String>,
-    pub description: Option<String>,
-    pub force: bool,
-}
-
-pub enum Query {
-    Get { keys: Vec<String>, default: Option<String> },
-    Status,
-    Is(String),
-    LoadCheckpoint(String),
-    ListCheckpoints,
-    ShowLog { name: Option<String>, last: Option<u32> },
-}
-
-pub enum Update {
-    Set { data: Data, if_absent: bool, conditions: Vec<Pair> },
-    Unset(Vec<String>),
-    Push { key: String, items: Vec<String> },
-    Incr { key: String, by: i128 },
-    Transition { to: String, require: Vec<PathBuf>, force: bool },
-    Fail { message: String, max_retries: Option<u32>, is_final: bool },
-    SaveCheckpoint { name: String, data: Data },
-    AddLog { name: String, data: Data },
-}
-
-/// Where the values to store come from.
-pub enum Data {
-    Pairs(Record),
-    Record,
-    File { key: String, path: PathBuf },
-}
-
-pub struct Pair {
-    pub key: String,
-    pub value: Value,
-    /// Written with `:=`.
-    pub typed: bool,
-}
-
-pub fn parse(mut args: Args) -> Result<Options> {
-    let command = args.command(&COMMANDS)?;
+pub fn parse(mut args: Args) -> Result<Request> {
+    let verb = args.command(&COMMANDS)?;
     args.excludes(FINISHED, &[WORKFLOW, FORCE])?;
-    let mut workflow = args.text(WORKFLOW)?;
-    let force = args.has(FORCE);
-    let action = match command {
+    args.excludes(FROM, &[OBJECT])?;
+    let is_piped = args.dash() && !args.has_operands();
+    let operand = match verb {
+        Verb::Init => args.operand()?,
+        Verb::Drop if !args.has(FINISHED) => args.operand()?,
+        Verb::Rename if !is_piped => Some(args.required("OLD")?),
+        _ => None,
+    };
+    let workflow = match (operand, args.text(WORKFLOW)?) {
+        (Some(operand), Some(flag)) if operand != flag => {
+            return Err(Error::bad(format!(
+                "-w and the operand '{operand}' name different workflows"
+            )));
+        }
+        (operand, flag) => operand.or(flag),
+    };
+    let action = action(verb, is_piped, &mut args)?;
+    args.finish().map_err(|e| e.hint("a workflow is named with -w"))?;
+    Ok(Request { action, workflow, state_dir: args.path(STATE_DIR)?, dash: args.dash() })
+}
+
+/// `is_piped`: whether `-` is the only operand.
+fn action(verb: Verb, is_piped: bool, args: &mut Args) -> Result<Action> {
+    let (query, update) = (Action::Query, Action::Update);
+    Ok(match verb {
         Verb::Init => Action::Init(Init {
             machine: args.path(MACHINE)?,
             scope: args.text(SCOPE)?,
+            at: args.text(AT)?,
             description: args.text(DESCRIPTION)?,
-            force,
+            force: args.has(FORCE),
         }),
         Verb::List => Action::List,
+        Verb::Rename if is_piped => Action::Rename { to: None },
+        Verb::Rename => Action::Rename { to: Some(args.required("NEW")?) },
         Verb::Drop if args.has(FINISHED) => Action::DropFinished,
-        Verb::Drop => Action::Drop { force },
-        Verb::Get => Action::Query(Query::Get { keys: args.rest()?, default: args.text(DEFAULT)? }),
-        Verb::Status => Action::Query(Query::Status),
-        Verb::Is => Action::Query(Query::Is(args.required("STATE")?)),
-        Verb::CheckpointLoad => {
-            Action::Query(Query::LoadCheckpoint(name(&mut args, "checkpoint")?))
-        }
-        Verb::CheckpointList => Action::Query(Query::ListCheckpoints),
-        Verb::LogShow => {
-            let name = args.operand()?.map(|name| check_name("log", name)).transpose()?;
-            Action::Query(Query::ShowLog { name, last: args.number(LAST, 0..=u32::MAX)? })
-        }
-        _ => Action::Update(update(command, &mut args)?),
-    };
-    if matches!(action, Action::Init(_) | Action::Drop { .. })
-        && let Some(name) = args.operand()?
-    {
-        if workflow.is_some_and(|other| other != name) {
-            return Err(Error::bad(format!(
-                "-w and the operand '{name}' name different workflows"
-            )));
-        }
-        workflow = Some(name);
-    }
-    args.finish().map_err(|e| e.hint("a workflow is named with -w"))?;
-    Ok(Options { action, workflow, state_dir: args.path(STATE_DIR)?, dash: args.dash() })
-}
+        Verb::Drop => Action::Drop { force: args.has(FORCE) },
 
-fn update(command: Verb, args: &mut Args) -> Result<Update> {
-    Ok(match command {
-        Verb::Set => Update::Set {
-            data: match args.path(FROM)? {
-                Some(path) => Data::File { key: key(args)?, path },
-                None => data(args)?,
-            },
-            if_absent: args.has(IF_ABSENT),
-            conditions: args.texts(IF)?.iter().map(|text| pair(text)).collect::<Result<_>>()?,
-        },
-        Verb::Unset => Update::Unset([vec![args.required("K")?], args.rest()?].concat()),
-        Verb::Push => Update::Push {
-            key: printed_key(args)?,
-            items: [vec![args.required("TEXT")?], args.rest()?].concat(),
-        },
-        Verb::Incr => {
-            let (key, by) = (printed_key(args)?, args.operand()?.unwrap_or("1".into()));
-            let not_whole = |_| Error::bad(format!("incr takes a whole number, not '{by}'"));
-            Update::Incr { key, by: by.parse().map_err(not_whole)? }
-        }
-        Verb::Transition => Update::Transition {
-            to: args.required("STATE")?,
-            require: args.values(REQUIRE).map(PathBuf::from).collect(),
-            force: args.has(FORCE),
-        },
-        Verb::Fail => Update::Fail {
-            message: args.sentence()?.ok_or_else(|| Error::bad("missing MESSAGE"))?,
-            max_retries: args.number(MAX_RETRIES, 0..=u32::MAX)?,
-            is_final: args.has(FINAL),
-        },
+        Verb::Get => query(Query::Get { keys: args.rest()?, default: args.text(DEFAULT)? }),
+        Verb::Test => query(Query::Test(pairs(one_or_more(args, "K=TEXT")?)?)),
+        Verb::Status => query(Query::Status),
+        Verb::Is => query(Query::Is(args.required("STATE")?)),
+        Verb::CheckpointLoad => query(Query::LoadCheckpoint(name(args, "checkpoint")?)),
+        Verb::CheckpointList => query(Query::ListCheckpoints),
+        Verb::LogShow => query(Query::ShowLog {
+            name: args.operand()?.map(|name| check_name("log", name)).transpose()?,
+            last: args.number(LAST, 0..=u32::MAX)?,
+        }),
+
+        Verb::Set => update(Update::Set(set(args)?)),
+        Verb::Unset => update(Update::Unset(one_or_more(args, "K")?)),
+        Verb::Push => update(Update::Push { key: printed_key(args)?, items: items(args)? }),
+        Verb::Incr => update(Update::Incr { key: printed_key(args)?, by: increment(args)? }),
+        Verb::Transition => update(Update::Transition(transition(args)?)),
+        Verb::Fail => update(Update::Fail(fail(args)?)),
         Verb::CheckpointSave => {
-            Update::SaveCheckpoint { name: name(args, "checkpoint")?, data: data(args)? }
+            update(Update::SaveCheckpoint { name: name(args, "checkpoint")?, data: data(args)? })
         }
-        _ => Update::AddLog { name: name(args, "log")?, data: data(args)? },
+        Verb::LogAdd => update(Update::AddLog { name: name(args, "log")?, data: data(args)? }),
     })
 }
 
-fn data(args: &mut Args) -> Result<Data> {
-    let pairs = args.rest()?.into_iter().map(|text| pair(&text).map(|pair| (pair.key, pair.value)));
-    let pairs: Record = pairs.collect::<Result<_>>()?;
-    Ok(if pairs.is_empty() { Data::Record } else { Data::Pairs(pairs) })
+fn set(args: &mut Args) -> Result<Set> {
+    Ok(Set {
+        data: match args.path(FROM)? {
+            Some(path) => Data::File { key: key(args)?, path },
+            None => data(args)?,
+        },
+        if_absent: args.has(IF_ABSENT),
+        conditions: pairs(args.texts(IF)?)?,
+    })
 }
 
-fn pair(text: &str) -> Result<Pair> {
-    let Some((key, value)) = text.split_once('=') else {
-        return Err(Error::bad(format!(
-            "expected K=TEXT or K:=JSON, not '{}'",
-            text::clip(text, 60)
-        )));
-    };
-    let (key, typed) = key.strip_suffix(':').map_or((key, false), |key| (key, true));
-    check_key(key)?;
-    let value =
-        if typed { json::parse(value.as_bytes()).map_err(|e| e.at(key))? } else { value.into() };
-    Ok(Pair { key: key.to_owned(), value, typed })
+fn items(args: &mut Args) -> Result<Items> {
+    Ok(match args.path(FROM)? {
+        Some(path) => Items::File(path),
+        None if args.has(OBJECT) => Items::Object(data(args)?),
+        None => Items::Texts(one_or_more(args, "TEXT")?),
+    })
+}
+
+fn increment(args: &mut Args) -> Result<i128> {
+    let Some(by) = args.operand()? else { return Ok(1) };
+    by.parse().map_err(|_| Error::bad(format!("incr takes a whole number, not '{by}'")))
+}
+
+fn transition(args: &mut Args) -> Result<Transition> {
+    Ok(Transition {
+        to: args.required("STATE")?,
+        conditions: pairs(args.texts(IF)?)?,
+        files: args.values(NEED).map(PathBuf::from).collect(),
+        file_lists: args.texts(NEED_EACH)?,
+        note: args.text(NOTE)?,
+        force: args.has(FORCE),
+    })
+}
+
+fn fail(args: &mut Args) -> Result<Fail> {
+    Ok(Fail {
+        message: match args.path(FROM)? {
+            Some(path) => Message::File(path),
+            None => Message::Words(args.sentence()?.ok_or_else(|| Error::bad("missing MESSAGE"))?),
+        },
+        max_retries: args.number(MAX_RETRIES, 0..=u32::MAX)?,
+        is_final: args.has(FINAL),
+    })
+}
+
+fn one_or_more(args: &mut Args, what: &str) -> Result<Vec<String>> {
+    Ok([vec![args.required(what)?], args.rest()?].concat())
+}
+
+fn pairs(texts: Vec<String>) -> Result<Vec<Pair>> {
+    texts.iter().map(|text| Pair::parse(text)).collect()
+}
+
+fn data(args: &mut Args) -> Result<Data> {
+    let object: Record =
+        pairs(args.rest()?)?.into_iter().map(|pair| (pair.key, pair.value)).collect();
+    Ok(if object.is_empty() { Data::Record } else { Data::Pairs(object) })
 }
 
 fn key(args: &mut Args) -> Result<String> {
@@ -295,36 +297,13 @@ fn key(args: &mut Args) -> Result<String> {
 
 /// A key whose new value is printed, beside the result's own keys.
 fn printed_key(args: &mut Args) -> Result<String> {
-    match key(args)? {
-        key if key == "WORKFLOW_ID" || key == WARNINGS => {
-            Err(Error::bad(format!("{key} is a key of the result")).hint("use another"))
-        }
-        key => Ok(key),
+    let key = key(args)?;
+    if [key::WORKFLOW_ID, key::WARNINGS, key::FAILED_CHECK].contains(&key.as_str()) {
+        return Err(Error::bad(format!("{key} is a key of the result")).hint("use another"));
     }
-}
-
-pub fn check_key(key: &str) -> Result<()> {
-    // serde_json reads an object that starts with a key of its own as a number.
-    if key.is_empty() || key.starts_with("$serde_json::") {
-        return Err(Error::bad(format!("'{key}' cannot be a key")));
-    }
-    Ok(())
+    Ok(key)
 }
 
 fn name(args: &mut Args, what: &str) -> Result<String> {
     check_name(what, args.required("NAME")?)
-}
-
-/// Refuses a name that is not safe as a file name.
-pub fn check_name(what: &str, name: String) -> Result<String> {
-    if name.is_empty()
-        || name.starts_with('.')
-        || !name.chars().all(|c| word::is_slug_char(c) || "._-".contains(c))
-    {
-        let rule = "use letters, digits, '.', '_' and '-', with no leading dot";
-        return Err(
-            Error::bad(format!("'{}' cannot name a {what}", text::clip(&name, 60))).hint(rule)
-        );
-    }
-    Ok(name)
 }

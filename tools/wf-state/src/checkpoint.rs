@@ -3,11 +3,19 @@
 use shared::time::Time;
 use shared::{Context, Error, Record, Result, input, key, record, text};
 
-use crate::args::check_key;
 use crate::format::{self, Fields, object, string};
-use crate::store::Workflow;
+use crate::keys;
+use crate::pair::check_key;
+use crate::store::{LockedWorkflow, Workflow};
 
 pub const DIR: &str = "checkpoints";
+const EXTENSION: &str = ".json";
+const VERSION: u64 = 1;
+
+// The fields of the file.
+const TIME: &str = "time";
+const STATE: &str = "state";
+const DATA: &str = "data";
 
 struct Checkpoint {
     time: String,
@@ -17,41 +25,45 @@ struct Checkpoint {
 
 impl Checkpoint {
     fn read(workflow: &Workflow, name: &str) -> Result<Option<Self>> {
-        format::read(&workflow.dir.join(file(name)), |mut fields: Fields| {
+        format::read(&workflow.dir.join(file(name)), VERSION, |mut fields: Fields| {
             Ok(Self {
-                time: fields.take("time", string)?,
-                state: fields.take("state", string)?,
-                data: fields.take("data", object)?,
+                time: fields.take(TIME, string)?,
+                state: fields.take(STATE, string)?,
+                data: fields.take(DATA, object)?,
             })
         })
     }
 
+    fn into_bytes(self) -> Result<Vec<u8>> {
+        format::bytes(
+            VERSION,
+            record! { TIME => self.time, STATE => self.state, DATA => self.data },
+        )
+    }
+
     fn keys(&self, name: &str) -> Record {
-        record! { key::NAME => name, "STATE" => self.state.as_str(), "TIME" => self.time.as_str() }
+        record! { key::NAME => name, keys::STATE => self.state.as_str(), keys::TIME => self.time.as_str() }
     }
 }
 
 fn file(name: &str) -> String {
-    format!("{DIR}/{name}.json")
+    format!("{DIR}/{name}{EXTENSION}")
 }
 
 pub fn save(
-    workflow: &Workflow,
+    locked: &LockedWorkflow,
     name: &str,
     state: String,
     data: Record,
     cx: &mut Context,
 ) -> Result<Record> {
     data.keys().try_for_each(|key| check_key(key))?;
-    let target = workflow.target(cx, file(name))?;
-    // A file that cannot be read is not overwritten either.
-    Checkpoint::read(workflow, name)?;
+    let target = locked.file(&file(name), cx)?;
     let new = Checkpoint { time: Time::now().rfc3339(), state, data };
     let keys = new.keys(name);
-    cx.changes.replace(
-        &target,
-        format::bytes(record! { "time" => new.time, "state" => new.state, "data" => new.data }),
-    );
+    cx.changes.replace(&target, new.into_bytes()?);
+    // A file that cannot be read is not overwritten either.
+    Checkpoint::read(locked.workflow, name)?;
     Ok(keys)
 }
 
@@ -74,7 +86,7 @@ pub fn list(workflow: &Workflow, cx: &mut Context) -> Result<Vec<Record>> {
             Err(error) => cx.warn(error.to_string()),
         }
     }
-    rows.sort_by(|a, b| a.1.cmp(&b.1));
+    rows.sort_by(|(_, time), (_, other_time)| time.cmp(other_time));
     Ok(rows.into_iter().map(|(keys, _)| keys).collect())
 }
 
@@ -82,7 +94,7 @@ fn names(workflow: &Workflow) -> Result<Vec<String>> {
     let entries = input::entries(&workflow.dir.join(DIR))?;
     let mut names: Vec<_> = entries
         .iter()
-        .filter_map(|entry| Some(entry.name.to_str()?.strip_suffix(".json")?.to_owned()))
+        .filter_map(|entry| Some(entry.name.to_str()?.strip_suffix(EXTENSION)?.to_owned()))
         .collect();
     names.sort();
     Ok(names)

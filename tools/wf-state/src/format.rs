@@ -1,11 +1,15 @@
 //! The envelope of every stored file: a JSON object with a format version.
+//!
+//! A file is written with the lowest version that can hold it, so that earlier releases go on
+//! opening whatever they can run correctly.
 
 use std::path::Path;
 
 use serde_json::Value;
+use shared::json::Outline;
 use shared::{Error, Record, Result, input, json, record};
 
-const VERSION: u64 = 1;
+const VERSION: &str = "version";
 
 /// The fields of a stored file, to be taken out one by one.
 pub struct Fields(pub Record);
@@ -17,14 +21,16 @@ impl Fields {
             .and_then(read)
             .ok_or_else(|| Error::bad(format!("\"{key}\" is missing or wrong")))
     }
+
+    pub fn take_string_or_null(&mut self, key: &str) -> Result<Option<String>> {
+        let value =
+            self.take(key, |value| (value.is_string() || value.is_null()).then_some(value))?;
+        Ok(string(value))
+    }
 }
 
 pub fn string(value: Value) -> Option<String> {
     if let Value::String(text) = value { Some(text) } else { None }
-}
-
-pub fn optional_string(value: Value) -> Option<Option<String>> {
-    if value.is_null() { Some(None) } else { string(value).map(Some) }
 }
 
 pub fn strings(value: Value) -> Option<Vec<String>> {
@@ -35,32 +41,39 @@ pub fn object(value: Value) -> Option<Record> {
     if let Value::Object(record) = value { Some(record) } else { None }
 }
 
-/// Reads a stored file; `None` if there is none.
-pub fn read<T>(path: &Path, parse: fn(Fields) -> Result<T>) -> Result<Option<T>> {
+/// Reads a stored file of a version up to `newest`; `None` if there is none.
+pub fn read<T>(path: &Path, newest: u64, parse: fn(Fields) -> Result<T>) -> Result<Option<T>> {
     let Some(bytes) = input::try_read(path)? else { return Ok(None) };
     let damaged =
         |why: Error| why.at(format!("{} is damaged, and is left as it is", path.display()));
-    // Not `json::object`: the envelope may take a value past the depth allowed for input.
-    let record = serde_json::from_slice(input::without_bom(&bytes));
-    let mut fields =
-        Fields(record.map_err(|e| {
-            damaged(json::object(&bytes).err().unwrap_or(Error::bad(e.to_string())))
-        })?);
-    match fields
-        .take("version", |version| version.as_u64().filter(|version| *version > 0))
-        .map_err(damaged)?
-    {
-        VERSION => parse(fields).map(Some).map_err(damaged),
+    Outline::of(&bytes).check_size().map_err(|e| e.at(path.display()))?;
+    // Not `json::object`, but for its message: the envelope adds to the depth of a value.
+    let record = serde_json::from_slice(input::without_bom(&bytes))
+        .map_err(|e| json::object(&bytes).err().unwrap_or(Error::bad(e.to_string())));
+    let mut fields = Fields(record.map_err(damaged)?);
+    let version = fields.take(VERSION, |version| version.as_u64().filter(|version| *version > 0));
+    match version.map_err(damaged)? {
+        version if version <= newest => parse(fields).map(Some).map_err(damaged),
         newer => Err(Error::bad(format!(
-            "format version {newer} is newer than this wf-state's {VERSION}"
+            "format version {newer} is newer than this wf-state's {newest}"
         ))
         .hint("upgrade spec-tools")
         .at(path.display())),
     }
 }
 
-pub fn bytes(fields: Record) -> Vec<u8> {
-    let mut file = record! { "version" => VERSION };
+/// The bytes of a stored file, unless `read` would refuse them.
+pub fn bytes(version: u64, fields: Record) -> Result<Vec<u8>> {
+    let mut file = record! { VERSION => version };
     file.extend(fields);
-    json::line(file)
+    within_limits(json::line(file))
+}
+
+pub fn within_limits(bytes: Vec<u8>) -> Result<Vec<u8>> {
+    let checked = if bytes.len() as u64 > input::MAX_BYTES {
+        Err(input::too_large())
+    } else {
+        Outline::of(&bytes).check_size()
+    };
+    checked.map(|()| bytes).map_err(|e| e.at("cannot store that much"))
 }

@@ -1,20 +1,35 @@
 //! `wf-state`: carry workflow state between processes.
+//!
+//! `args` turns the command line into a `request`, `stdin` reads what it lacks, and `choose` finds
+//! the workflow in the `store`. A query then reads the workflow's `state`. An update locks it
+//! first, so that whatever it checks still holds when its change is made.
 
 mod args;
 mod checkpoint;
+mod choose;
+mod excerpt;
+mod feature;
 mod format;
-mod lifecycle;
+mod gate;
+mod guard;
+mod init;
+mod keys;
 mod log;
 mod machine;
 mod moves;
+mod pair;
+mod remove;
+mod rename;
+mod request;
 mod state;
 mod status;
+mod stdin;
 mod store;
 mod values;
 
-use shared::{Args, Context, Error, Record, Reply, Result, input, key, record};
+use shared::{Args, Context, Error, Record, Reply, Result, key, record};
 
-use args::{Action, Data, Options, Query, Update};
+use request::{Action, Query, Request, Update};
 use store::{Store, Workflow};
 
 /// Runs the tool on the arguments of this process.
@@ -23,153 +38,101 @@ pub fn main() -> std::process::ExitCode {
 }
 
 fn run(args: Args, cx: &mut Context) -> Result<Reply> {
-    let options = args::parse(args)?;
-    let (name, data) = read_input(&options, cx)?;
+    let request = args::parse(args)?;
+    let piped = stdin::read(&request, cx)?;
+    let Request { action, workflow: typed, state_dir, .. } = request;
+    let name = choose::name(&action, typed.clone().or(piped), cx)?;
     cx.changes.keep_private();
-    let store = Store::find(cx, options.state_dir)?;
-    let chosen = |name: Option<String>| {
-        name.map_or_else(|| store.last_changed(), |name| store.workflow(name))
-    };
-    match options.action {
-        Action::Init(init) => {
-            let hint = "give NAME, or pipe in a FEATURE_ID, as from spec-next-id --create";
+    let store = Store::find(cx, state_dir)?;
+    match action {
+        Action::Init(asked) => {
+            let hint = format!(
+                "give NAME, or pipe in a {}, as from spec-next-id --create",
+                key::FEATURE_ID
+            );
             let name = name.ok_or_else(|| Error::bad("no name for the workflow").hint(hint))?;
-            lifecycle::init(&store, name, init, cx)
+            init::init(&store, name, asked, cx)
         }
-        Action::List => lifecycle::list(&store, cx),
+        Action::List => status::list(&store, cx),
+        Action::Rename { to: Some(to) } => {
+            rename::rename(&store, &choose::workflow(&store, typed, cx)?, to, cx)
+        }
+        Action::Rename { to: None } => rename::after_feature(&store, typed, cx),
         Action::Drop { force } => {
             let name = name.ok_or_else(|| Error::bad("drop needs NAME or --finished"))?;
-            lifecycle::drop_one(&store.workflow(name)?, force, cx)
+            remove::one(&store.workflow(name)?, force, cx)
         }
-        Action::DropFinished => lifecycle::drop_finished(&store, cx),
-        Action::Query(asked) => query(&chosen(name)?, asked, cx),
-        Action::Update(change) => {
-            let is_guess = name.is_none() && matches!(change, Update::Transition { .. });
-            let workflow = chosen(name)?;
-            if is_guess {
-                moves::doubt_feature(&workflow, cx);
-            }
-            update(&workflow, change, data, cx)
-        }
+        Action::DropFinished => remove::finished(&store, cx),
+        Action::Query(asked) => query(&choose::workflow(&store, name, cx)?, asked, cx),
+        Action::Update(asked) => update(&store, name, asked, cx),
     }
-}
-
-/// Reads all input, before any lock is taken. Gives the workflow's name and the values to store.
-fn read_input(options: &Options, cx: &mut Context) -> Result<(Option<String>, Record)> {
-    let (mut name, action) = (options.workflow.clone(), &options.action);
-    let is_set = matches!(action, Action::Update(Update::Set { .. }));
-    let data = match action {
-        Action::Update(
-            Update::Set { data, .. }
-            | Update::SaveCheckpoint { data, .. }
-            | Update::AddLog { data, .. },
-        ) => Some(data),
-        _ => None,
-    };
-    let lacking = match action {
-        Action::Init(_) => name.is_none(),
-        Action::Update(Update::AddLog { .. }) => false,
-        _ => matches!(data, Some(Data::Record)),
-    };
-    let read = options.dash || lacking && input::stdin_is_offered();
-    if data.is_some() {
-        cx.read_record(read)?;
-    } else {
-        let piped = cx.read_name(read)?;
-        name = name.or(piped);
-    }
-    let data = match data {
-        None => Record::new(),
-        Some(Data::Pairs(pairs)) => pairs.clone(),
-        Some(Data::Record) if !read => {
-            return Err(Error::bad("nothing to store").hint("give K=TEXT, or - to read a record"));
-        }
-        Some(Data::Record) if is_set => values::of_record(&cx.record)?,
-        Some(Data::Record) => cx.record.clone(),
-        Some(Data::File { key, path }) => {
-            let bytes = if input::is_dash(path) { cx.stdin_bytes() } else { input::read(path) }?;
-            record! { key => input::utf8(&bytes).map_err(|e| e.at(path.display()))? }
-        }
-    };
-    // What `set` stores may well be about some other feature.
-    let feature = if is_set { None } else { cx.given(key::FEATURE_ID)? };
-    // What is to be removed is never taken from the environment.
-    let inherited = input::env("WF_STATE_ID").filter(|_| !matches!(action, Action::Drop { .. }));
-    let inherited = inherited.map(|name| name.to_string_lossy().into_owned());
-    Ok((name.or(cx.given(key::WORKFLOW_ID)?).or(feature).or(inherited), data))
-}
-
-fn result(workflow: &Workflow, keys: Record) -> Reply {
-    let mut record = record! { key::WORKFLOW_ID => workflow.name.as_str() };
-    record.extend(keys);
-    Reply::new(record)
 }
 
 fn query(workflow: &Workflow, query: Query, cx: &mut Context) -> Result<Reply> {
     let state = workflow.read()?;
-    Ok(match query {
+    match query {
         Query::Get { keys, default } => {
-            Reply::values(values::get(state.values, &keys, &cx.wanted_keys(), default.as_deref())?)
+            values::get(state.values, &keys, &cx.wanted_keys(), default.as_deref())
+                .map(Reply::values)
         }
-        Query::Status => status::reply(workflow, &state, Record::new(), cx)?,
+        Query::Test(conditions) => {
+            let unmet = gate::unmet_conditions(&conditions, &state.values);
+            Ok(workflow.reply(Record::new()).check(unmet.is_empty(), || gate::reason(&unmet)))
+        }
+        Query::Status => status::reply(workflow, &state, Record::new(), cx),
         Query::Is(asked) => {
             if !state.machine.has(&asked) {
                 cx.warn(state.machine.no_such_state(&asked));
             }
-            status::reply(workflow, &state, Record::new(), cx)?
-                .check(state.current == asked, || {
-                    format!("the state is {}, not {asked}", state.current)
-                })
+            let reason =
+                || format!("workflow '{}' is in {}, not {asked}", workflow.name, state.current);
+            Ok(status::reply(workflow, &state, Record::new(), cx)?
+                .check(state.current == asked, reason))
         }
-        Query::LoadCheckpoint(name) => Reply::values(checkpoint::load(workflow, &name)?),
+        // The state was read only to see that it is sound. It may be large, and so may these.
+        Query::LoadCheckpoint(name) => {
+            drop(state);
+            checkpoint::load(workflow, &name).map(Reply::values)
+        }
         Query::ListCheckpoints => {
-            result(workflow, record! { "CHECKPOINTS" => checkpoint::list(workflow, cx)? })
+            drop(state);
+            Ok(workflow.reply(record! { "CHECKPOINTS" => checkpoint::list(workflow, cx)? }))
         }
         Query::ShowLog { name, last } => {
-            let name = name.as_deref().unwrap_or(log::EVENTS);
-            let entries = log::show(workflow, name, last, cx)?;
-            if cx.wants_text() {
-                return Ok(Reply::document(log::lines(&entries).into_bytes()));
-            }
-            result(workflow, record! { key::NAME => name, "ENTRIES" => entries })
+            drop(state);
+            log::show(workflow, name.as_deref().unwrap_or(log::EVENTS), last, cx)
         }
-    })
+    }
 }
 
-fn update(workflow: &Workflow, update: Update, data: Record, cx: &mut Context) -> Result<Reply> {
-    if !workflow.exists()? {
-        return Err(workflow.needs_init());
+fn update(store: &Store, name: Option<String>, update: Update, cx: &mut Context) -> Result<Reply> {
+    let is_guess = name.is_none();
+    let workflow = &match &update {
+        Update::Set(set) => choose::for_set(store, name, set, cx),
+        _ => choose::workflow(store, name, cx),
+    }?;
+    match update {
+        Update::Set(asked) => values::set(workflow, asked, cx),
+        Update::Unset(keys) => values::unset(workflow, keys, cx),
+        Update::Push { key, items } => values::push(workflow, &key, items, cx),
+        Update::Incr { key, by } => values::incr(workflow, &key, by, cx),
+        Update::Transition(asked) => {
+            if is_guess {
+                choose::warn_of_guess(workflow, cx);
+            }
+            moves::transition(store, workflow, asked, cx)
+        }
+        Update::Fail(asked) => moves::fail(workflow, asked, cx),
+        Update::SaveCheckpoint { name, data } => {
+            let data = data.into_whole(cx)?;
+            let (locked, current) =
+                workflow.open(cx).map(|(locked, state)| (locked, state.current))?;
+            Ok(workflow.reply(checkpoint::save(&locked, &name, current, data, cx)?))
+        }
+        Update::AddLog { name, data } => {
+            let data = data.into_whole(cx)?;
+            let (locked, _) = workflow.open(cx)?;
+            Ok(workflow.reply(log::add(&locked, &name, data, cx)?))
+        }
     }
-    workflow.lock(cx)?;
-    let mut state = workflow.read()?;
-    let told = |changed| (changed, record! { key::CHANGED => changed });
-    let (changed, keys) = match update {
-        Update::Set { if_absent, conditions, .. } => {
-            values::check(&state.values, &conditions)?;
-            told(values::store(&mut state.values, data, if_absent))
-        }
-        Update::Unset(keys) => {
-            told(keys.iter().filter_map(|key| state.values.shift_remove(key)).count() > 0)
-        }
-        Update::Push { key, items } => {
-            (true, record! { &key => values::push(&mut state.values, &key, items)? })
-        }
-        Update::Incr { key, by } => {
-            (true, record! { &key => values::incr(&mut state.values, &key, by)? })
-        }
-        Update::Transition { to, require, force } => {
-            return moves::transition(workflow, state, &to, &require, force, cx);
-        }
-        Update::Fail { message, max_retries, is_final } => {
-            return moves::fail(workflow, state, &message, max_retries, is_final, cx);
-        }
-        Update::SaveCheckpoint { name, .. } => {
-            (false, checkpoint::save(workflow, &name, state.current.clone(), data, cx)?)
-        }
-        Update::AddLog { name, .. } => (false, log::add(workflow, &name, data, cx)?),
-    };
-    if changed {
-        workflow.save(cx, state)?;
-    }
-    Ok(result(workflow, keys))
 }

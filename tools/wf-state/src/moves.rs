@@ -1,107 +1,101 @@
-//! Moving through the machine, and failing in it.
+//! Moving through the machine, and failing in it. Both leave an event in the log.
 
-use std::path::{Path, PathBuf};
+use shared::{Context, Error, Record, Reply, Result, key, record, text};
 
-use shared::project::{Project, Stamp};
-use shared::{Context, Error, Record, Reply, Result, input, key, record, text};
-
+use crate::gate::{self, Gate};
+use crate::request::{Fail, Transition};
 use crate::state::State;
-use crate::store::Workflow;
-use crate::{log, status};
-
-/// How much of a required file is looked at for something other than white space.
-const BLANK_LIMIT: u64 = 4096;
-
-/// Warns if `workflow`, which nobody named, is that of a feature other than the selected one.
-pub fn doubt_feature(workflow: &Workflow, cx: &mut Context) {
-    let is_features = Stamp::of(workflow.name.as_bytes()).is_some();
-    let selected = is_features
-        .then(|| Project::open(cx).and_then(|project| project.pointer()).ok()?)
-        .flatten();
-    if let Some(other) =
-        selected.as_deref().and_then(Path::file_name).filter(|id| **id != *workflow.name)
-    {
-        let (name, other) = (&workflow.name, other.display());
-        cx.warn(format!("this is workflow {name}, but the current feature is {other}; for its own, use: spec-docs | wf-state transition STATE -"));
-    }
-}
+use crate::store::{LockedWorkflow, Store, Workflow};
+use crate::{excerpt, keys, log, status};
 
 pub fn transition(
+    store: &Store,
     workflow: &Workflow,
-    mut state: State,
-    to: &str,
-    require: &[PathBuf],
-    force: bool,
+    asked: Transition,
     cx: &mut Context,
 ) -> Result<Reply> {
-    for path in require {
-        let why = match input::metadata(path)? {
-            None => "is missing",
-            Some(meta) if !meta.is_file() => "is not a file",
-            Some(meta) if meta.len() <= BLANK_LIMIT && input::is_blank(&input::read(path)?) => {
-                "is empty"
-            }
-            Some(_) => continue,
-        };
-        return Err(Error::no(format!("cannot move to {to}: {} {why}", path.display())));
+    let to = asked.to.as_str();
+    let cannot_move = |error: Error| error.at(format!("cannot move to {to}"));
+    if let Some(reason) = cx.given(key::FAILED_CHECK)? {
+        return Err(cannot_move(Error::no(format!("a check before it failed: {reason}"))));
     }
-    let from = state.current.clone();
-    if from == to && !state.failed {
+    let (locked, mut state) = workflow.open(cx)?;
+    gate::pass(&Gate::of_options(store, &state.values, &asked, cx)?).map_err(cannot_move)?;
+    if state.current == to && !state.failed {
         return status::reply(workflow, &state, Record::new(), cx);
     }
-    let allowed = state.next_states().contains(&to);
-    if !allowed && !force {
-        let hint = match state.next_states() {
-            _ if state.failed => {
-                "the workflow has failed for good, and only --force revives it".into()
-            }
-            next if next.is_empty() => "the workflow is finished".into(),
-            next => text::choices("allowed", next),
-        };
-        return Err(Error::no(format!("cannot move from {from} to {to}")).hint(hint));
+
+    // `--force` overrules the machine, its guards included, and nothing that was asked for above.
+    let is_allowed = state.next_states().contains(&to);
+    if !is_allowed && !asked.force {
+        return Err(not_allowed(&state, to));
     }
     if !state.machine.has(to) {
         return Err(Error::bad(state.machine.no_such_state(to)));
     }
+    let unmet = Gate::of_guard(store, &state.values, state.machine.guard(to), cx)?;
+    if !asked.force {
+        gate::pass(&unmet).map_err(cannot_move)?;
+    }
+
+    let is_forced = !is_allowed || !unmet.is_empty();
+    let mut details =
+        record! { "FROM" => state.current.as_str(), "TO" => to, "FORCED" => is_forced };
+    if !unmet.is_empty() {
+        details.insert("UNMET".into(), unmet.into());
+    }
+    if let Some(note) = asked.note {
+        details.insert("NOTE".into(), note.into());
+    }
     state.move_to(to);
-    let event =
-        record! { "EVENT" => "transition", "FROM" => from, "TO" => to, "FORCED" => !allowed };
-    record_event(workflow, state, event, cx)
+    save_with_event(&locked, state, "transition", details, cx)
 }
 
-pub fn fail(
-    workflow: &Workflow,
-    mut state: State,
-    message: &str,
-    max_retries: Option<u32>,
-    is_final: bool,
-    cx: &mut Context,
-) -> Result<Reply> {
+fn not_allowed(state: &State, to: &str) -> Error {
+    let hint = match state.next_states() {
+        _ if state.failed => "the workflow has failed for good, and only --force revives it".into(),
+        next if next.is_empty() => "the workflow is finished".into(),
+        next => text::choices("allowed", next),
+    };
+    Error::no(format!("cannot move from {} to {to}", state.current)).hint(hint)
+}
+
+pub fn fail(workflow: &Workflow, asked: Fail, cx: &mut Context) -> Result<Reply> {
+    let message = asked.message.read(cx)?;
+    let (locked, mut state) = workflow.open(cx)?;
     if state.is_finished() {
-        return Err(Error::no(format!("workflow '{}' is finished", workflow.name)));
+        return Err(workflow.finished());
     }
-    state.fail(message, is_final);
+    state.fail(&message, asked.is_final);
     let (at, count) = (state.current.clone(), state.retry_count());
-    let event = record! { "EVENT" => "fail", "STATE" => at.as_str(), key::MESSAGE => message, "RETRY_COUNT" => count, "FINAL" => is_final };
-    let reply = record_event(workflow, state, event, cx)?;
-    match max_retries.filter(|&most| count > most.into()) {
+    let details = record! {
+        keys::STATE => at.as_str(),
+        key::MESSAGE => message.as_str(),
+        keys::RETRY_COUNT => count,
+        "FINAL" => asked.is_final,
+    };
+    let reply = save_with_event(&locked, state, "fail", details, cx)?;
+    match asked.max_retries.filter(|&most| count > most.into()) {
         None => Ok(reply),
-        Some(most) => {
-            // The failure that ends the retries is still one to remember, so this is no `Err`.
-            let message = text::clip(message, 200);
-            let reason = format!("failure {count} in {at} is past --max-retries {most}: {message}");
-            Ok(Reply::document(vec![]).check(false, || reason))
-        }
+        // The failure that ends the retries is still one to remember, so this is no `Err`.
+        Some(most) => Ok(Reply::document(vec![]).check(false, || {
+            let message = excerpt::ending(&message, 200);
+            format!("failure {count} in {at} is past --max-retries {most}: {message}")
+        })),
     }
 }
 
-fn record_event(
-    workflow: &Workflow,
+fn save_with_event(
+    locked: &LockedWorkflow,
     state: State,
-    event: Record,
+    kind: &str,
+    details: Record,
     cx: &mut Context,
 ) -> Result<Reply> {
-    let reply = status::reply(workflow, &state, Record::new(), cx)?;
-    log::add(workflow, log::EVENTS, event, cx)?;
-    workflow.save(cx, state).map(|()| reply)
+    let reply = status::reply(locked.workflow, &state, Record::new(), cx)?;
+    let mut event = record! { "EVENT" => kind };
+    event.extend(details);
+    log::add(locked, log::EVENTS, event, cx)?;
+    locked.save(state, cx)?;
+    Ok(reply)
 }

@@ -1,13 +1,34 @@
 //! What `state.json` holds. Its size does not grow with the workflow's history.
 
+use std::path::Path;
+
 use shared::time::Time;
 use shared::{Error, Record, Result, record};
 
-use crate::format::{self, Fields, object, optional_string, string, strings};
+use crate::format::{self, Fields, object, string, strings};
 use crate::machine::Machine;
 
 /// How many of the last states are kept to show the path so far. The log has them all.
-pub const RECENT: usize = 16;
+pub const RECENT_COUNT: usize = 16;
+
+/// The format of release 1.0.0.
+const PLAIN_VERSION: u64 = 1;
+/// The same, with guards in the machine. So a plain file is read as one that has none.
+const GUARDED_VERSION: u64 = 2;
+
+// The fields of the file.
+const CREATED: &str = "created";
+const UPDATED: &str = "updated";
+const DESCRIPTION: &str = "description";
+const MACHINE: &str = "machine";
+const SCOPE: &str = "scope";
+const STATE: &str = "state";
+const COMPLETED: &str = "completed";
+const RECENT: &str = "recent";
+const RETRIES: &str = "retries";
+const LAST_ERROR: &str = "last_error";
+const FAILED: &str = "failed";
+const VALUES: &str = "values";
 
 pub struct State {
     pub created: String,
@@ -53,22 +74,27 @@ impl State {
         }
     }
 
-    pub fn from_fields(mut fields: Fields) -> Result<Self> {
+    /// Reads a state file; `None` if there is none.
+    pub fn read(path: &Path) -> Result<Option<Self>> {
+        format::read(path, GUARDED_VERSION, Self::from_fields)
+    }
+
+    fn from_fields(mut fields: Fields) -> Result<Self> {
         let state = Self {
-            created: fields.take("created", string)?,
-            updated: fields.take("updated", string)?,
-            description: fields.take("description", optional_string)?,
-            machine: Machine::from_json(fields.take("machine", object)?)?,
-            scope: fields.take("scope", optional_string)?,
-            current: fields.take("state", string)?,
-            completed: fields.take("completed", strings)?,
-            recent: fields.take("recent", strings)?,
-            retries: fields.take("retries", |counts| {
+            created: fields.take(CREATED, string)?,
+            updated: fields.take(UPDATED, string)?,
+            description: fields.take_string_or_null(DESCRIPTION)?,
+            machine: Machine::from_json(fields.take(MACHINE, object)?)?,
+            scope: fields.take_string_or_null(SCOPE)?,
+            current: fields.take(STATE, string)?,
+            completed: fields.take(COMPLETED, strings)?,
+            recent: fields.take(RECENT, strings)?,
+            retries: fields.take(RETRIES, |counts| {
                 object(counts).filter(|c| c.values().all(|n| n.is_u64()))
             })?,
-            last_error: fields.take("last_error", optional_string)?,
-            failed: fields.take("failed", |failed| failed.as_bool())?,
-            values: fields.take("values", object)?,
+            last_error: fields.take_string_or_null(LAST_ERROR)?,
+            failed: fields.take(FAILED, |failed| failed.as_bool())?,
+            values: fields.take(VALUES, object)?,
             foreign: fields.0,
         };
         state.scope.iter().try_for_each(|scope| state.machine.check_scope(scope))?;
@@ -78,23 +104,24 @@ impl State {
         Ok(state)
     }
 
-    pub fn into_bytes(self) -> Vec<u8> {
+    pub fn into_bytes(self) -> Result<Vec<u8>> {
+        let version = if self.machine.has_guards() { GUARDED_VERSION } else { PLAIN_VERSION };
         let mut fields = record! {
-            "created" => self.created,
-            "updated" => self.updated,
-            "description" => self.description,
-            "machine" => self.machine.into_json(),
-            "scope" => self.scope,
-            "state" => self.current,
-            "completed" => self.completed,
-            "recent" => self.recent,
-            "retries" => self.retries,
-            "last_error" => self.last_error,
-            "failed" => self.failed,
-            "values" => self.values,
+            CREATED => self.created,
+            UPDATED => self.updated,
+            DESCRIPTION => self.description,
+            MACHINE => self.machine.into_json(),
+            SCOPE => self.scope,
+            STATE => self.current,
+            COMPLETED => self.completed,
+            RECENT => self.recent,
+            RETRIES => self.retries,
+            LAST_ERROR => self.last_error,
+            FAILED => self.failed,
+            VALUES => self.values,
         };
         fields.extend(self.foreign);
-        format::bytes(fields)
+        format::bytes(version, fields)
     }
 
     pub fn next_states(&self) -> Vec<&str> {
@@ -128,7 +155,7 @@ impl State {
             self.completed.push(left.clone());
         }
         self.recent.push(left);
-        self.recent.drain(..self.recent.len().saturating_sub(RECENT));
+        self.recent.drain(..self.recent.len().saturating_sub(RECENT_COUNT));
     }
 
     pub fn fail(&mut self, message: &str, is_final: bool) {

@@ -1,41 +1,70 @@
 //! Saying where a workflow stands, to programs and to people.
 
-use shared::{Context, Record, Reply, Result, key, record, text};
+use shared::{Context, Record, Reply, Result, Rows, key, record, text};
 
-use crate::state::{RECENT, State};
-use crate::store::Workflow;
+use crate::state::{RECENT_COUNT, State};
+use crate::store::{Store, Workflow};
+use crate::{excerpt, keys};
+
+// The keys that are both in the status and in a row of the list.
+const CURRENT_STATE: &str = "CURRENT_STATE";
+const FAILED: &str = "FAILED";
+const WORKFLOW_DESCRIPTION: &str = "WORKFLOW_DESCRIPTION";
 
 /// The status, followed by `extra`.
 pub fn reply(workflow: &Workflow, state: &State, extra: Record, cx: &Context) -> Result<Reply> {
-    let mut keys = record! {
-        key::WORKFLOW_ID => workflow.name.as_str(),
-        "CURRENT_STATE" => state.current.as_str(),
+    let mut status = record! {
+        CURRENT_STATE => state.current.as_str(),
         "COMPLETED_STATES" => state.completed.clone(),
         "NEXT_STATES" => state.next_states(),
         "TERMINAL_STATE" => state.terminal(),
         "IS_TERMINAL" => state.is_terminal(),
         key::FINISHED => state.is_finished(),
-        "FAILED" => state.failed,
+        FAILED => state.failed,
         "WORKFLOW_SCOPE" => state.scope.as_deref(),
-        "WORKFLOW_DESCRIPTION" => state.description.as_deref(),
-        "RETRY_COUNT" => state.retry_count(),
+        WORKFLOW_DESCRIPTION => state.description.as_deref(),
+        keys::RETRY_COUNT => state.retry_count(),
         "LAST_ERROR" => state.last_error.as_deref(),
-        "STATE_DIR" => record::path(&workflow.dir)?,
+        keys::STATE_DIR => record::path(&workflow.dir)?,
     };
-    keys.extend(extra);
-    Ok(Reply::new(keys).with_text(cx, || summary(&workflow.name, state)))
+    status.extend(extra);
+    Ok(workflow.reply(status).with_text(cx, || summary(&workflow.name, state)))
 }
 
-/// The short status that `list` gives.
-pub fn row(workflow: &Workflow, state: &State) -> Result<Record> {
+/// A short status for each workflow here, and then for those that only the main worktree has.
+pub fn list(store: &Store, cx: &mut Context) -> Result<Reply> {
+    let own = store.workflows()?;
+    let mut shared = store.main().map(|main| main.workflows()).transpose()?.unwrap_or_default();
+    shared.retain(|workflow| own.binary_search_by(|own| own.name.cmp(&workflow.name)).is_err());
+    let mut rows = Rows::default();
+    let mut table =
+        vec![["WORKFLOW", "STATE", "UPDATED (UTC)", "DESCRIPTION"].map(String::from).to_vec()];
+    for workflow in own.iter().chain(&shared) {
+        let Some(state) = workflow.read_or_warn(cx) else { continue };
+        if cx.wants_text() {
+            let minute = state.updated.replace('T', " ").chars().take(16).collect();
+            table.push(vec![
+                workflow.name.clone(),
+                standing(&state),
+                minute,
+                about(&state).unwrap_or_default(),
+            ]);
+        } else {
+            rows.push(&row(workflow, &state)?);
+        }
+    }
+    Ok(Reply::new(Record::new()).with_rows("WORKFLOWS", rows).with_text(cx, || text::table(&table)))
+}
+
+fn row(workflow: &Workflow, state: &State) -> Result<Record> {
     Ok(record! {
         key::WORKFLOW_ID => workflow.name.as_str(),
-        "CURRENT_STATE" => state.current.as_str(),
+        CURRENT_STATE => state.current.as_str(),
         key::FINISHED => state.is_finished(),
-        "FAILED" => state.failed,
-        "WORKFLOW_DESCRIPTION" => state.description.as_deref(),
+        FAILED => state.failed,
+        WORKFLOW_DESCRIPTION => state.description.as_deref(),
         "UPDATED" => state.updated.as_str(),
-        "STATE_DIR" => record::path(&workflow.dir)?,
+        keys::STATE_DIR => record::path(&workflow.dir)?,
     })
 }
 
@@ -54,6 +83,13 @@ fn about(state: &State) -> Option<String> {
     Some(text::clip(state.description.as_ref()?.lines().next()?, 72))
 }
 
+/// What the states that may follow will demand.
+fn guards(state: &State) -> Option<String> {
+    let demand = |next| Some(format!("{next} needs {}", state.machine.guard(next)?.summary()));
+    let demands: Vec<_> = state.next_states().into_iter().filter_map(demand).collect();
+    (!demands.is_empty()).then(|| demands.join("; "))
+}
+
 fn summary(name: &str, state: &State) -> String {
     let mark = if state.failed {
         '✗'
@@ -63,7 +99,7 @@ fn summary(name: &str, state: &State) -> String {
         '▶'
     };
     let mut path: Vec<_> = state.recent.iter().map(|left| format!("✓ {left}")).collect();
-    if path.len() == RECENT {
+    if path.len() == RECENT_COUNT {
         path[0] = "…".into();
     }
     path.push(format!("{mark} {}", state.current));
@@ -76,8 +112,9 @@ fn summary(name: &str, state: &State) -> String {
         ("Path", Some(path.join(" → "))),
         ("State", Some(standing(state))),
         ("Next", Some(state.next_states().join(" or ")).filter(|next| !next.is_empty())),
+        ("Guards", guards(state)),
         ("Scope", goal),
-        ("Last error", state.last_error.as_ref().map(|error| text::clip(error, 400))),
+        ("Last error", state.last_error.as_ref().map(|error| excerpt::ending(error, 400))),
     ];
     let rows: Vec<_> = rows
         .into_iter()
@@ -86,14 +123,4 @@ fn summary(name: &str, state: &State) -> String {
     let about =
         about(state).map(|about| format!(": {}", text::one_line(&about))).unwrap_or_default();
     format!("{name}{about}\n{}", text::table(&rows))
-}
-
-pub fn table(workflows: &[(State, Workflow)]) -> String {
-    let mut rows =
-        vec![["WORKFLOW", "STATE", "UPDATED (UTC)", "DESCRIPTION"].map(String::from).to_vec()];
-    rows.extend(workflows.iter().map(|(state, workflow)| {
-        let minute: String = state.updated.replace('T', " ").chars().take(16).collect();
-        vec![workflow.name.clone(), standing(state), minute, about(state).unwrap_or_default()]
-    }));
-    text::table(&rows)
 }

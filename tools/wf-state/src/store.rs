@@ -1,72 +1,71 @@
-//! Where workflows live, and which one a command means.
+//! Where workflows live, and how one is read, locked and saved.
 
 use std::path::{Path, PathBuf};
 
-use shared::project::{self, Boundary, Origin, Root, Stamp, Target};
+use shared::project::{self, Boundary, Origin, Project, Root, Stamp, Target};
 use shared::time::Time;
-use shared::{Context, Error, Locked, Result, input, text};
+use shared::{Context, Error, Locked, Record, Reply, Result, input, key, record, text, word};
 
-use crate::args::check_name;
-use crate::format;
 use crate::state::State;
 
 const STORE: &str = ".wf-state";
 pub const STATE_FILE: &str = "state.json";
 
+/// A directory of workflows.
 pub struct Store {
     pub dir: PathBuf,
+    /// What stored paths are relative to: the root or, outside any project, the store's parent.
+    pub base: PathBuf,
+    root: Root,
     boundary: Boundary,
+    /// `Typed` if the store was named outright.
     origin: Origin,
-    /// The root, unless the store was named outright.
-    root: Option<Root>,
 }
 
 impl Store {
     pub fn find(cx: &mut Context, state_dir: Option<PathBuf>) -> Result<Self> {
         let root = Root::find(cx)?;
         if let Some(dir) = state_dir.or(input::env("WF_STATE_DIR").map(PathBuf::from)) {
-            return Ok(Self {
-                dir: project::absolute(&dir)?,
-                boundary: root.boundary(),
-                origin: Origin::Typed,
-                root: None,
-            });
+            let usual = Self::at(&root.dir, &root);
+            return Ok(Self { dir: project::absolute(&dir)?, origin: Origin::Typed, ..usual });
         }
         let in_project = root.marker.is_some() || root.pinned;
         let base = root.dir.ancestors().find(|dir| in_project || dir.join(STORE).is_dir());
-        let store = Self::at(base.unwrap_or(&root.dir), &root);
-        Ok(Self { root: Some(root), ..store })
+        Ok(Self::at(base.unwrap_or(&root.dir), &root))
     }
 
     fn at(base: &Path, root: &Root) -> Self {
         Self {
             dir: base.join(STORE),
+            base: base.to_owned(),
+            root: root.clone(),
             boundary: root.boundary_at(base),
             origin: Origin::Derived,
-            root: None,
         }
+    }
+
+    pub fn project(&self, cx: &mut Context) -> Result<Project> {
+        Project::at(self.root.clone(), cx)
     }
 
     /// In a linked worktree, the same project's store in the main one.
     pub fn main(&self) -> Option<Self> {
-        let root = self.root.as_ref()?;
-        Some(Self::at(&root.dir_in_main()?, root))
-    }
-
-    pub fn own(&self, name: String) -> Workflow {
-        Workflow {
-            dir: self.dir.join(&name),
-            name,
-            boundary: self.boundary.clone(),
-            origin: self.origin,
+        if self.origin == Origin::Typed {
+            return None;
         }
+        Some(Self::at(&self.root.dir_in_main()?, &self.root))
     }
 
-    /// The workflow of this name, which need not exist.
+    /// The workflow of this name in this store, which need not exist.
+    pub fn own(&self, name: String) -> Result<Workflow> {
+        Workflow::new(&self.dir, name, &self.boundary, self.origin)
+    }
+
+    /// The workflow of this name here or else in the main worktree. It need not exist.
     pub fn workflow(&self, name: String) -> Result<Workflow> {
-        let own = self.own(check_name("workflow", name)?);
+        let own = self.own(name)?;
         if !own.exists()?
-            && let Some(main) = self.main().map(|main| main.own(own.name.clone()))
+            && let Some(main) = self.main().map(|main| main.own(own.name.clone())).transpose()?
             && main.exists()?
         {
             return Ok(main);
@@ -78,9 +77,8 @@ impl Store {
     pub fn workflows(&self) -> Result<Vec<Workflow>> {
         let mut workflows = vec![];
         for entry in input::entries(&self.dir)?.into_iter().filter(|entry| entry.is_dir) {
-            let name =
-                entry.name.into_string().ok().and_then(|name| check_name("workflow", name).ok());
-            if let Some(workflow) = name.map(|name| self.own(name))
+            if let Ok(name) = entry.name.into_string()
+                && let Ok(workflow) = self.own(name)
                 && workflow.exists()?
             {
                 workflows.push(workflow);
@@ -89,72 +87,120 @@ impl Store {
         workflows.sort_by(|a, b| a.name.cmp(&b.name));
         Ok(workflows)
     }
-
-    /// The workflow changed last, provided that no other is unfinished.
-    pub fn last_changed(&self) -> Result<Workflow> {
-        let mut workflows = self.workflows()?;
-        if workflows.len() <= 1 {
-            return workflows.pop().ok_or_else(|| {
-                let error = Error::bad(format!("no workflow in {}", self.dir.display()))
-                    .hint("start one with: wf-state init NAME");
-                match self
-                    .main()
-                    .and_then(|main| main.workflows().ok())
-                    .filter(|main| !main.is_empty())
-                {
-                    Some(main) => error.hint(text::choices(
-                        "or name one of the main worktree's with -w",
-                        main.iter().map(|w| &w.name),
-                    )),
-                    None => error,
-                }
-            });
-        }
-        let mut dated = vec![];
-        for workflow in workflows {
-            let state = workflow.try_read().map_err(|e| e.hint("name another workflow with -w"))?;
-            dated.extend(state.map(|state| (state.is_finished(), state.updated, workflow)));
-        }
-        dated.sort_by(|a, b| b.1.cmp(&a.1));
-        if dated.iter().skip(1).any(|(finished, ..)| !finished) {
-            let open = dated.iter().enumerate().filter(|(i, (finished, ..))| *i == 0 || !finished);
-            let names = open.map(|(_, (finished, _, w))| {
-                format!("{}{}", w.name, if *finished { " (finished)" } else { "" })
-            });
-            return Err(Error::bad("more than one workflow could be meant")
-                .hint(text::choices("name one with -w", names)));
-        }
-        let last = dated.into_iter().next().map(|(.., workflow)| workflow);
-        last.ok_or_else(|| Error::bad("every workflow has just been dropped"))
-    }
 }
 
 pub struct Workflow {
     pub name: String,
     pub dir: PathBuf,
+    /// Whether the name is known to be, or looks like, that of a feature.
+    pub is_of_feature: bool,
     boundary: Boundary,
     origin: Origin,
 }
 
 impl Workflow {
+    fn new(store: &Path, name: String, boundary: &Boundary, origin: Origin) -> Result<Self> {
+        let name = check_name("workflow", name)?;
+        let is_of_feature = Stamp::of(name.as_bytes()).is_some();
+        Ok(Self { dir: store.join(&name), name, is_of_feature, boundary: boundary.clone(), origin })
+    }
+
+    fn store_dir(&self) -> &Path {
+        self.dir.parent().unwrap_or(&self.dir)
+    }
+
+    /// The workflow of another name in the same store.
+    pub fn sibling(&self, name: String) -> Result<Self> {
+        Self::new(self.store_dir(), name, &self.boundary, self.origin)
+    }
+
     pub fn exists(&self) -> Result<bool> {
         Ok(input::metadata(&self.dir.join(STATE_FILE))?.is_some())
     }
 
     pub fn try_read(&self) -> Result<Option<State>> {
-        format::read(&self.dir.join(STATE_FILE), State::from_fields)
+        State::read(&self.dir.join(STATE_FILE))
     }
 
     pub fn read(&self) -> Result<State> {
         self.try_read()?.ok_or_else(|| self.needs_init())
     }
 
+    /// The state, for a command about many workflows, which one damaged file must not stop.
+    pub fn read_or_warn(&self, cx: &mut Context) -> Option<State> {
+        self.try_read().inspect_err(|error| cx.warn(error.to_string())).ok().flatten()
+    }
+
+    /// Takes the lock that every writer of this workflow holds, making its directory if need be.
+    pub fn lock(&self, cx: &mut Context) -> Result<LockedWorkflow<'_>> {
+        // These two differ only where the state file is a link.
+        let mut locked =
+            cx.changes.lock(vec![self.target(STATE_FILE)?, self.entry(STATE_FILE)?])?;
+        Ok(LockedWorkflow { workflow: self, state_file: locked.swap_remove(0) })
+    }
+
+    /// Locks a workflow that exists, and then reads it.
+    pub fn open(&self, cx: &mut Context) -> Result<(LockedWorkflow<'_>, State)> {
+        if !self.exists()? {
+            return Err(self.needs_init());
+        }
+        Ok((self.lock(cx)?, self.read()?))
+    }
+
+    /// Locks the store, and gives this workflow's entry in it. Do this before any `lock`.
+    pub fn lock_name(&self, cx: &mut Context) -> Result<Locked> {
+        cx.changes.lock_one(self.name_in_store()?)
+    }
+
+    /// Locks the store and each of `workflows`, and gives their entries in the store.
+    pub fn lock_directories(workflows: &[&Self], cx: &mut Context) -> Result<Vec<Locked>> {
+        let names = workflows.iter().map(|workflow| workflow.name_in_store());
+        let contents = workflows.iter().map(|workflow| workflow.entry(STATE_FILE));
+        let mut locked = cx.changes.lock(names.chain(contents).collect::<Result<_>>()?)?;
+        locked.truncate(workflows.len());
+        Ok(locked)
+    }
+
+    fn name_in_store(&self) -> Result<Target> {
+        self.boundary.entry(&self.dir, self.origin)
+    }
+
+    /// A name in the workflow's directory, which is not followed if it is a link.
+    pub fn entry(&self, name: &str) -> Result<Target> {
+        self.boundary.entry(&self.dir.join(name), self.origin)
+    }
+
+    fn target(&self, file: &str) -> Result<Target> {
+        self.boundary.target(&self.dir.join(file), self.origin)
+    }
+
+    /// A reply about this workflow.
+    pub fn reply(&self, keys: Record) -> Reply {
+        let mut record = record! { key::WORKFLOW_ID => self.name.as_str() };
+        record.extend(keys);
+        Reply::new(record)
+    }
+
+    pub fn refuse_link(&self) -> Result<()> {
+        if self.dir.is_symlink() {
+            let dir = self.dir.display();
+            return Err(Error::bad(format!(
+                "{dir} is a link, which is not followed to remove or rename"
+            )));
+        }
+        Ok(())
+    }
+
+    pub fn finished(&self) -> Error {
+        Error::no(format!("workflow '{}' is finished", self.name))
+    }
+
     pub fn missing(&self) -> Error {
-        let (name, store) = (&self.name, self.dir.parent().unwrap_or(&self.dir));
+        let (name, store) = (&self.name, self.store_dir());
         let error = Error::bad(format!("no workflow '{name}' in {}", store.display()));
         let siblings = input::entries(store).unwrap_or_default().into_iter();
         let mut others: Vec<_> = siblings
-            .filter(|entry| store.join(&entry.name).join(STATE_FILE).exists())
+            .filter(|entry| !entry.is_hidden() && store.join(&entry.name).join(STATE_FILE).exists())
             .map(|entry| entry.name)
             .collect();
         others.sort();
@@ -165,37 +211,38 @@ impl Workflow {
         }
     }
 
-    pub fn needs_init(&self) -> Error {
-        // A workflow that is named like a feature is most likely one's.
-        let machine =
-            if Stamp::of(self.name.as_bytes()).is_some() { " --machine spec" } else { "" };
+    fn needs_init(&self) -> Error {
+        let machine = if self.is_of_feature { " --machine spec" } else { "" };
         self.missing().hint(format!("start it with: wf-state init {}{machine}", self.name))
     }
+}
 
-    /// The workflow's directory as an entry of the store, and its state file. Locking the second
-    /// shuts out every other writer of this workflow.
-    pub fn targets(&self) -> Result<[Target; 2]> {
-        Ok([self.boundary.entry(&self.dir, self.origin)?, self.entry(STATE_FILE)?])
+/// A workflow that no other command is changing. Only this can write its files.
+pub struct LockedWorkflow<'a> {
+    pub workflow: &'a Workflow,
+    state_file: Locked,
+}
+
+impl LockedWorkflow<'_> {
+    /// Readies another of the workflow's files for writing.
+    pub fn file(&self, path: &str, cx: &mut Context) -> Result<Locked> {
+        cx.changes.lock_one(self.workflow.target(path)?)
     }
 
-    /// A name in the workflow's directory, which is not followed if it is a link.
-    pub fn entry(&self, name: &str) -> Result<Target> {
-        self.boundary.entry(&self.dir.join(name), self.origin)
-    }
-
-    /// Takes the lock that every writer of this workflow holds.
-    pub fn lock(&self, cx: &mut Context) -> Result<()> {
-        cx.changes.lock_one(self.entry(STATE_FILE)?).map(drop)
-    }
-
-    /// Readies a file of this locked workflow for writing.
-    pub fn target(&self, cx: &mut Context, file: impl AsRef<Path>) -> Result<Locked> {
-        cx.changes.lock_one(self.boundary.target(&self.dir.join(file), self.origin)?)
-    }
-
-    pub fn save(&self, cx: &mut Context, state: State) -> Result<()> {
-        let target = self.target(cx, STATE_FILE)?;
-        cx.changes.replace(&target, State { updated: Time::now().rfc3339(), ..state }.into_bytes());
+    pub fn save(&self, state: State, cx: &mut Context) -> Result<()> {
+        let bytes = State { updated: Time::now().rfc3339(), ..state }.into_bytes();
+        cx.changes
+            .replace(&self.state_file, bytes.map_err(|e| e.at(self.state_file.path().display()))?);
         Ok(())
     }
+}
+
+/// Refuses a name that is not safe as a file name.
+pub fn check_name(what: &str, name: String) -> Result<String> {
+    let is_allowed = |c| word::is_slug_char(c) || "._-".contains(c);
+    if name.is_empty() || name.starts_with('.') || !name.chars().all(is_allowed) {
+        return Err(Error::bad(format!("'{}' cannot name a {what}", text::clip(&name, 60)))
+            .hint("use letters, digits, '.', '_' and '-', with no leading dot"));
+    }
+    Ok(name)
 }
