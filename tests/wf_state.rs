@@ -1,6 +1,7 @@
 //! The commands of wf-state.
 
 mod gates;
+mod orchestrator;
 mod values;
 
 use serde_json::json;
