@@ -78,6 +78,8 @@ fn files_are_numbered_inside_the_piped_feature() {
         dir.out(&format!("{create} reports -r FILES")),
         dir.path("specs/001-a/reports/002-topic.md")
     );
+    let record = dir.json(&format!("{create} reports --pick FEATURE_ID,NUMBER,NAME"));
+    assert_eq!(record, json!({"FEATURE_ID": "001-a", "NUMBER": "003", "NAME": "003-topic"}));
     dir.refuses("spec-next-id topic --create --ext md --in-feature ../x", 2, "inside the feature");
 }
 

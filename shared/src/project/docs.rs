@@ -11,6 +11,9 @@ use crate::{Context, Record, Result, input, key, record};
 /// How much of a document, and of its template, is read to see that they differ.
 const PEEK: u64 = 256;
 
+/// A larger file that is not Markdown is taken to have content, and is not read.
+const LARGEST_BLANK: u64 = 64 << 10;
+
 /// Why a document does not count as written.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Unwritten {
@@ -189,12 +192,12 @@ impl<'a> Docs<'a> {
             key::HAS_GIT => root.has_git(),
             key::LAYOUT => self.project.layout_of(&feature.dir).name,
             key::FEATURE_ID => id.as_str(),
-            "CURRENT_FEATURE" => id.as_str(),
-            "BRANCH" => id.as_str(),
+            key::CURRENT_FEATURE => id.as_str(),
+            key::BRANCH => id.as_str(),
             key::FEATURE_SOURCE => feature.source.name(),
             key::FEATURE_DIR => record::path(&feature.dir)?,
-            "FEATURE_SPEC" => document(Role::Spec)?,
-            "IMPL_PLAN" => document(Role::Plan)?,
+            key::FEATURE_SPEC => document(Role::Spec)?,
+            key::IMPL_PLAN => document(Role::Plan)?,
             key::TASKS => document(Role::Tasks)?,
         })
     }
@@ -212,7 +215,7 @@ fn has_content(path: &Path) -> Result<bool> {
                     entries.filter(|entry| !(entry.is_hidden() || entry.is_dir && entry.is_link));
                 pending.extend(visible.map(|entry| path.join(entry.name)));
             }
-            Some(meta) if meta.len() > PEEK => return Ok(true),
+            Some(meta) if meta.len() > LARGEST_BLANK => return Ok(true),
             Some(meta) if meta.is_file() && !input::is_blank(&input::read(&path)?) => {
                 return Ok(true);
             }

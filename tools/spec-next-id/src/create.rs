@@ -35,18 +35,18 @@ pub fn next(place: &Place, slug: Option<String>, cx: &mut Context) -> Result<Rec
     }
     let number = number::next(options, project, &census, cx)?;
     let number_text = number.as_ref().map(|number| number.text.clone());
-    let mut keys = record! { key::FEATURE_NUM => number_text.clone(), key::REPO_ROOT => record::path(&project.root.dir)? };
-    let Some(slug) = slug else { return Ok(keys) };
+    let Some(slug) = slug else { return place.keys(number_text, None) };
     let id = match number {
         Some(number) => number.before(&slug)?,
         None => unnumbered(&slug, &census)?,
     };
     let paths: Vec<_> = place.names_for(&id).iter().map(|name| place.dir.join(name)).collect();
     paths.iter().try_for_each(|path| check_free(path))?;
-    keys.extend(describe(place, &id, &paths)?);
+    let mut keys = place.keys(number_text.clone(), Some(&id))?;
+    keys.extend(path_keys(place, &paths)?);
     keys.insert(key::CREATED.into(), options.writes.into());
     let title = title(&slug, cx)?;
-    if cx.record.contains_key(key::SLUG) {
+    if cx.record.contains_key(key::SLUG) && options.in_feature.is_none() {
         keys.insert(key::SLUG.into(), slug.into());
     }
     if !is_rehearsed {
@@ -76,17 +76,16 @@ pub fn next(place: &Place, slug: Option<String>, cx: &mut Context) -> Result<Rec
     Ok(keys)
 }
 
-/// The keys for `id`, which is at `paths`: one directory, or files.
-pub fn describe(place: &Place, id: &str, paths: &[PathBuf]) -> Result<Record> {
+/// The keys for `paths`: one directory, or files.
+pub fn path_keys(place: &Place, paths: &[PathBuf]) -> Result<Record> {
     Ok(match paths {
         [dir] if place.options.extensions.is_empty() => record! {
-            key::FEATURE_ID => id,
             key::FEATURE_DIR => record::path(dir)?,
             key::SPEC_FILE => record::path(&dir.join(place.layout().name_in(dir, Role::Spec)))?,
         },
         files => {
             let files = files.iter().map(|file| record::path(file)).collect::<Result<Vec<_>>>()?;
-            record! { key::FEATURE_ID => id, key::FILES => files }
+            record! { key::FILES => files }
         }
     })
 }

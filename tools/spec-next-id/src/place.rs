@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use shared::project::layout::SPEC_KIT;
-use shared::project::{Layout, Need, Origin, Project, Target};
-use shared::{Context, Error, Locked, Result};
+use shared::project::{Feature, Layout, Need, Origin, Project, Target};
+use shared::{Context, Error, Locked, Record, Result, key, record};
 
 use crate::args::Options;
 use crate::census::Census;
@@ -19,19 +19,19 @@ pub struct Place<'a> {
     /// As it is printed.
     pub dir: PathBuf,
     origin: Origin,
+    /// With `--in-feature`, the feature that it lies in.
+    feature: Option<Feature>,
     /// With `--git`, where else its names are counted.
     repository: Option<Repository>,
 }
 
 impl<'a> Place<'a> {
     pub fn find(options: &'a Options, project: &'a Project, cx: &mut Context) -> Result<Self> {
-        let (dir, origin) = match &options.in_feature {
-            Some(inside) => {
-                let feature = project.feature(
-                    cx,
-                    None,
-                    if options.writes { Need::Write } else { Need::Read },
-                )?;
+        let need = if options.writes { Need::Write } else { Need::Read };
+        let feature =
+            options.in_feature.as_ref().map(|_| project.feature(cx, None, need)).transpose()?;
+        let (dir, origin) = match feature.as_ref().zip(options.in_feature.as_ref()) {
+            Some((feature, inside)) => {
                 (feature.dir.join(inside).components().collect(), feature.origin)
             }
             None => (project.specs()?.to_owned(), project.specs_origin()),
@@ -48,7 +48,7 @@ impl<'a> Place<'a> {
                 cx.warn(format!("{problem}, so no branches were counted"));
             }
         }
-        Ok(Self { options, project, dir, origin, repository })
+        Ok(Self { options, project, dir, origin, feature, repository })
     }
 
     /// Whether what is numbered here is the project's features, not files or other directories.
@@ -87,6 +87,19 @@ impl<'a> Place<'a> {
             cx.skip(error);
         }
         Ok(census)
+    }
+
+    /// The keys for a number, and for the name that it begins. Inside a feature, the context keys
+    /// stay that feature's, so that the next command of a pipeline still works on it.
+    pub fn keys(&self, number: Option<String>, name: Option<&str>) -> Result<Record> {
+        let (mut keys, name_key) = match &self.feature {
+            Some(feature) => (self.project.feature_keys(feature)?, key::NAME),
+            None => (Record::new(), key::FEATURE_ID),
+        };
+        let number_key = if self.feature.is_some() { "NUMBER" } else { key::FEATURE_NUM };
+        keys.extend(record! { number_key => number, key::REPO_ROOT => record::path(&self.project.root.dir)? });
+        keys.extend(name.map(|name| (name_key.to_owned(), name.into())));
+        Ok(keys)
     }
 
     /// The name of the directory, or the names of the files, that `id` stands for.

@@ -43,8 +43,8 @@ pub fn renumber(place: &Place, typed: &str, cx: &mut Context) -> Result<Record> 
     };
     let paths: Vec<_> = old_paths.iter().map(renamed).collect();
     paths.iter().try_for_each(|path| check_free(path))?;
-    let mut keys = record! { key::FEATURE_NUM => number.text, key::REPO_ROOT => record::path(&project.root.dir)? };
-    keys.extend(create::describe(place, &id, &paths)?);
+    let mut keys = place.keys(Some(number.text), Some(&id))?;
+    keys.extend(create::path_keys(place, &paths)?);
     keys.extend(record! { key::CREATED => false, key::OLD_FEATURE_ID => old_id.as_str() });
     if !options.writes {
         return Ok(keys);
