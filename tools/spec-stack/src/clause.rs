@@ -9,28 +9,30 @@
 //! `leaflet — maps. Tiles come from the cache, no CDN` has three clauses: the name `leaflet` with a
 //! remark, prose, and a denial.
 
-use shared::word::is_one_of;
-
 use crate::label::before_brackets;
-use crate::value::after_phrase;
+use crate::phrases::Phrases;
 
 /// How a clause starts that says what is not used.
-const DENIALS: &str = "no |not |nothing |none |zero |without |sin |sem |\
-    无需|无新|無需|無新|不引入|不新增|不使用|不需|不依";
+static DENIALS: Phrases = Phrases::new(
+    "no |not |nothing |none |zero |without |sin |sem |\
+    无需|无新|無需|無新|不引入|不新增|不使用|不需|不依",
+);
 /// How it ends, in the languages that deny last.
 const LATE_DENIALS: [&str; 4] = ["なし", "不使用", "不要", "없음"];
 /// What may stand before a name, and is no part of it.
-const LEAD_INS: &str = "and |plus |uses |reuses |reuse |adds |reutiliza |usa ";
+static LEAD_INS: Phrases = Phrases::new("and |plus |uses |reuses |reuse |adds |reutiliza |usa ");
 
 /// Words that end a name and start its description: `zod for the forms`.
-const PREPOSITIONS: &str =
-    "for with via from in as to per on at by already only para con com de en vía";
+static PREPOSITIONS: Phrases =
+    Phrases::new("for|with|via|from|in|as|to|per|on|at|by|already|only|para|con|com|de|en|vía");
 /// Words that only a sentence has.
-const VERBS: &str = "is are was were be has have does do will would can cannot may must should \
-    which that we it they use uses used reuses reused needs needed requires required remains \
-    remain stays stay comes adds depends depend provides handles \
-    es son está están se que é são";
-const ARTICLES: &str = "the a an this these our its el la los las un una um uma";
+static VERBS: Phrases = Phrases::new(
+    "is|are|was|were|be|has|have|does|do|will|would|can|cannot|may|must|should|\
+    which|that|we|it|they|use|uses|used|reuses|reused|needs|needed|requires|required|remains|\
+    remain|stays|stay|comes|adds|depends|depend|provides|handles|\
+    es|son|está|están|se|que|é|são",
+);
+static ARTICLES: Phrases = Phrases::new("the|a|an|this|these|our|its|el|la|los|las|un|una|um|uma");
 /// What only a sentence has, in the scripts that set no spaces between words.
 const PARTICLES: [&str; 9] = ["を", "は", "が", "ます", "是", "通过", "通過", "니다", "한다"];
 /// A longer phrase names no package.
@@ -107,13 +109,13 @@ pub fn clauses(text: &str) -> impl Iterator<Item = Clause<'_>> {
     marks.chain([(text.len()..text.len(), Mark::FullStop)]).filter_map(move |(place, mark)| {
         let clause = text[start..place.start].trim().trim_end_matches(['.', ':']);
         start = place.end;
-        let text = after_phrase(clause, LEAD_INS).next().unwrap_or(clause);
+        let text = LEAD_INS.after(clause).unwrap_or(clause);
         (!text.is_empty()).then_some(Clause { text, mark })
     })
 }
 
 pub fn is_denial(clause: &str) -> bool {
-    after_phrase(clause, DENIALS).next().is_some() || is_late_denial(clause)
+    DENIALS.after(clause).is_some() || is_late_denial(clause)
 }
 
 fn is_late_denial(clause: &str) -> bool {
@@ -140,14 +142,14 @@ pub fn classify(clause: &str, expects_prose: bool) -> Kind<'_> {
 }
 
 fn is_prose(clause: &str, expects_prose: bool) -> bool {
-    if clause.is_ascii() && !clause.contains(' ') {
+    let bare: String = outside_brackets(clause).map(|(_, c)| c).filter(|&c| c != ')').collect();
+    if bare.is_ascii() && !bare.trim_ascii().contains(' ') {
         return false;
     }
-    let bare: String = outside_brackets(clause).map(|(_, c)| c).collect();
-    let words: Vec<_> = bare.split_whitespace().filter(|word| *word != ")").collect();
-    let any_of = |words: &[&str], list| words.iter().any(|word| is_one_of(word.as_bytes(), list));
+    let words: Vec<_> = bare.split_whitespace().collect();
+    let any_of = |words: &[&str], list: &Phrases| words.iter().any(|word| list.has(word));
     // The subject is what the clause is about: all that stands before a description.
-    let ends_subject = |word: &&str| word.ends_with(':') || any_of(&[word], PREPOSITIONS);
+    let ends_subject = |word: &&str| word.ends_with(':') || PREPOSITIONS.has(word);
     let subject = &words[..words.iter().position(ends_subject).unwrap_or(words.len())];
     let after_first = subject.get(1..).unwrap_or_default();
     // Words such as `Hook`, `7.2` or a code span go on with a name.
@@ -155,15 +157,15 @@ fn is_prose(clause: &str, expects_prose: bool) -> bool {
     // Chinese and Japanese have about three characters to a word.
     let wide = bare.chars().filter(|c| ('\u{3040}'..='\u{9fff}').contains(c)).count();
 
-    let is_surely_prose = any_of(subject, VERBS)
-        || any_of(after_first, ARTICLES)
+    let is_surely_prose = any_of(subject, &VERBS)
+        || any_of(after_first, &ARTICLES)
         || !is_all_name && subject.len() > MOST_WORDS
         || wide > 3 * MOST_WORDS
         || PARTICLES.iter().any(|particle| bare.contains(particle));
-    let may_be_prose = any_of(&words, VERBS)
-        || !is_all_name && (words.len() >= MOST_WORDS || any_of(&words[1..], ARTICLES))
+    let may_be_prose = any_of(&words, &VERBS)
+        || !is_all_name && (words.len() >= MOST_WORDS || any_of(&words[1..], &ARTICLES))
         || wide > 8;
-    is_surely_prose || may_be_prose && (expects_prose || !is_all_name && any_of(&words, VERBS))
+    is_surely_prose || may_be_prose && (expects_prose || !is_all_name && any_of(&words, &VERBS))
 }
 
 pub fn is_version(word: &str) -> bool {

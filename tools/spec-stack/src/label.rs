@@ -2,7 +2,7 @@
 //!
 //! Names are compared in lower case, without spaces or the accents of Latin letters.
 
-use shared::word::is_one_of;
+use crate::phrases::Phrases;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Field {
@@ -58,80 +58,96 @@ pub enum Topic {
     Constitution,
 }
 
+/// The labels that have one meaning.
+struct Names {
+    meaning: Meaning,
+    names: Phrases,
+}
+
+impl Names {
+    const fn new(field: Field, fit: Fit, names: &'static str) -> Self {
+        Self { meaning: Meaning { field, fit }, names: Phrases::new(names) }
+    }
+}
+
 /// A name that ends in `*` may go on.
-const LABELS: &[(Field, Fit, &str)] = &[
-    (
+static LABELS: &[Names] = &[
+    Names::new(
         Field::Language,
         Fit::Distinct,
-        "language/version* languages/version* language&version* languageandversion* language/runtime \
-        语言/版本 語言/版本 语言与版本 語言與版本 言語/バージョン 言語/ランタイム 言語・バージョン 언어/버전 lenguaje/version idioma/version \
-        linguagem/versao langage/version sprache/version язык/версия",
+        "language/version*|languages/version*|language&version*|languageandversion*|language/runtime|\
+        语言/版本|語言/版本|语言与版本|語言與版本|言語/バージョン|言語/ランタイム|言語・バージョン|언어/버전|lenguaje/version|idioma/version|\
+        linguagem/versao|langage/version|sprache/version|язык/версия",
     ),
-    (
+    Names::new(
         Field::Language,
         Fit::Loose,
-        "language languages 语言 語言 言語 언어 lenguaje linguagem langage sprache язык",
+        "language|languages|语言|語言|言語|언어|lenguaje|linguagem|langage|sprache|язык",
     ),
-    (
+    Names::new(
         Field::Dependencies,
         Fit::Distinct,
-        "primarydependenc* 主要依赖* 主依赖* 主要依賴* 主依賴* 主要相依* 主要依存* 主要な依存* 주요의존* \
-        dependenciasprincipa* dependenciasprimarias dependancesprincipales hauptabhangigkeiten основныезависимости",
+        "primarydependenc*|主要依赖*|主依赖*|主要依賴*|主依賴*|主要相依*|主要依存*|主要な依存*|주요의존*|\
+        dependenciasprincipa*|dependenciasprimarias|dependancesprincipales|hauptabhangigkeiten|основныезависимости",
     ),
-    (
+    Names::new(
         Field::Dependencies,
         Fit::Loose,
-        "dependencies keydependencies coredependencies maindependencies framework frameworks \
-        依赖 依賴 核心依赖 框架 依存関係 フレームワーク 의존성 프레임워크 dependencias dependances abhangigkeiten зависимости",
+        "dependencies|keydependencies|coredependencies|maindependencies|framework|frameworks|\
+        依赖|依賴|核心依赖|框架|依存関係|フレームワーク|의존성|프레임워크|dependencias|dependances|abhangigkeiten|зависимости",
     ),
-    (
+    Names::new(
         Field::Dependencies,
         Fit::Stack,
-        "techstack technologystack technicalstack 技术栈 技術棧 技術スタック 기술스택 stacktecnologico stacktechnique",
+        "techstack|technologystack|technicalstack|技术栈|技術棧|技術スタック|기술스택|stacktecnologico|stacktechnique",
     ),
-    (
+    Names::new(
         Field::Dependencies,
         Fit::Part,
-        "stack frontend backend 前端 后端 後端 フロントエンド バックエンド 프론트엔드 백엔드",
+        "stack|frontend|backend|前端|后端|後端|フロントエンド|バックエンド|프론트엔드|백엔드",
     ),
-    (
+    Names::new(
         Field::Storage,
         Fit::Common,
-        "storage 存储 儲存 存儲 資料庫 ストレージ 저장소 almacenamiento armazenamento stockage speicherung хранилище хранение",
+        "storage|存储|儲存|存儲|資料庫|ストレージ|저장소|almacenamiento|armazenamento|stockage|speicherung|хранилище|хранение",
     ),
-    (
+    Names::new(
         Field::Storage,
         Fit::Loose,
-        "database datastorage persistence 存储* 儲存* 存儲* 数据库 数据存储 資料儲存 データベース 스토리지 데이터베이스 \
-        basededatos bancodedados persistencia speicher",
+        "database|datastorage|persistence|存储*|儲存*|存儲*|数据库|数据存储|資料儲存|データベース|스토리지|데이터베이스|\
+        basededatos|bancodedados|persistencia|speicher",
     ),
-    (Field::Testing, Fit::Common, "testing 测试 測試 テスト 테스트 pruebas testes тестирование"),
-    (
+    Names::new(
+        Field::Testing,
+        Fit::Common,
+        "testing|测试|測試|テスト|테스트|pruebas|testes|тестирование",
+    ),
+    Names::new(
         Field::Testing,
         Fit::Loose,
-        "test tests testframework* testingframework* 测试* 測試* テスト* 테스팅",
+        "test|tests|testframework*|testingframework*|测试*|測試*|テスト*|테스팅",
     ),
-    (
+    Names::new(
         Field::Platform,
         Fit::Distinct,
-        "targetplatform* 目标平台 目標平台 対象プラットフォーム ターゲットプラットフォーム 대상플랫폼 타겟플랫폼 \
-        plataformaobjetivo plataformadestino plataformadedestino plataformaalvo plateformecible zielplattform целеваяплатформа",
+        "targetplatform*|目标平台|目標平台|対象プラットフォーム|ターゲットプラットフォーム|대상플랫폼|타겟플랫폼|\
+        plataformaobjetivo|plataformadestino|plataformadedestino|plataformaalvo|plateformecible|zielplattform|целеваяплатформа",
     ),
-    (
+    Names::new(
         Field::Platform,
         Fit::Loose,
-        "platform platforms 平台 プラットフォーム 플랫폼 plataforma plateforme plattform платформа",
+        "platform|platforms|平台|プラットフォーム|플랫폼|plataforma|plateforme|plattform|платформа",
     ),
-    (
+    Names::new(
         Field::ProjectType,
         Fit::Distinct,
-        "projecttype 项目类型 專案類型 項目類型 プロジェクトタイプ プロジェクト種別 プロジェクト種類 \
-        프로젝트유형 프로젝트타입 tipodeproyecto tipodeprojeto typedeprojet projekttyp типпроекта",
+        "projecttype|项目类型|專案類型|項目類型|プロジェクトタイプ|プロジェクト種別|プロジェクト種類|\
+        프로젝트유형|프로젝트타입|tipodeproyecto|tipodeprojeto|typedeprojet|projekttyp|типпроекта",
     ),
-    (
+    Names::new(
         Field::ProjectType,
         Fit::Substitute,
-        "architecture 架构 架構 アーキテクチャ 아키텍처 arquitectura arquitetura",
+        "architecture|架构|架構|アーキテクチャ|아키텍처|arquitectura|arquitetura",
     ),
 ];
 
@@ -141,8 +157,10 @@ const CONTEXT_TITLES: &str = "technicalcontext techstack technologystack technic
 const CONSTITUTION_TITLES: &str =
     "constitution constitucion constituicao 宪法 憲法 宪章 憲章 章程 헌법";
 /// Words that sort dependencies into groups, and are none themselves.
-const GROUPS: &str = "backend frontend client server api web mobile ui runtime dev development build core existing new added \
-    testing test tests tooling infrastructure shared optional framework dependencies deps 现有 新增 バックエンド フロントエンド 백엔드 프론트엔드";
+static GROUPS: Phrases = Phrases::new(
+    "backend|frontend|client|server|api|web|mobile|ui|runtime|dev|development|build|core|existing|new|added|\
+    testing|test|tests|tooling|infrastructure|shared|optional|framework|dependencies|deps|现有|新增|バックエンド|フロントエンド|백엔드|프론트엔드",
+);
 
 /// `Lenguaje / Versión` as `lenguaje/version`.
 fn fold(text: &str) -> String {
@@ -171,15 +189,11 @@ fn fold(text: &str) -> String {
 
 fn lookup(name: &str) -> Option<Meaning> {
     let folded = fold(name);
-    let matches = |known: &[u8]| match known.strip_suffix(b"*") {
-        Some(start) => folded.as_bytes().starts_with(start),
-        None => folded.as_bytes() == known,
+    let matches = |known: &str| match known.strip_suffix('*') {
+        Some(start) => folded.starts_with(start),
+        None => folded == known,
     };
-    // A search is quicker than a split, and no name that may go on is shorter than six bytes.
-    let start = (0..=6).rev().find_map(|end| folded.get(..end))?;
-    let lists_it =
-        |names: &str| names.contains(start) && names.as_bytes().split(|&b| b == b' ').any(matches);
-    LABELS.iter().find(|(.., names)| lists_it(names)).map(|&(field, fit, _)| Meaning { field, fit })
+    LABELS.iter().find(|row| row.names.find(&folded, matches).is_some()).map(|row| row.meaning)
 }
 
 /// The field that `label` names: alone, with a qualifier in brackets, or in two languages.
@@ -197,6 +211,9 @@ pub fn meaning(label: &str) -> Option<Meaning> {
 
 pub fn topic(title: &str) -> Topic {
     let title = fold(title);
+    if title == "technicalcontext" {
+        return Topic::TechnicalContext;
+    }
     // Most titles are ASCII, and cannot hold the names in other scripts, which are listed last.
     let mentions = |names: &str| {
         let possible = |name: &&str| name.is_ascii() || !title.is_ascii();
@@ -219,7 +236,7 @@ pub fn is_group(label: &str) -> bool {
     let is_one = |word: &str| {
         let word = fold(word);
         // The endings mean "side".
-        is_one_of(word.as_bytes(), GROUPS) || word.ends_with(['側', '侧', '端'])
+        GROUPS.has(&word) || word.ends_with(['側', '侧', '端'])
     };
     let head = before_brackets(label);
     is_one(head) || head.split(' ').all(is_one)

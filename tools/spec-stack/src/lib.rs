@@ -12,6 +12,7 @@ mod history;
 mod label;
 mod line;
 mod list;
+mod phrases;
 mod render;
 mod stack;
 mod value;

@@ -121,7 +121,8 @@ fn bold_label(text: &str) -> Option<Label<'_>> {
     let text = text.trim_start_matches(is_emoji_or_space);
     let mark = ["**", "__"].into_iter().find(|mark| text.starts_with(mark))?;
     let opened = &text[mark.len()..];
-    let (bold, after) = opened.split_once(mark)?;
+    let end = opened.as_bytes().windows(2).position(|pair| pair == mark.as_bytes())?;
+    let (bold, after) = (&opened[..end], &opened[end + mark.len()..]);
     let in_brackets = |name: &str| name.contains(['(', '（']) && !name.contains([')', '）']);
     let (name, value) = match bold.split_once(is_colon).filter(|(name, _)| !in_brackets(name)) {
         Some((name, inside)) if inside.trim().is_empty() => (name, after),

@@ -47,15 +47,21 @@ fn escape_emphasis(text: &str) -> String {
 
 /// `text` up to its first remark, for where there is little room.
 fn gist(text: &str) -> &str {
-    let marks = [" (", "（", " — ", " – ", " - ", "; ", "；", ". ", "。"];
-    let end = marks.iter().filter_map(|mark| text.find(mark)).filter(|&at| at > 0).min();
+    let starts_remark = |&(at, c): &(usize, char)| match c {
+        '（' | '；' | '。' => true,
+        ';' | '.' => text[at + 1..].starts_with(' '),
+        ' ' => ["(", "— ", "– ", "- "].iter().any(|mark| text[at + 1..].starts_with(mark)),
+        _ => false,
+    };
+    let end = text.char_indices().skip(1).find(starts_remark).map(|(at, _)| at);
     &text[..end.unwrap_or(text.len())]
 }
 
 /// A dependency without its description.
 fn name(dependency: &str) -> &str {
     let gist = gist(dependency);
-    gist.split_once(": ").or(gist.split_once('：')).map_or(gist, |(name, _)| name)
+    let ends_name = |&(at, c): &(usize, char)| c == '：' || gist[at..].starts_with(": ");
+    &gist[..gist.char_indices().find(ends_name).map_or(gist.len(), |(at, _)| at)]
 }
 
 fn dependencies(stack: &Stack) -> Option<String> {

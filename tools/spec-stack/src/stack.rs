@@ -60,8 +60,12 @@ impl Stack {
 
 /// Plans repeat themselves: in a second language, or for each part of the system.
 fn distinct(texts: impl Iterator<Item = String>) -> Vec<String> {
-    let mut seen = BTreeSet::new();
-    texts.filter(|text| seen.insert(text.clone())).collect()
+    let mut texts: Vec<_> = texts.collect();
+    if texts.len() > 1 {
+        let mut seen = BTreeSet::new();
+        texts.retain(|text| seen.insert(text.clone()));
+    }
+    texts
 }
 
 /// The first section with the best score, if that is 3 or more. Each field that a section has

@@ -6,19 +6,27 @@ use shared::word::is_one_of;
 
 use crate::clause;
 use crate::entry::Entry;
+use crate::phrases::Phrases;
 
-const UNFILLED: &str = "needs clarification|tbd|todo|需要澄清|需要釐清|待定|要確認|要明確化|\
-    necesita aclaración|precisa de esclarecimento";
+static UNFILLED: Phrases = Phrases::new(
+    "needs clarification|tbd|todo|需要澄清|需要釐清|待定|要確認|要明確化|\
+    necesita aclaración|precisa de esclarecimento",
+);
 /// What gives a value in square brackets away as the template's own.
-const PLACEHOLDER: &str =
-    "e.g|if applicable|determines|single/web|例如|例：|例:|如适用|如適用|决定|決定|예:|ej.|ex.|ex:";
-const NOTHING: &str = "n/a|n.a|na|none|none required|none needed|none new|none added|not applicable|\
+static PLACEHOLDER: Phrases = Phrases::new(
+    "e.g|if applicable|determines|single/web|例如|例：|例:|如适用|如適用|决定|決定|예:|ej.|ex.|ex:",
+);
+static NOTHING: Phrases = Phrases::new(
+    "n/a|n.a|na|none|none required|none needed|none new|none added|not applicable|\
     无|無|不适用|不適用|なし|該当なし|없음|해당 없음|해당없음|\
-    ninguno|ninguna|ninguna nueva|no aplica|nenhum|nenhuma|nenhuma nova|não se aplica|aucun|нет";
+    ninguno|ninguna|ninguna nueva|no aplica|nenhum|nenhuma|nenhuma nova|não se aplica|aucun|нет",
+);
 
 /// How a value starts that says the feature changes nothing here.
-const UNCHANGED: &str = "unchanged|no changes|no change|same as|as before|nothing new|\
-    sin cambios|sem alterações|sem mudanças|不变|不變|无变化|无变更|変更なし|변경 없음";
+static UNCHANGED: Phrases = Phrases::new(
+    "unchanged|no changes|no change|same as|as before|nothing new|\
+    sin cambios|sem alterações|sem mudanças|不变|不變|无变化|无变更|変更なし|변경 없음",
+);
 
 /// Whether `text` says that there is nothing, nothing new, or nothing yet.
 pub fn is_void(text: &str) -> bool {
@@ -36,7 +44,7 @@ fn is_placeholder(lower: &str) -> bool {
         return false;
     }
     let inside = lower.split(']').next().unwrap_or_default();
-    PLACEHOLDER.split('|').chain(UNFILLED.split('|')).any(|sign| inside.contains(sign))
+    PLACEHOLDER.all().chain(UNFILLED.all()).any(|sign| inside.contains(sign))
 }
 
 /// `n/a`, perhaps with a remark that is set off by punctuation. Further words make it a sentence:
@@ -47,31 +55,21 @@ fn says_nothing(lower: &str) -> bool {
             rest.strip_prefix(['-', '.']).is_some_and(|r| r.starts_with(char::is_alphanumeric));
         !is_compound && !rest.trim_start().starts_with(char::is_alphanumeric)
     };
+    let is_all_of_it = |phrase: &str| lower.strip_prefix(phrase).is_some_and(ends_there);
     // These two start no sentence, so any remark may follow them, but not a second value.
     let has_remark = |phrase: &str| {
         lower.strip_prefix(phrase).is_some_and(|rest| rest.starts_with(' ') && !rest.contains(';'))
     };
-    [UNFILLED, NOTHING].iter().any(|phrases| after_phrase(lower, phrases).any(ends_there))
+    UNFILLED.find(lower, is_all_of_it).is_some()
+        || NOTHING.find(lower, is_all_of_it).is_some()
         || has_remark("n/a")
         || has_remark("needs clarification")
-}
-
-/// For each of the `|`-separated `phrases` that `text` starts with, in either case: what follows it.
-pub fn after_phrase<'a>(text: &'a str, phrases: &'a str) -> impl Iterator<Item = &'a str> {
-    // A search for the start is quicker than a split, and settles most texts.
-    let start = text.chars().take(2).take_while(char::is_ascii).collect::<String>();
-    let is_possible = phrases.contains(&start.to_ascii_lowercase());
-    let phrases = if is_possible { phrases } else { "" }.split_terminator('|');
-    phrases.filter_map(|phrase| {
-        let (start, rest) = text.split_at_checked(phrase.len())?;
-        start.eq_ignore_ascii_case(phrase).then_some(rest)
-    })
 }
 
 /// What `text` goes on to say, if it starts by saying that nothing changes. That is `chi, pgx` for
 /// `Unchanged from 002 (chi, pgx)`, and nothing for `same as before`.
 pub fn after_unchanged(text: &str) -> Option<&str> {
-    let rest = after_phrase(text.trim_start_matches(['_', '*']), UNCHANGED).next()?;
+    let rest = UNCHANGED.after(text.trim_start_matches(['_', '*']))?;
     let is_mark = |c| "—–:：(（;；,，.。".contains(c);
     let (reference, rest) = rest.split_at(rest.find(is_mark).unwrap_or(rest.len()));
     let points_back = !reference.contains(char::is_alphanumeric)
@@ -86,6 +84,10 @@ pub fn after_unchanged(text: &str) -> Option<&str> {
 
 /// `text` without bold marks, outside code, and with single spaces.
 pub fn clean(text: &str) -> String {
+    let is_plain = |b: u8| matches!(b, b' '..=b'~') && !matches!(b, b'\\' | b'<' | b'*' | b';');
+    if text.bytes().all(is_plain) && !text.as_bytes().windows(2).any(|pair| pair == b"  ") {
+        return text.trim_ascii().to_owned();
+    }
     let mut text = Cow::from(text.trim_end_matches('\\'));
     if text.contains(['\\', '<', '*']) {
         let plain = text.replace("\\|", "|").replace("<br>", "; ").replace("<br/>", "; ");
