@@ -44,6 +44,9 @@ const USED_WORKFLOW: &str = "wf-state init w && wf-state transition research && 
 const FINISHED_WORKFLOWS: &str = "wf-state init v && wf-state fail gone --final && \
     wf-state init w && wf-state fail gone --final";
 const COLLISION: &str = "mkdir specs/001-other && echo See 001-maps. >specs/001-maps/spec.md";
+const CLAIM: &str = "spec-tasks --claim ann";
+const CONFLICT: &str = r"printf '%s\n' '<<<<<<< a' '- [x] T004' ======= '- [ ] T004' '>>>>>>> b' \
+    >>specs/001-maps/tasks.md";
 const BLOCKS: &str = "md-marker-merge a.md b.md --from text.md";
 
 const WRITERS: &[Writer] = &[
@@ -69,6 +72,11 @@ const WRITERS: &[Writer] = &[
     writer("spec-tasks --done T001,T002"),
     writer("spec-tasks --undo T003"),
     writer("spec-tasks --checklists --done CHK001,CHK002"),
+    writer("spec-tasks --claim ann"),
+    writer("spec-tasks --claim bob --expire 0s").after(CLAIM),
+    writer("spec-tasks --release ann").after(CLAIM),
+    writer("spec-tasks --done T001 --claim ann").after(CLAIM),
+    writer("spec-tasks --resolve").after(CONFLICT),
     writer("md-marker-merge a.md b.md new/c.md --from text.md"),
     writer("md-marker-merge a.md b.md --remove").after(BLOCKS),
     writer("md-marker-merge a.md --whole --from text.md"),

@@ -1,1 +1,47 @@
+//! Several agents on one task list: claims, and the conflicts that their ticks cause.
 
+mod claims;
+mod crowd;
+mod resolve;
+mod show;
+mod stored;
+
+use crate::util::Dir;
+
+const TASKS: &str = "specs/001-maps/tasks.md";
+
+/// Three tasks that may run at once, and one that comes after them.
+const LIST: &str = "\
+- [ ] T001 [P] Draw in src/draw.rs
+- [ ] T002 [P] Zoom in src/zoom.rs
+- [ ] T003 [P] Pan in src/pan.rs
+- [ ] T004 Document it
+";
+
+/// A project without git that has this task list.
+fn project(list: &str) -> Dir {
+    let dir = Dir::project(&[".specify/keep"]);
+    dir.write(TASKS, list);
+    dir
+}
+
+/// A repository that has this task list, with a worktree `../NAME` on the branch NAME for each name.
+fn worktrees(list: &str, names: &[&str]) -> Dir {
+    let dir = project(list);
+    dir.git_init();
+    for name in names {
+        dir.out(&format!("git worktree add -q -b {name} ../{name}"));
+    }
+    dir
+}
+
+/// `claims`, the text of a claims file, with all those of `agent` made in 2001.
+fn aged(claims: &str, agent: &str) -> String {
+    let mut file: serde_json::Value = serde_json::from_str(claims).unwrap();
+    for claim in file["claims"].as_array_mut().unwrap() {
+        if claim["agent"] == agent {
+            claim["since"] = 1_000_000_000.into();
+        }
+    }
+    file.to_string()
+}

@@ -1,21 +1,21 @@
-//! The files that hold task lists: reading them, and ticking them under a lock.
+//! The files that hold task lists: reading them, and editing them under a lock.
 
 use std::path::{Path, PathBuf};
 
-use shared::project::{Origin, Project};
-use shared::tasks::{List, flip};
+use shared::tasks::{List, Task, flip};
 use shared::{Context, Error, Locked, Result, input};
 
 pub struct Document {
     pub path: PathBuf,
     pub bytes: Vec<u8>,
-    /// Where to save `bytes`, if they differ from the file's.
-    unsaved: Option<Locked>,
+    /// For each entry of its list, whether it was done before `flip`; empty if nothing was flipped.
+    was_done: Vec<bool>,
+    is_edited: bool,
 }
 
 impl Document {
     pub fn new(path: &Path, bytes: Vec<u8>) -> Self {
-        Self { path: path.to_owned(), bytes, unsaved: None }
+        Self { path: path.to_owned(), bytes, was_done: vec![], is_edited: false }
     }
 
     pub fn read(path: &Path) -> Result<Self> {
@@ -47,39 +47,37 @@ impl Document {
         Ok(list)
     }
 
-    /// Hands its bytes to the frame to be written, if they were changed.
-    pub fn save(self, cx: &mut Context) {
-        if let Some(file) = self.unsaved {
-            cx.changes.replace(&file, self.bytes);
+    /// The tasks of its `list` that `flip` has ticked or unticked, with their parents and checklists.
+    pub fn flipped<'l>(&self, list: &'l List) -> impl Iterator<Item = Task<'l>> {
+        let states = list.entries().zip(&self.was_done);
+        states.filter(|(task, was_done)| task.is_done() != **was_done).map(|(task, _)| task)
+    }
+
+    pub fn edit(&mut self, bytes: Vec<u8>) {
+        self.bytes = bytes;
+        self.is_edited = true;
+    }
+
+    /// Hands its bytes to the frame to be written to `file`, if they were changed.
+    pub fn save(self, file: &Locked, cx: &mut Context) {
+        if self.is_edited {
+            cx.changes.replace(file, self.bytes);
         }
     }
 }
 
-/// The documents in `files`, as they are once `flips` have been made.
-pub fn load(
-    project: &Project,
-    files: &[PathBuf],
-    origin: Origin,
-    flips: &[(String, bool)],
-    cx: &mut Context,
-) -> Result<Vec<Document>> {
-    let read = || files.iter().map(|file| Document::read(file)).collect::<Result<Vec<_>>>();
-    if flips.is_empty() {
-        return read();
-    }
-    let boundary = project.root.boundary();
-    let targets = files.iter().map(|file| boundary.target(file, origin));
-    let locked = cx.changes.lock(targets.collect::<Result<_>>()?)?;
-    let mut documents = read()?;
+/// Ticks and unticks tasks. Each of `flips` is a task's name, and whether it is to be done.
+pub fn flip(documents: &mut [Document], flips: &[(String, bool)]) -> Result<()> {
     let lists = documents.iter().map(Document::parse).collect::<Result<Vec<_>>>()?;
     let edits = flip::edits(&lists, flips)?;
-    drop(lists);
-    for ((document, edits), file) in documents.iter_mut().zip(edits).zip(locked) {
+    let states: Vec<_> =
+        lists.into_iter().map(|list| list.entries().map(Task::is_done).collect()).collect();
+    for ((document, edits), was_done) in documents.iter_mut().zip(edits).zip(states) {
         if !edits.is_empty() {
             let flipped = flip::apply(&document.bytes, edits);
-            document.bytes = flipped.map_err(|error| error.at(document.path.display()))?;
-            document.unsaved = Some(file);
+            document.edit(flipped.map_err(|error| error.at(document.path.display()))?);
+            document.was_done = was_done;
         }
     }
-    Ok(documents)
+    Ok(())
 }

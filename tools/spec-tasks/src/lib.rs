@@ -2,19 +2,26 @@
 
 mod args;
 mod checklists;
+mod claims;
+mod conflicts;
 mod document;
+mod duration;
 mod overview;
 mod report;
+mod resolve;
+mod show;
+mod source;
+mod view;
 
-use std::path::Path;
+use shared::project::Project;
+use shared::tasks::Scope;
+use shared::{Args, Context, Reply, Result, key, record};
 
-use shared::project::{Need, Origin, Project, Role};
-use shared::tasks::{Schedule, Scope, schedule};
-use shared::{Args, Context, Record, Reply, Result, input, key, record};
-
-use args::Options;
-use document::Document;
-use report::Counts;
+use args::{Action, Options};
+use claims::Ledger;
+use conflicts::Conflicts;
+use source::Source;
+use view::View;
 
 /// Runs the tool on the arguments of this process.
 pub fn main() -> std::process::ExitCode {
@@ -28,83 +35,69 @@ fn run(args: Args, cx: &mut Context) -> Result<Reply> {
     if options.all {
         return overview::all(&project, &options, cx);
     }
-    let (name, documents, context) = match &options.file {
-        Some(path) => {
-            let documents = if input::is_dash(path) {
-                vec![Document::new(Path::new(input::STDIN), cx.stdin_text()?)]
-            } else {
-                let files = std::slice::from_ref(path);
-                document::load(&project, files, Origin::Typed, &options.flips, cx)?
-            };
-            (path.to_string_lossy().into_owned(), documents, Record::new())
-        }
-        None => {
-            let need = if options.flips.is_empty() { Need::Read } else { Need::Write };
-            let feature = project
-                .feature(cx, options.feature.as_deref().or(piped.as_deref()), need)
-                .map_err(|error| error.hints(options.comma_hint.clone()))?;
-            let files = if options.checklists {
-                checklists::files(&feature.dir)?
-            } else {
-                vec![project.document(&feature.dir, Role::Tasks)]
-            };
-            let documents = document::load(&project, &files, feature.origin, &options.flips, cx)?;
-            (feature.id(), documents, project.feature_keys(&feature)?)
-        }
-    };
-    let reply = if options.checklists {
-        checklists::reply(&options, &name, &documents, context, cx)?
+    let mut source = Source::open(&project, &options, piped.as_deref(), cx)?;
+    let mut conflicts = Conflicts::default();
+    if let Action::Resolve = options.action {
+        conflicts = Conflicts::settle(&mut source.documents)?;
+        source.context = conflicts.keys().into_iter().chain(source.context).collect();
+    }
+    if !options.flips.is_empty() {
+        document::flip(&mut source.documents, &options.flips)?;
+    }
+    let (reply, new_claims) = if !conflicts.are_all_settled() {
+        (conflicts.reply(source.context, cx), None)
+    } else if options.checklists {
+        (checklists::reply(&options, &source.name, &source.documents, source.context, cx)?, None)
     } else {
-        tasks(&options, &name, &documents[0], context, cx)?
+        one_list(&options, &source, cx)?
     };
-    documents.into_iter().for_each(|document| document.save(cx));
+    // The list goes first. A kill then leaves a tick on a held task, which reads as finished.
+    for (document, file) in source.documents.into_iter().zip(&source.locked) {
+        document.save(file, cx);
+    }
+    if let Some((board, content)) = source.board.zip(new_claims) {
+        board.save(content, cx);
+    }
     Ok(reply)
 }
 
-/// The reply for one task list.
-fn tasks(
+/// The reply for a task list, and the new content of the claims file if that changes.
+fn one_list(
     options: &Options,
-    name: &str,
-    document: &Document,
-    context: Record,
+    source: &Source,
     cx: &mut Context,
-) -> Result<Reply> {
+) -> Result<(Reply, Option<Vec<u8>>)> {
+    let document = &source.documents[0];
     let list = document.list(cx)?;
     if list.tasks().next().is_none() {
+        let name = &source.name;
         cx.warn(format!("{name}: no task was found, which does not mean that the work is done"));
     }
     cx.warn_of(&list.dependency_warnings(), &document.path);
     let scope = Scope::new(&list, options.story.as_deref(), options.phase.as_deref())?;
-    let in_scope = || list.tasks().filter(|&task| scope.contains(task));
-    let counts = Counts::of(in_scope());
-    let phases = report::phases(&list, &scope);
-    let Schedule { next, waiting } = schedule(&list, &scope, &[]);
-
-    let mut keys = counts.after(Record::new());
-    keys.extend(record! { report::PHASES => (), report::NEXT => () });
-    if !waiting.is_empty() {
-        keys.insert(key::WAITING.into(), waiting.into());
+    let ledger = source.board.as_ref().map(|board| Ledger::new(board, &document.path, &list));
+    let mut ledger = ledger.transpose()?;
+    if let Some(ledger) = &mut ledger {
+        let named = options.flips.iter().filter_map(|(name, _)| list.find(name).ok());
+        for task in named.chain(document.flipped(&list)) {
+            if task.is_done() { ledger.finish(task, cx) } else { ledger.reopen(task) }
+        }
     }
-    keys.extend(context);
-    let reply = Reply::new(keys)
-        .check(!options.require_done || counts.is_complete(), || counts.shortfall());
-    if cx.wants_text() {
-        return Ok(reply.with_text(cx, || {
-            if options.list {
-                report::progress(name, counts, phases, "Tasks", in_scope())
-            } else {
-                report::progress(name, counts, phases, "Next", next.into_iter())
-            }
-        }));
-    }
-    let phases =
-        phases.into_iter().map(|(name, counts)| counts.after(record! { key::NAME => name }));
-    let next = next.into_iter().filter(|_| cx.wants_key(report::NEXT));
-    let reply = reply
-        .with_rows(report::PHASES, phases.collect())
-        .with_rows(report::NEXT, next.map(report::item).collect());
-    if options.list {
-        return Ok(reply.with_rows(report::ITEMS, in_scope().map(report::item).collect()));
-    }
-    Ok(reply)
+    let view = View { options, source, list: &list, scope: &scope };
+    let claims_in = |ledger: &Option<_>| ledger.as_ref().map(Ledger::claims).unwrap_or_default();
+    let reply = match &options.action {
+        Action::Count | Action::Resolve => view.progress(&claims_in(&ledger), record! {}, cx)?,
+        Action::Show { task } => view.shown(list.find(task)?, &claims_in(&ledger), cx),
+        Action::Claim { agent, expire } => {
+            let ledger = ledger.as_mut().expect("a call that claims has read the claims");
+            view.claimed(claims::take(ledger, &list, &scope, agent, *expire, cx), agent, cx)
+        }
+        Action::Release { agent } => {
+            let freed =
+                ledger.as_mut().map(|ledger| claims::release(ledger, agent)).unwrap_or_default();
+            let keys = record! { key::CHANGED => !freed.is_empty(), "RELEASED" => freed };
+            view.progress(&claims_in(&ledger), keys, cx)?
+        }
+    };
+    Ok((reply, ledger.map_or(Ok(None), |ledger| ledger.new_file())?))
 }

@@ -1,0 +1,142 @@
+//! The claims files of all worktrees: finding, reading and saving them.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use shared::project::layout::LOCAL_DIR;
+use shared::project::{self, Project, Root, Target, WorkTree};
+use shared::tasks::List;
+use shared::{Context, Locked, Result, input, record};
+
+use super::file::{self, Entry};
+
+const FILE_NAME: &str = "claims.json";
+
+/// The project as it is in one worktree.
+pub struct Checkout {
+    /// The project's root there.
+    pub dir: PathBuf,
+    /// `None` without git.
+    pub tree: Option<WorkTree>,
+    pub entries: Vec<Entry>,
+}
+
+impl Checkout {
+    fn read(dir: PathBuf, tree: Option<WorkTree>) -> Result<Self> {
+        let entries = file::read(&dir.join(LOCAL_DIR).join(FILE_NAME))?;
+        Ok(Self { dir, tree, entries })
+    }
+
+    pub fn branch(&self) -> Option<String> {
+        self.tree.as_ref()?.branch()
+    }
+
+    /// Whether its copy of this list is gone or all done.
+    fn has_no_work_in(&self, list: &str) -> bool {
+        input::try_read(&self.dir.join(list)).is_ok_and(|bytes| {
+            let bytes = bytes.unwrap_or_default();
+            List::parse(&bytes).is_ok_and(|list| list.tasks().all(|task| task.is_done()))
+        })
+    }
+}
+
+pub struct Board {
+    root: Root,
+    pub(super) here: Checkout,
+    pub(super) others: Vec<Checkout>,
+    /// Once the lock is held: this worktree's claims file, and the `.gitignore` beside it.
+    locked: Option<OwnFiles>,
+}
+
+struct OwnFiles {
+    claims: Locked,
+    ignore: Locked,
+}
+
+impl Board {
+    /// The root that has the claims on the list at `file`. It depends on where the list is, so that
+    /// agents agree on it wherever they were started.
+    pub fn root_for(project: &Project, file: &Path, cx: &Context) -> Result<Root> {
+        let root = &project.root;
+        if project.is_own_specs() && project.specs().is_ok_and(|specs| file.starts_with(specs)) {
+            return Ok(root.clone());
+        }
+        let real = root.boundary().resolve(file)?;
+        let is_in_specs = project.specs().is_ok_and(|specs| real.starts_with(specs));
+        if (root.pinned || is_in_specs) && real.starts_with(&root.dir) {
+            return Ok(root.clone());
+        }
+        Root::of_file(&real, cx)
+    }
+
+    /// Reads the claims without a lock, which is enough to report them.
+    pub fn read(root: Root) -> Result<Self> {
+        let own = root.work_tree();
+        let mut others = vec![];
+        if let Some(own) = &own {
+            for other in own.others() {
+                others.push(Checkout::read(root.dir_in(own, &other), Some(other))?);
+            }
+        }
+        Ok(Self { here: Checkout::read(root.dir.clone(), own)?, root, others, locked: None })
+    }
+
+    /// Reads the claims under the lock that all worktrees share, and locks `targets` as well.
+    pub fn lock(
+        root: Root,
+        mut targets: Vec<Target>,
+        cx: &mut Context,
+    ) -> Result<(Self, Vec<Locked>)> {
+        let count = targets.len();
+        targets.extend(root.local_targets(FILE_NAME)?);
+        let shared = root.work_tree().and_then(|tree| tree.common_dir());
+        let mut locked = cx.changes.lock_with(targets, shared.as_deref())?;
+        let own = OwnFiles { claims: locked.remove(count), ignore: locked.remove(count) };
+        Ok((Self { locked: Some(own), ..Self::read(root)? }, locked))
+    }
+
+    pub(super) fn checkouts(&self) -> impl Iterator<Item = &Checkout> {
+        [&self.here].into_iter().chain(&self.others)
+    }
+
+    /// What entries call the list at `file`: its path from the root, which all worktrees share.
+    pub(super) fn name_of(&self, file: &Path) -> Result<String> {
+        let real = self.root.boundary().resolve(file)?;
+        let name = record::path(real.strip_prefix(&self.root.dir).unwrap_or(&real))?;
+        Ok(name.as_str().unwrap_or_default().to_owned())
+    }
+
+    fn is_empty(&self) -> bool {
+        self.checkouts().all(|checkout| checkout.entries.is_empty())
+    }
+
+    /// Whether any task of the list at `file` was ever claimed.
+    pub fn knows(&self, file: &Path) -> Result<bool> {
+        if self.is_empty() {
+            return Ok(false);
+        }
+        let name = self.name_of(file)?;
+        Ok(self.checkouts().flat_map(|checkout| &checkout.entries).any(|entry| entry.list == name))
+    }
+
+    /// This worktree's claims file, with these entries in place of those for one list.
+    pub(super) fn rewritten(&self, list: &str, entries: Vec<Entry>) -> Result<Vec<u8>> {
+        let (before, mut kept): (Vec<_>, Vec<_>) =
+            self.here.entries.iter().cloned().partition(|entry| entry.list == list);
+        // Starting on a list is the moment to forget those on which no work is left anywhere.
+        if before.is_empty() {
+            let mut over: BTreeSet<_> = kept.iter().map(|entry| entry.list.clone()).collect();
+            over.retain(|list| self.checkouts().all(|checkout| checkout.has_no_work_in(list)));
+            kept.retain(|entry| !over.contains(&entry.list));
+        }
+        kept.extend(entries);
+        file::to_bytes(&kept)
+    }
+
+    /// Hands the frame a new claims file for this worktree. The board must have been locked.
+    pub fn save(&self, content: Vec<u8>, cx: &mut Context) {
+        let own = self.locked.as_ref().expect("claims change only under the lock");
+        project::hide_from_git(&own.ignore, &mut cx.changes);
+        cx.changes.replace(&own.claims, content);
+    }
+}

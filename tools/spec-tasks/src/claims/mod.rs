@@ -1,0 +1,26 @@
+//! Who holds which task, across the worktrees of a repository.
+//!
+//! An agent may be able to write only its own worktree. So each worktree has a claims file, which
+//! it alone writes and all read. To end or take over a claim in another's file, a worktree writes
+//! an entry with a higher *turn* in its own:
+//!
+//! ```text
+//! worktree   task   turn   agent   state
+//! a          T002   1      ann     held        ann claims it, and dies
+//! b          T002   2      bob     held        bob takes it over
+//! b          T002   3      bob     finished    bob ticks it, which replaces turn 2
+//! ```
+//!
+//! Turns are given out under one lock for the whole repository, so they need no clock.
+
+mod board;
+mod file;
+mod key;
+mod ledger;
+mod report;
+mod take;
+
+pub use board::Board;
+pub use ledger::{Claim, Ledger, taken};
+pub use report::{holders, row, table};
+pub use take::{Taking, release, take};

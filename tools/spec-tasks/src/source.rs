@@ -1,0 +1,110 @@
+//! Which task lists a call is about, and opening them with their claims under the right locks.
+
+use std::path::{Path, PathBuf};
+
+use shared::project::{Need, Origin, Project, Role, Target};
+use shared::{Context, Locked, Record, Result, input};
+
+use crate::args::{Action, Options};
+use crate::checklists;
+use crate::claims::Board;
+use crate::document::Document;
+
+pub struct Source {
+    /// What to call it for people: the feature's name, or the path as it was typed.
+    pub name: String,
+    /// The keys that say which feature it is.
+    pub context: Record,
+    /// One task list, or any number of checklists.
+    pub documents: Vec<Document>,
+    /// For each document, where to save it; empty unless the call edits them.
+    pub locked: Vec<Locked>,
+    /// `None` unless the call claims a task, or one of this list was claimed before.
+    pub board: Option<Board>,
+    /// The specification that tasks may cite.
+    pub spec: Option<PathBuf>,
+}
+
+impl Source {
+    /// `piped` is the name of a feature that came on standard input.
+    pub fn open(
+        project: &Project,
+        options: &Options,
+        piped: Option<&str>,
+        cx: &mut Context,
+    ) -> Result<Self> {
+        let (name, context, files, origin) = match &options.file {
+            Some(path) if input::is_dash(path) => return Self::standard_input(path, cx),
+            Some(path) => (
+                path.to_string_lossy().into_owned(),
+                Record::new(),
+                vec![path.clone()],
+                Origin::Typed,
+            ),
+            None => {
+                let need = if options.writes() { Need::Write } else { Need::Read };
+                let feature = project
+                    .feature(cx, options.feature.as_deref().or(piped), need)
+                    .map_err(|error| error.hints(options.comma_hint.clone()))?;
+                let files = if options.checklists {
+                    checklists::files(&feature.dir)?
+                } else {
+                    vec![project.document(&feature.dir, Role::Tasks)]
+                };
+                (feature.id(), project.feature_keys(&feature)?, files, feature.origin)
+            }
+        };
+        let edited = files.iter().filter(|_| options.edits_lists());
+        let targets = edited.map(|file| project.root.boundary().target(file, origin));
+        let targets = targets.collect::<Result<_>>()?;
+        let (board, locked) = if options.checklists {
+            (None, cx.changes.lock(targets)?)
+        } else {
+            lock_with_claims(project, &files[0], targets, options, cx)?
+        };
+        let documents = files.iter().map(|file| Document::read(file)).collect::<Result<_>>()?;
+        let spec = match options.action {
+            Action::Show { .. } | Action::Claim { .. } => spec_beside(project, &files[0])?,
+            _ => None,
+        };
+        Ok(Self { name, context, documents, locked, board, spec })
+    }
+
+    fn standard_input(path: &Path, cx: &mut Context) -> Result<Self> {
+        Ok(Self {
+            name: path.to_string_lossy().into_owned(),
+            context: Record::new(),
+            documents: vec![Document::new(Path::new(input::STDIN), cx.stdin_text()?)],
+            locked: vec![],
+            board: None,
+            spec: None,
+        })
+    }
+}
+
+/// Locks `targets`, and reads the claims on `list`. Only a call that may change those waits for the
+/// other worktrees.
+fn lock_with_claims(
+    project: &Project,
+    list: &Path,
+    targets: Vec<Target>,
+    options: &Options,
+    cx: &mut Context,
+) -> Result<(Option<Board>, Vec<Locked>)> {
+    let root = Board::root_for(project, list, cx)?;
+    if !matches!(options.action, Action::Claim { .. }) {
+        let board = Board::read(root.clone())?;
+        let is_known = board.knows(list)?;
+        let may_end_claims =
+            !options.flips.is_empty() || matches!(options.action, Action::Release { .. });
+        if !(is_known && may_end_claims) {
+            return Ok((is_known.then_some(board), cx.changes.lock(targets)?));
+        }
+    }
+    let (board, locked) = Board::lock(root, targets, cx)?;
+    Ok((Some(board), locked))
+}
+
+fn spec_beside(project: &Project, list: &Path) -> Result<Option<PathBuf>> {
+    Ok(shared::project::absolute(list)?.parent().map(|dir| project.document(dir, Role::Spec)))
+}
