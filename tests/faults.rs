@@ -41,6 +41,7 @@ impl Writer {
 const WORKFLOW: &str = "wf-state init w && wf-state set K=v";
 const USED_WORKFLOW: &str = "wf-state init w && wf-state transition research && \
     wf-state checkpoint save c K=v && wf-state log add notes K=v";
+const FEATURE_WORKFLOW: &str = "spec-docs 2 | wf-state init --machine spec";
 const FINISHED_WORKFLOWS: &str = "wf-state init v && wf-state fail gone --final && \
     wf-state init w && wf-state fail gone --final";
 const COLLISION: &str = "mkdir specs/001-other && echo See 001-maps. >specs/001-maps/spec.md";
@@ -93,8 +94,18 @@ const WRITERS: &[Writer] = &[
     writer("wf-state checkpoint save c K=v").after(WORKFLOW),
     writer("wf-state log add notes K=v").after(WORKFLOW),
     writer("wf-state log add notes K=w").after(USED_WORKFLOW),
+    writer("wf-state rename w v")
+        .after(USED_WORKFLOW)
+        .then("wf-state status -w v || wf-state rename w v"),
+    writer("wf-state rename 002-search 003-search")
+        .after(FEATURE_WORKFLOW)
+        .then("wf-state status -w 003-search || wf-state rename 002-search 003-search"),
     writer("wf-state drop w").after(USED_WORKFLOW).then("wf-state init w"),
     writer("wf-state drop --finished").after(FINISHED_WORKFLOWS),
+    writer("spec-setup claude"),
+    writer("spec-setup claude --remove").after("spec-setup claude"),
+    writer("spec-setup cursor"),
+    writer("spec-setup spec-kit"),
 ];
 
 /// The calls that change a file. Their names differ between processors.

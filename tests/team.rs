@@ -6,6 +6,7 @@ mod resolve;
 mod show;
 mod stored;
 
+use crate::manual::{app, between, read, replay};
 use crate::util::Dir;
 
 const TASKS: &str = "specs/001-maps/tasks.md";
@@ -44,4 +45,16 @@ fn aged(claims: &str, agent: &str) -> String {
         }
     }
     file.to_string()
+}
+
+#[test]
+fn the_guide_for_teams_runs() {
+    let (dir, page) = (app(), read("docs/team.md"));
+    let documents = between(&page, "```markdown", "```");
+    for (name, text) in ["tasks.md", "spec.md"].into_iter().zip(documents) {
+        dir.write(&format!("specs/001-user-login/{name}"), format!("{text}\n"));
+    }
+    dir.out("git commit -qam plan");
+    let sessions = between(&page, "```console", "```");
+    assert!(sessions.iter().map(|session| replay(&dir, session)).sum::<usize>() > 20);
 }

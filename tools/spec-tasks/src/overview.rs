@@ -5,10 +5,11 @@ use std::sync::Mutex;
 use std::thread;
 
 use shared::project::{Docs, Listed, Project, Reach, Role};
-use shared::tasks::{Scope, Task, schedule};
+use shared::tasks::{Schedule, Scope, Task, schedule};
 use shared::{Context, Error, Reply, Result, Rows, input, key, record, text};
 
 use crate::args::Options;
+use crate::claims::{self, Board, Ledger};
 use crate::document::Document;
 use crate::report::{self, Counts};
 
@@ -48,6 +49,7 @@ impl Overview {
 #[derive(Clone, Copy)]
 struct Query<'a> {
     project: &'a Project,
+    board: &'a Board,
     only_open: bool,
     as_text: bool,
 }
@@ -55,7 +57,8 @@ struct Query<'a> {
 pub fn all(project: &Project, options: &Options, cx: &mut Context) -> Result<Reply> {
     let reach = if options.open { Reach::OutsideContainers } else { Reach::All };
     let features = project.features(reach, cx)?;
-    let query = Query { project, only_open: options.open, as_text: cx.wants_text() };
+    let board = &Board::read(project.root.clone())?;
+    let query = Query { project, board, only_open: options.open, as_text: cx.wants_text() };
     let Overview { rows, mut table, sum, unfinished, warnings, unreadable } =
         query.read_on_threads(&features);
     warnings.into_iter().for_each(|warning| cx.warn(warning));
@@ -122,15 +125,22 @@ impl Query<'_> {
         }
         let next_doc =
             docs.next_given(&dir, Some(&document.bytes[..]).filter(|bytes| !bytes.is_empty()))?;
-        let next = schedule(&list, &Scope::default(), &[]).next;
+        let mut taken = vec![];
+        if self.board.knows(&file)? {
+            taken = claims::taken(&Ledger::new(self.board, &file, &list)?.claims());
+        }
+        let Schedule { next, waiting } = schedule(&list, &Scope::default(), &taken);
         if self.as_text {
             let mut row = counts.row(&feature.path.to_string_lossy());
-            row.push(next_step(next.first().copied(), counts, next_doc));
+            row.push(next_step(next.first().copied(), waiting.first(), counts, next_doc));
             overview.table.push(row);
         } else {
             let names = record! { key::FEATURE_ID => feature.id(), key::FEATURE_DIR => record::path(&dir)? };
             let mut row = counts.after(names);
             row.insert(key::NEXT_DOC.into(), next_doc.into());
+            if !waiting.is_empty() {
+                row.insert(key::WAITING.into(), waiting.into());
+            }
             overview.rows.push_json(&report::with_items(&row, report::NEXT, next.into_iter()));
         }
         overview.sum = overview.sum.plus(counts);
@@ -140,12 +150,17 @@ impl Query<'_> {
     }
 }
 
-fn next_step(task: Option<Task>, counts: Counts, next_doc: Option<&str>) -> String {
+fn next_step(
+    task: Option<Task>,
+    waiting: Option<&String>,
+    counts: Counts,
+    next_doc: Option<&str>,
+) -> String {
     // Once work has begun, a document that was skipped is no longer the next step.
     match (next_doc.filter(|_| counts.done == 0), task) {
         (Some(doc), _) => format!("write {doc}"),
         _ if counts.is_complete() => "✓ done".into(),
         (None, Some(task)) => text::clip(&report::line(task), 56),
-        (None, None) => "add tasks to tasks.md".into(),
+        (None, None) => text::clip(waiting.map_or("add tasks to tasks.md", String::as_str), 56),
     }
 }

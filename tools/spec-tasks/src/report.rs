@@ -101,11 +101,12 @@ pub fn item(task: Task) -> Record {
 /// The JSON text of `row`, which is not empty, with `tasks` as its last key. They may be too many
 /// to keep as values.
 pub fn with_items<'a>(row: &Record, key: &str, tasks: impl Iterator<Item = Task<'a>>) -> Vec<u8> {
-    let mut text = json::line(row.clone());
-    text.truncate(text.len() - "}\n".len());
+    let mut text = vec![];
+    json::write(&mut text, row);
+    text.pop_if(|last| *last == b'}');
     text.extend([",\"", key, "\":["].concat().bytes());
     for task in tasks {
-        text.extend(json::line(item(task)).trim_ascii_end());
+        json::write(&mut text, &item(task));
         text.push(b',');
     }
     text.pop_if(|last| *last == b',');

@@ -44,6 +44,8 @@ pub struct Board {
     root: Root,
     pub(super) here: Checkout,
     pub(super) others: Vec<Checkout>,
+    /// The names of the lists that have entries.
+    lists: BTreeSet<String>,
     /// Once the lock is held: this worktree's claims file, and the `.gitignore` beside it.
     locked: Option<OwnFiles>,
 }
@@ -78,7 +80,10 @@ impl Board {
                 others.push(Checkout::read(root.dir_in(own, &other), Some(other))?);
             }
         }
-        Ok(Self { here: Checkout::read(root.dir.clone(), own)?, root, others, locked: None })
+        let here = Checkout::read(root.dir.clone(), own)?;
+        let entries = others.iter().chain([&here]).flat_map(|checkout| &checkout.entries);
+        let lists = entries.map(|entry| entry.list.clone()).collect();
+        Ok(Self { root, here, others, lists, locked: None })
     }
 
     /// Reads the claims under the lock that all worktrees share, and locks `targets` as well.
@@ -106,17 +111,9 @@ impl Board {
         Ok(name.as_str().unwrap_or_default().to_owned())
     }
 
-    fn is_empty(&self) -> bool {
-        self.checkouts().all(|checkout| checkout.entries.is_empty())
-    }
-
     /// Whether any task of the list at `file` was ever claimed.
     pub fn knows(&self, file: &Path) -> Result<bool> {
-        if self.is_empty() {
-            return Ok(false);
-        }
-        let name = self.name_of(file)?;
-        Ok(self.checkouts().flat_map(|checkout| &checkout.entries).any(|entry| entry.list == name))
+        Ok(!self.lists.is_empty() && self.lists.contains(&self.name_of(file)?))
     }
 
     /// This worktree's claims file, with these entries in place of those for one list.
