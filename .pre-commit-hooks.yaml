@@ -4,3 +4,10 @@
   entry: md-bash-lint --text
   language: rust
   types: [markdown]
+- id: spec-check
+  name: spec-check
+  description: Find open questions, template text and wrong ids in the features' documents
+  entry: spec-check --all --text
+  language: rust
+  files: (^|/)(specs|openspec/changes)/.*\.md$
+  pass_filenames: false

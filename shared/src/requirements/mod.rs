@@ -52,6 +52,8 @@ pub struct Definition {
     pub section: Range<usize>,
     /// For a criterion, the index in [`Spec::definitions`] of the requirement that it stands under.
     pub parent: Option<usize>,
+    /// Whether it is the parent of another.
+    pub has_criteria: bool,
     /// Whether it is struck through.
     pub is_struck: bool,
 }

@@ -264,6 +264,7 @@ fn at(line: &ProseLine, id: String, text: &[u8]) -> Definition {
         text: lossy(text.trim_ascii()),
         section: line.start..line.start,
         parent: None,
+        has_criteria: false,
         is_struck: false,
     }
 }
@@ -317,6 +318,9 @@ fn choose(bytes: &[u8], candidates: Vec<Candidate>) -> Spec<'_> {
         if is_kept[index] {
             new_index[index] = Some(spec.definitions.len());
             definition.parent = definition.parent.and_then(|parent| new_index[parent]);
+            if let Some(parent) = definition.parent {
+                spec.definitions[parent].has_criteria = true;
+            }
             definition.section.end =
                 definition.section.start + trimmed(&bytes[definition.section.clone()]).len();
             spec.definitions.push(definition);

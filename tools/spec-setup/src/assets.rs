@@ -53,6 +53,7 @@ pub const TOOL_PAGES: &[Asset] = assets!(
         "spec-template",
         "spec-stack",
         "spec-tasks",
+        "spec-check",
         "spec-setup",
         "wf-state",
         "md-marker-merge",

@@ -1,0 +1,109 @@
+//! The rules that need only the list of tasks: its ids, its dependencies and its parallel steps.
+
+use std::collections::{HashMap, HashSet};
+
+use shared::project::layout::LAYOUTS;
+use shared::tasks::{List, Task};
+use shared::word::is_one_of;
+
+use crate::finding::{Findings, Rule, excerpt};
+
+pub fn check(list: &List, findings: &mut Findings) {
+    for duplicate in list.duplicates() {
+        findings.add(duplicate.again.line(), Rule::DuplicateId, || {
+            let (id, first) = (excerpt(duplicate.again.name()), duplicate.first.line());
+            format!("task {id} is also defined on line {first}; give one of them a new id")
+        });
+    }
+    for unknown in list.unknown_dependencies() {
+        findings.add(unknown.task.line(), Rule::UnknownId, || {
+            let (task, id) = (excerpt(unknown.task.name()), excerpt(&unknown.id));
+            format!("task {task} depends on {id}, which is no task; correct the id or add the task")
+        });
+    }
+    for cycle in list.cycles() {
+        findings.add(cycle[0].line(), Rule::Cycle, || {
+            let names: Vec<_> = cycle.iter().take(20).map(|task| task.name()).collect();
+            let names = excerpt(names.join(", "));
+            match cycle.len() {
+                1 => format!("task {names} depends on itself; remove that dependency"),
+                _ => format!("tasks {names} depend on each other; remove one of the dependencies"),
+            }
+        });
+    }
+    if findings.rules.has(Rule::ParallelClash) {
+        list.steps().iter().for_each(|step| clashes(step, findings));
+    }
+}
+
+/// The documents that tasks work from, besides those with a role.
+const REFERENCES: [&str; 5] =
+    ["constitution.md", "data-model.md", "quickstart.md", "research.md", "contracts/"];
+
+/// The words before a file that a task only reads.
+const READING_WORDS: &str = "per see like from following follow mirror mirroring matching against \
+    using via reference ref cf";
+
+/// Names that a project has in many directories, so that without one they name no certain file.
+const COMMON_STEMS: &str = "Dockerfile __init__ index layout mod page route";
+
+/// Reports each open task of a step that names a file which an earlier one names too.
+fn clashes(step: &[Task], findings: &mut Findings) {
+    let open: Vec<_> = step.iter().filter(|task| !task.is_done()).collect();
+    if open.len() < 2 {
+        return;
+    }
+    let mut named_by: HashMap<String, Task> = HashMap::new();
+    for &task in open {
+        let waits_for: HashSet<_> =
+            task.depends_on().iter().filter_map(|id| task.resolve(id)).map(Task::index).collect();
+        let mut clash = None;
+        for file in files_to_change(task) {
+            let earlier = named_by.insert(file.clone(), task);
+            let is_parallel = |earlier: &Task| !waits_for.contains(&earlier.index());
+            clash = clash.or(earlier.filter(is_parallel).map(|earlier| (earlier, file)));
+        }
+        if let Some((earlier, file)) = clash {
+            findings.add(task.line(), Rule::ParallelClash, || {
+                let [first, second] = [earlier, task].map(|task| excerpt(task.name()));
+                format!(
+                    "parallel tasks {first} and {second} both name {}; put one after the other",
+                    excerpt(file)
+                )
+            });
+        }
+    }
+}
+
+/// The files that a task names, less those that it seems only to read or run.
+fn files_to_change(task: Task) -> Vec<String> {
+    let (mut files, text) = (task.files(), task.text());
+    let mut is_read = words(&text).next().is_some_and(|verb| verb.eq_ignore_ascii_case("run"));
+    let only_runs = is_read;
+    let whole_text = text + "\n" + &task.details();
+    let mut read = HashSet::new();
+    for word in words(&whole_text) {
+        if is_read {
+            read.insert(word.trim_start_matches("./"));
+        }
+        is_read = only_runs || is_one_of(word.to_ascii_lowercase().as_bytes(), READING_WORDS);
+    }
+    files.retain(|file| {
+        let stem = file.split('.').next().unwrap_or_default();
+        !read.contains(file.as_str())
+            && !is_reference(file)
+            && !is_one_of(stem.as_bytes(), COMMON_STEMS)
+    });
+    files
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    let words = text.split(|c: char| c.is_whitespace() || "`*()[],:;".contains(c));
+    words.map(|word| word.trim_end_matches('.')).filter(|word| !word.is_empty())
+}
+
+fn is_reference(file: &str) -> bool {
+    let name = file.rsplit('/').next().unwrap_or(file);
+    let is_document = name.ends_with(".md") && REFERENCES.iter().any(|known| file.contains(known));
+    is_document || LAYOUTS.iter().any(|layout| layout.role_of(name).is_some())
+}

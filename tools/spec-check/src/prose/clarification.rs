@@ -1,0 +1,135 @@
+//! Telling an open question from a sentence about open questions.
+//!
+//! ```text
+//! Keep rows for [NEEDS CLARIFICATION: how long?]     a marker: it asks something
+//! Who may export? [NEEDS CLARIFICATION]              a marker: it follows a sentence
+//! **Storage**: NEEDS CLARIFICATION                   a field whose value is those words
+//! - [x] No [NEEDS CLARIFICATION] markers remain      a mention
+//! ```
+
+use std::ops::Range;
+
+use bstr::{ByteSlice, Finder};
+use shared::markdown;
+use shared::requirements::id;
+
+use super::{bare, starts_with_any_case};
+
+const WORDS_LEN: usize = "NEEDS CLARIFICATION".len();
+
+/// The marker in translated templates. These count only in brackets, with a question.
+const TRANSLATIONS: [&str; 7] = [
+    "[需要澄清",
+    "[待澄清",
+    "[需要釐清",
+    "[要明確化",
+    "[NECESITA ACLARACIÓN",
+    "[PRECISA DE ESCLARECIMENTO",
+    "[ТРЕБУЕТ УТОЧНЕНИЯ",
+];
+
+/// What stands in place of a question where the marker is explained, or was answered.
+const NO_QUESTION: [&str; 6] = ["...", "…", "specific question]", "question]", "none", "resolved"];
+
+pub struct Markers {
+    /// The end of the second word, in capitals and not.
+    endings: [Finder<'static>; 2],
+}
+
+impl Markers {
+    pub fn new() -> Self {
+        Self { endings: [Finder::new("LARIFICATION"), Finder::new("larification")] }
+    }
+
+    /// Whether the words may be in `line`.
+    pub fn in_line(&self, line: &[u8]) -> bool {
+        self.endings.iter().any(|ending| ending.find(line).is_some())
+    }
+
+    /// The place of an open question in a line without code.
+    pub fn find(&self, line: &[u8]) -> Option<Range<usize>> {
+        let english = self.endings.iter().flat_map(|ending| places(ending, line));
+        let mut english = english.filter_map(|end| {
+            let start = end.checked_sub(WORDS_LEN)?;
+            let (needs, clarification) = (&line[start..start + 5], &line[start + 6..end]);
+            let is_words = needs.eq_ignore_ascii_case(b"needs")
+                && clarification.eq_ignore_ascii_case(b"clarification");
+            (is_words && is_open(line, start..end)).then_some(start)
+        });
+        let start = english.next().or_else(|| translated(line))?;
+        let start = start - usize::from(line[..start].ends_with(b"["));
+        let length = match line[start] {
+            b'[' => line[start..].find_byte(b']').map_or(line.len() - start, |end| end + 1),
+            _ => WORDS_LEN,
+        };
+        Some(start..start + length)
+    }
+}
+
+/// The offset after each match.
+fn places(finder: &Finder, line: &[u8]) -> impl Iterator<Item = usize> {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        at += finder.find(&line[at..])? + finder.needle().len();
+        Some(at)
+    })
+}
+
+fn translated(line: &[u8]) -> Option<usize> {
+    line.find_iter("[").find(|&start| {
+        let mut rests =
+            TRANSLATIONS.iter().filter_map(|t| line[start..].strip_prefix(t.as_bytes()));
+        rests.any(asks)
+    })
+}
+
+/// Whether the words at `words` stand for an open question.
+fn is_open(line: &[u8], words: Range<usize>) -> bool {
+    // A few words on each side decide, which keeps a line with many mentions linear.
+    const NEAR: usize = 200;
+    let before = bare(&line[words.start.saturating_sub(NEAR)..words.start]);
+    let after = bare(&line[words.end..line.len().min(words.end + NEAR)]);
+    let opening = &line[..line.len().min(NEAR)];
+    let is_capitals = line[words.end - 1] == b'N';
+    let Some(before) = before.strip_suffix(b"[") else {
+        let is_aside = ["(", " -", "—"].iter().any(|mark| before.ends_with_str(mark));
+        let is_whole_value = after.is_empty() || after.starts_with(b"|") || after == b".";
+        let has_remark = asks(after) || after.starts_with(b"(") && is_question(&after[1..]);
+        return is_field(before) && is_whole_value
+            || is_capitals && (is_field(before) && has_remark || is_aside && asks(after));
+    };
+    let Some(after) = after.strip_prefix(b"]").map(bare) else { return asks(after) };
+    let before = bare(before);
+    let is_checklist =
+        markdown::list_item(opening).is_some_and(|item| matches!(item, [b'[', _, b']', ..]));
+    let goes_on = after.first().is_some_and(|b| b.is_ascii_lowercase() || *b == b'(');
+    let follows_sentence = [".", "?", "。", "？"].iter().any(|end| before.ends_with_str(end));
+    let is_requirement = id::labelled_len(bare(content(opening))).is_some();
+    let opens_item =
+        matches!(before, b"-" | b"+") || before.is_empty() && opening.starts_with(b"* ");
+    !is_checklist
+        && !goes_on
+        && is_question(after.strip_prefix(b":").unwrap_or(after))
+        && (follows_sentence || is_field(before) || is_requirement || opens_item)
+}
+
+/// Whether `after`, which follows the words, goes on to a question. That may be on the next line.
+fn asks(after: &[u8]) -> bool {
+    let separators = [":", "：", "- ", "—", "–"];
+    separators.iter().find_map(|mark| after.strip_prefix(mark.as_bytes())).is_some_and(is_question)
+}
+
+fn is_question(text: &[u8]) -> bool {
+    let text = text.trim_ascii_start();
+    !NO_QUESTION.iter().any(|start| starts_with_any_case(text, start))
+}
+
+/// Whether `before` ends with the label of a field, or the edge of a table's cell.
+fn is_field(before: &[u8]) -> bool {
+    let is_first_cell = before == b"|";
+    [":", "：", "|"].iter().any(|end| before.ends_with_str(end)) && !is_first_cell
+}
+
+fn content(line: &[u8]) -> &[u8] {
+    markdown::list_item(line).unwrap_or(line)
+}

@@ -1,0 +1,89 @@
+//! Running the rules over the documents of one feature.
+
+use shared::Result;
+use shared::project::Role;
+use shared::requirements::{MAX_IDS, Spec, too_many_ids};
+use shared::tasks::List;
+
+use crate::citations::Citations;
+use crate::documents::Document;
+use crate::finding::{Findings, Rule, Rules, excerpt};
+use crate::order;
+use crate::prose::{self, Template};
+
+/// The documents of a feature, with what the readers made of them.
+pub struct Review<'a> {
+    pub documents: &'a [Document],
+    /// For each part of the specification. Those are the first of `documents`.
+    pub specs: Vec<Spec<'a>>,
+    /// Empty if there is no such document. If there is, it is the last of `documents`.
+    pub list: List<'a>,
+}
+
+impl<'a> Review<'a> {
+    pub fn new(documents: &'a [Document]) -> Result<Self> {
+        let (mut specs, mut list, mut ids) = (vec![], List::parse(b"")?, 0);
+        for Document { role, path, bytes, .. } in documents {
+            match role {
+                Role::Spec => {
+                    let spec = Spec::parse(bytes).map_err(|e| e.at(path.display()))?;
+                    ids += spec.definitions().len() + spec.duplicates().len();
+                    if ids > MAX_IDS {
+                        return Err(too_many_ids().at(path.display()));
+                    }
+                    specs.push(spec);
+                }
+                Role::Plan => {}
+                Role::Tasks => list = List::parse(bytes).map_err(|e| e.at(path.display()))?,
+            }
+        }
+        Ok(Self { documents, specs, list })
+    }
+
+    /// The findings of each document. `rules` says which are on for it, and `template` reads the
+    /// project's template for it.
+    pub fn findings(
+        &self,
+        citations: &Citations,
+        rules: impl Fn(&Document) -> Rules,
+        template: impl Fn(&Document) -> Vec<u8>,
+    ) -> Vec<Findings> {
+        let mut all = vec![];
+        for document in self.documents {
+            let mut findings = Findings::new(rules(document));
+            if findings.rules != Rules::default() {
+                prose::check(
+                    &document.bytes,
+                    &Template::new(&|| template(document)),
+                    &mut findings,
+                );
+            }
+            all.push(findings);
+        }
+        for (spec, findings) in self.specs.iter().zip(&mut all) {
+            duplicates(spec, findings);
+        }
+        if let Some((of_tasks, of_others)) = all.split_last_mut()
+            && self.list.entries().next().is_some()
+        {
+            let (others, tasks) = self.documents.split_at(of_others.len());
+            order::check(&self.list, of_tasks);
+            citations.unknown_ids(others, of_tasks);
+            citations.stories_without_tasks(&self.list, of_others);
+            citations.uncovered(&tasks[0].bytes, of_others);
+        }
+        for findings in &mut all {
+            findings.kept.sort_by_key(|finding| finding.line);
+        }
+        all
+    }
+}
+
+fn duplicates(spec: &Spec, findings: &mut Findings) {
+    for duplicate in spec.duplicates() {
+        findings.add(duplicate.line, Rule::DuplicateId, || {
+            let (id, first) = (excerpt(&duplicate.id), duplicate.first_line);
+            format!("{id} is also defined on line {first}; give one of them a new id, or join them")
+        });
+    }
+}
