@@ -40,7 +40,6 @@ fn installing_twice_is_harmless_and_uninstalling_restores_every_byte() {
 #[test]
 fn a_shim_hands_over_when_the_tools_are_missing() {
     let dir = stand_ins();
-    dir.out("chmod +x .specify/scripts/bash/*");
     install(&dir, "").exits(0);
     for name in SCRIPTS {
         dir.out("mkdir -p ../bin && ln -sf \"$(command -v bash)\" ../bin");

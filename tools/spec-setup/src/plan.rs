@@ -36,6 +36,7 @@ pub struct Change {
 pub enum Access {
     /// Those that it has, or that a new file gets.
     Usual,
+    Executable,
     /// Those of this other file.
     Like(PathBuf),
 }
@@ -86,6 +87,7 @@ impl Plan {
             match (change.after.clone(), &change.access) {
                 (None, _) => changes.remove(file),
                 (Some(content), Access::Usual) => changes.replace(file, content),
+                (Some(content), Access::Executable) => changes.replace_executable(file, content),
                 (Some(content), Access::Like(model)) => {
                     let model = changes.lock_one(boundary.target(model, origin)?)?;
                     changes.replace_like(file, content, &model);

@@ -87,7 +87,7 @@ impl Script {
             }
             self.original.becomes_copy_of(&self.current, plan);
         }
-        self.current.becomes(Some(self.shim.text.into()), Access::Usual, plan);
+        self.current.becomes(Some(self.shim.text.into()), Access::Executable, plan);
         Ok(())
     }
 
