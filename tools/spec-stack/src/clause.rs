@@ -7,7 +7,7 @@
 //! ```
 //!
 //! `leaflet — maps. Tiles come from the cache, no CDN` has three clauses: the name `leaflet` with a
-//! remark, prose, and a denial.
+//! remark, prose, and a denial. A name may have a description: `zod for the forms`.
 
 use crate::label::before_brackets;
 use crate::phrases::Phrases;
@@ -23,20 +23,23 @@ const LATE_DENIALS: [&str; 4] = ["なし", "不使用", "不要", "없음"];
 static LEAD_INS: Phrases = Phrases::new("and |plus |uses |reuses |reuse |adds |reutiliza |usa ");
 
 /// Words that end a name and start its description: `zod for the forms`.
-static PREPOSITIONS: Phrases =
-    Phrases::new("for|with|via|from|in|as|to|per|on|at|by|already|only|para|con|com|de|en|vía");
+static DESCRIPTION_STARTS: Phrases = Phrases::new(
+    "for|with|via|from|in|as|to|per|on|at|by|already|only|used|needed|required|para|con|com|de|en|vía",
+);
 /// Words that only a sentence has.
 static VERBS: Phrases = Phrases::new(
     "is|are|was|were|be|has|have|does|do|will|would|can|cannot|may|must|should|\
-    which|that|we|it|they|use|uses|used|reuses|reused|needs|needed|requires|required|remains|\
+    which|that|we|it|they|use|uses|reuses|needs|requires|remains|\
     remain|stays|stay|comes|adds|depends|depend|provides|handles|\
     es|son|está|están|se|que|é|são",
 );
 static ARTICLES: Phrases = Phrases::new("the|a|an|this|these|our|its|el|la|los|las|un|una|um|uma");
 /// What only a sentence has, in the scripts that set no spaces between words.
 const PARTICLES: [&str; 9] = ["を", "は", "が", "ます", "是", "通过", "通過", "니다", "한다"];
-/// A longer phrase names no package.
-const MOST_WORDS: usize = 5;
+/// Words that say how things stand with the names that follow.
+static STATUS_WORDS: Phrases = Phrases::new("all|already|present|unchanged|new|added|this");
+/// Few packages have a name of this many words.
+const LONG_PHRASE: usize = 5;
 
 /// The mark that ends a clause.
 #[derive(Clone, Copy, PartialEq)]
@@ -63,6 +66,7 @@ pub enum Kind<'a> {
     Denial,
     /// `ORM不使用`, whose denial covers nothing after it.
     LateDenial,
+    /// The start of a sentence, whose further clauses are prose too.
     Prose,
 }
 
@@ -128,44 +132,67 @@ pub fn classify(clause: &str, expects_prose: bool) -> Kind<'_> {
     let dash = outside_brackets(clause).find(|&(at, c)| {
         c == '—' || c == ' ' && [" – ", " - ", " -- "].iter().any(|d| clause[at..].starts_with(d))
     });
-    let name = clause[..dash.map_or(clause.len(), |(at, _)| at)].trim_end();
+    let (name, remark) = clause.split_at(dash.map_or(clause.len(), |(at, _)| at));
+    let (name, remark) = (name.trim_end(), remark.trim_start_matches([' ', '—', '–', '-']));
+    let has_remark = dash.is_some();
     if is_late_denial(name) {
         Kind::LateDenial
     } else if is_denial(name) {
         // A remark on a denial gives reasons, and runs to the end of the sentence.
-        if dash.is_some() { Kind::Prose } else { Kind::Denial }
+        if has_remark { Kind::Prose } else { Kind::Denial }
+    } else if !remark.is_empty() && is_lead_in(name) {
+        let is_name = !is_denial(remark) && !is_prose(remark, true);
+        if is_name { Kind::Name { name: remark, has_remark: false } } else { Kind::Prose }
     } else if is_prose(name, expects_prose) {
         Kind::Prose
     } else {
-        Kind::Name { name, has_remark: dash.is_some() }
+        Kind::Name { name, has_remark }
     }
 }
 
+/// A clause's words outside brackets and code spans. Each code span leaves one word, a backtick.
+fn bare_text(clause: &str) -> String {
+    outside_brackets(clause).map(|(_, c)| c).filter(|&c| c != ')').collect()
+}
+
+/// Whether `words` go on as a name does, with words such as `Hook`, `7.2` or a code span.
+fn is_all_name(words: &[&str]) -> bool {
+    !words.iter().skip(1).any(|word| word.starts_with(char::is_lowercase))
+}
+
 fn is_prose(clause: &str, expects_prose: bool) -> bool {
-    let bare: String = outside_brackets(clause).map(|(_, c)| c).filter(|&c| c != ')').collect();
+    let bare = bare_text(clause);
     if bare.is_ascii() && !bare.trim_ascii().contains(' ') {
         return false;
     }
     let words: Vec<_> = bare.split_whitespace().collect();
     let any_of = |words: &[&str], list: &Phrases| words.iter().any(|word| list.has(word));
     // The subject is what the clause is about: all that stands before a description.
-    let ends_subject = |word: &&str| word.ends_with(':') || PREPOSITIONS.has(word);
+    let ends_subject = |word: &&str| word.ends_with(':') || DESCRIPTION_STARTS.has(word);
     let subject = &words[..words.iter().position(ends_subject).unwrap_or(words.len())];
-    let after_first = subject.get(1..).unwrap_or_default();
-    // Words such as `Hook`, `7.2` or a code span go on with a name.
-    let is_all_name = !after_first.iter().any(|word| word.starts_with(char::is_lowercase));
+    let is_plain_name = is_all_name(subject);
     // Chinese and Japanese have about three characters to a word.
-    let wide = bare.chars().filter(|c| ('\u{3040}'..='\u{9fff}').contains(c)).count();
+    let wide_words = bare.chars().filter(|c| ('\u{3040}'..='\u{9fff}').contains(c)).count() / 3;
 
-    let is_surely_prose = any_of(subject, &VERBS)
-        || any_of(after_first, &ARTICLES)
-        || !is_all_name && subject.len() > MOST_WORDS
-        || wide > 3 * MOST_WORDS
-        || PARTICLES.iter().any(|particle| bare.contains(particle));
-    let may_be_prose = any_of(&words, &VERBS)
-        || !is_all_name && (words.len() >= MOST_WORDS || any_of(&words[1..], &ARTICLES))
-        || wide > 8;
-    is_surely_prose || may_be_prose && (expects_prose || !is_all_name && any_of(&words, &VERBS))
+    // An article after the first word follows a verb, be it one that we do not know.
+    let is_sentence = any_of(subject, &VERBS)
+        || any_of(subject.get(1..).unwrap_or_default(), &ARTICLES)
+        || any_of(&words, &VERBS) && (expects_prose || !is_plain_name)
+        || PARTICLES.iter().any(|particle| bare.contains(particle))
+        || wide_words > LONG_PHRASE;
+    let is_long = !is_plain_name && words.len() >= LONG_PHRASE || wide_words >= 3;
+    is_sentence || expects_prose && is_long
+}
+
+/// Whether `text`, which stands before a dash, leads up to names: `all already present`.
+fn is_lead_in(text: &str) -> bool {
+    let bare = bare_text(text);
+    let words: Vec<_> = bare.split_whitespace().collect();
+    words.len() >= 3
+        && !bare.contains(|c: char| c.is_ascii_digit())
+        && !words.iter().skip(1).any(|word| word.starts_with(char::is_uppercase))
+        && words.iter().any(|word| STATUS_WORDS.has(word))
+        && words[0] != "`"
 }
 
 pub fn is_version(word: &str) -> bool {
@@ -204,6 +231,12 @@ mod tests {
             ("zod for the forms", true, name("zod for the forms", false)),
             ("go test for the API", false, name("go test for the API", false)),
             ("Tiles come from the cache", true, Kind::Prose),
+            (
+                "Bootstrap classes already used here",
+                false,
+                name("Bootstrap classes already used here", false),
+            ),
+            ("all already present — JUnit 5", false, name("JUnit 5", false)),
             ("which is there", false, Kind::Prose),
             ("Parsing uses `Ripper`", false, Kind::Prose),
             ("既存のパーサーを再利用する", false, Kind::Prose),

@@ -155,6 +155,9 @@ mod tests {
             ("chi, no ORM, notify", "chi/notify"),
             ("Unchanged from 002 (chi, pgx)", "chi/pgx"),
             ("Reuses chi, pgx", "chi/pgx"),
+            ("a small shared mail sending helper, chi", "a small shared mail sending helper/chi"),
+            ("chi. Tiles load from the cache, then from disk", "chi"),
+            ("all already present — JUnit 5, Jackson", "JUnit 5/Jackson"),
             ("Backend: chi. Frontend: Lit", "chi/Lit"),
         ] {
             assert_eq!(names(text).join("/"), expected);
