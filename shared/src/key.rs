@@ -41,6 +41,9 @@ pub const RULE: &str = "RULE";
 
 // Of tasks and requirements.
 pub const CLAIMED_BY: &str = "CLAIMED_BY";
+pub const DETAILS: &str = "DETAILS";
+pub const CONTEXT: &str = "CONTEXT";
+pub const TAKEN_FROM: &str = "TAKEN_FROM";
 pub const DEPENDS_ON: &str = "DEPENDS_ON";
 pub const FINISHED: &str = "FINISHED";
 pub const ID: &str = "ID";
@@ -52,12 +55,22 @@ pub const TEXT: &str = "TEXT";
 pub const WAITING: &str = "WAITING";
 
 /// What a reply repeats from the record that was read. Warnings travel too, but they gather.
-pub(crate) const CONTEXT: [&str; 8] =
+pub(crate) const CARRIED: [&str; 8] =
     [REPO_ROOT, DESCRIPTION, SLUG, FEATURE_NUM, FEATURE_ID, FEATURE_DIR, WORKFLOW_ID, FAILED_CHECK];
 
 /// The keys that a record has only at times, so that picking one is never an error.
-pub(crate) const COME_AND_GO: [&str; 3] = [WARNINGS, FAILED_CHECK, WAITING];
+pub(crate) const COME_AND_GO: [&str; 4] = [TAKEN_FROM, WARNINGS, FAILED_CHECK, WAITING];
 
 /// The keys that a row leaves out where they would be empty or false.
-pub(crate) const LEFT_OUT_WHEN_EMPTY: [&str; 8] =
-    [CLAIMED_BY, DEPENDS_ON, FILES, FINISHED, OPTIONAL, PARENT, REQUIREMENTS, TASKS];
+pub(crate) const LEFT_OUT_WHEN_EMPTY: [&str; 10] = [
+    CONTEXT,
+    DETAILS,
+    CLAIMED_BY,
+    DEPENDS_ON,
+    FILES,
+    FINISHED,
+    OPTIONAL,
+    PARENT,
+    REQUIREMENTS,
+    TASKS,
+];

@@ -42,7 +42,7 @@ pub(crate) fn carry(read: &Record, reply: &mut Record) {
     let same_slug = same_feature
         || new.slug.is_some()
         || old.slug.zip(new.id).is_none_or(|(slug, id)| id.ends_with(slug));
-    for key in key::CONTEXT {
+    for key in key::CARRIED {
         let still_holds = match key {
             key::FEATURE_NUM | key::FEATURE_ID | key::FEATURE_DIR => same_feature,
             key::SLUG | key::DESCRIPTION => same_slug,

@@ -75,7 +75,7 @@ pub(super) fn find_in_each(
 }
 
 /// Whether `path` leads to a key that rows leave out where it would be empty.
-fn may_be_absent(path: &str) -> bool {
+pub(super) fn may_be_absent(path: &str) -> bool {
     path.rsplit('.').next().is_some_and(|last| key::LEFT_OUT_WHEN_EMPTY.contains(&last))
 }
 

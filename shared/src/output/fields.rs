@@ -11,6 +11,10 @@ pub(super) enum Field {
 }
 
 impl Field {
+    fn is_null(&self) -> bool {
+        matches!(self, Self::Value(Value::Null))
+    }
+
     /// The field, or what `path` leads to in it. A long list stays text.
     fn find(&self, path: Option<&str>) -> Option<Self> {
         let (rows, path) = match (self, path) {
@@ -107,7 +111,13 @@ impl Fields {
             }
             let (index, rest) = self.locate(path)?;
             let (key, field) = &self.0[index];
-            let inner = rest.map(|_| self.find(path)).transpose()?;
+            let inner = match rest.map(|_| self.find(path)).transpose() {
+                // There may be no such thing this time, or it may have nothing to say under this key.
+                Err(_) if field.is_null() || dotted::may_be_absent(path) => {
+                    Some(Field::Value(Value::Null))
+                }
+                found => found?,
+            };
             match new_name {
                 Some(name) => {
                     let value = inner.unwrap_or_else(|| field.prune(&[None]));
