@@ -1,6 +1,10 @@
+mod approvals;
+mod before_and_after;
+mod files;
+
 use serde_json::json;
 
-use crate::util::{Dir, column, pick, saved_forms, warns};
+use crate::util::{Dir, column, saved_forms, warns};
 
 fn fenced(code: &str) -> String {
     format!("```bash\n{code}\n```\n")
@@ -83,6 +87,8 @@ fn what_cannot_be_fixed_safely_is_left_and_reported() {
     for code in [
         "N=$(grep -c x f)\necho \"$N\"",
         "cd x\na || b",
+        "cd x 2>/dev/null\na",
+        "time -p cd x\na",
         "cd x\na\nb",
         "for f in *; do\n  echo $f\ndone",
         "cat <<EOF\n# text\nEOF",
@@ -141,6 +147,9 @@ fn what_is_not_commands_is_left_with_advice_that_fits() {
         ("# Second hook\n#!/bin/sh\nmake", "save the script"),
         ("# shellcheck disable=SC2086\nmake $X", "save the script"),
         ("cd x\na\nb", "its own cd"),
+        ("cd web\ngit status", "git -C"),
+        ("{\"id\":1}\n{\"id\":2}", "as text"),
+        ("export A=1\nexport B=2", "as text"),
     ] {
         let run = dir.write("p.md", fenced(code)).sh("md-bash-lint --fix --text p.md");
         assert!(run.exits(1).stdout.contains(advice), "{code}");
@@ -162,6 +171,8 @@ fn labels_cover_what_their_comments_covered() {
         ("# Tea\na # green\nb # black", "**Tea**|green:|$a|black:|$b"),
         ("a # if it rains\nb", "if it rains:|$a|$b"),
         ("a\n# => 42\nb", "$a|=> 42|$b"),
+        ("touch a\n# Now let it work\nrm a", "$touch a|Now let it work.|$rm a"),
+        ("# Make\na\n\n# Wait a while\n\nb", "Make:|$a|Wait a while.|$b"),
         ("# Boil (once)\na # slowly", "Boil (once); slowly:|$a"),
         ("# Kitchen\n# Boil water\na", "Kitchen|Boil water:|$a"),
         ("# Boil the\n# water\na", "Boil the\nwater:|$a"),
@@ -223,13 +234,18 @@ fn blocks_are_found_as_a_model_would_read_them() {
         ["7 multiline"]
     );
     assert_eq!(findings("Now: !`date # today`\n", ""), ["1 comment"]);
+    assert_eq!(findings("```\nNow: !`date # today`\n```\n", ""), ["2 comment"]);
+    assert_eq!(
+        findings("```!\ndate\necho $(id)\n```\n", "--strict"),
+        ["1 multiline", "3 approval"]
+    );
     assert_eq!(findings(&fenced("/plan x"), ""), ["2 not-shell"]);
 }
 
 #[test]
 fn look_alikes_are_no_findings() {
     for document in [
-        &fenced("echo \"a # b\" ${#x} url#frag $# 'c # d' \\#"),
+        &fenced("echo \"a # b\" url#frag 'c # d' \\#"),
         &fenced("\n/usr/bin/x\n"),
         "````markdown\n```bash\na\nb\n```\n````\n",
         "```python\na\nb\n```\n`println!` and `a # b`\n",
@@ -237,6 +253,7 @@ fn look_alikes_are_no_findings() {
     ] {
         assert_eq!(findings(document, "--strict"), [""; 0], "{document}");
     }
+    assert_eq!(findings(&fenced("echo ${#x} $#"), ""), [""; 0]);
     assert_eq!(findings(&fenced("a\nb"), "--disable multiline,comment"), [""; 0]);
 }
 
@@ -257,6 +274,8 @@ fn state_does_not_cross_blocks() {
         ("ls | while read -r DIR; do :; done", "ls $DIR", false),
         ("DIR=x", "DIR=y; ls $DIR", false),
         ("DIR=x", "echo '$DIR' \\$DIR $OTHER", false),
+        ("export R=a", "R=\"${R:-a}\"; ls \"$R\"", false),
+        ("export R=a", "R=\"$R/b\"; ls \"$R\"", true),
         ("DIR=x make", "ls $DIR", false),
         ("DIR=x", "for DIR in *; do ls $DIR; done", false),
         ("DIR=x", "source state.sh && ls $DIR", false),
@@ -289,6 +308,10 @@ fn strict_finds_what_asks_for_approval() {
         "A=1 make",
         "if a; then b; fi",
         "run '$ARGUMENTS'",
+        "ls \"$DIR\"",
+        "ls ${DIR:-.}",
+        "make > log",
+        "make 2>> log",
     ] {
         assert_eq!(findings(&fenced(code), "--strict"), ["2 approval"], "{code}");
         assert_eq!(findings(&fenced(code), ""), [""; 0]);
@@ -376,78 +399,6 @@ fn deep_nesting_does_not_overflow_the_stack() {
     }
 }
 
-/// What the blocks of `document` do, each in a shell of its own. `show` prints all that it sees.
-fn trace(dir: &Dir, document: &str) -> String {
-    let show = r#"show() { printf '[%s]' "$PWD" "$E" "$@"; echo; }"#;
-    let blocks = document.split("```bash\n").skip(1).map(|rest| rest.split("```").next().unwrap());
-    blocks.map(|code| dir.run(&["bash", "-c", &format!("{show}\n{code}")]).stdout).collect()
-}
-
-#[test]
-fn fixing_changes_nothing_that_runs() {
-    const LINES: [&str; 30] = [
-        "show a",
-        "show 'b # c' d#e",
-        "show \"$A\"",
-        "show ${B:-none} \"${#A}\"",
-        "show \\\n  one \\\n  two",
-        "show x\\\ny \"p \\\n q\"",
-        "show 'k\\\nl'",
-        "show a &&\n  show b",
-        "show a |\n  cat",
-        "false || show c",
-        "show d; show e",
-        "show $?",
-        "false",
-        "A=1",
-        "A=\"x y\"",
-        "B=$A",
-        "B=$(echo z)",
-        "A+=2",
-        "export E=3",
-        "export A",
-        "unset A",
-        "cd sub",
-        "(cd sub; show)",
-        "show $((A + 1))",
-        ": ${B:=5}",
-        "for A in 7; do show; done",
-        "[[ A -gt 0 ]] && show yes",
-        "cat <<X\n# $A\nX",
-        "test -d none || exit",
-        "",
-    ];
-    let (dir, mut rng, mut fixed) =
-        (Dir::project(&["sub/sub/sub/sub/sub/"]), fastrand::Rng::with_seed(6), 0);
-    for _ in 0..300 {
-        let (mut code, mut notes) = (vec![], vec![]);
-        for i in 0..rng.usize(1..5) {
-            let (line, note) = (pick(&mut rng, &LINES), format!("note {i}"));
-            code.push(match rng.u8(..5) {
-                0 => format!("# {note}\n{line}"),
-                1 if !line.ends_with('X') => format!("{line}  # {note}"),
-                _ => line.to_owned(),
-            });
-            notes.extend(code[i].contains(&note).then_some(note));
-        }
-        let before = fenced(&code.join("\n"));
-        let after = dir.write("p.md", &before).run(&["md-bash-lint", "--stdout", "p.md"]).stdout;
-        if after != before {
-            fixed += 1;
-            assert_eq!(trace(&dir, &after), trace(&dir, &before), "{before}\n{after}");
-            assert!(notes.iter().all(|note| after.contains(note)), "{before}\n{after}");
-            assert_eq!(
-                dir.write("p.md", &after)
-                    .run(&["md-bash-lint", "--stdout", "p.md"])
-                    .exits(0)
-                    .stdout,
-                after
-            );
-        }
-    }
-    assert!(fixed > 100, "only {fixed} blocks were fixed");
-}
-
 #[test]
 fn lines_are_not_joined_into_something_that_is_no_command() {
     let dir = Dir::project(&[]);
@@ -483,4 +434,39 @@ fn substitutions_are_followed_twenty_deep() {
 #[test]
 fn a_label_loses_any_kind_of_space_around_it() {
     fixes(&fenced("#\u{a0}Build\u{a0}\nmake"), &format!("Build:\n\n{}", fenced("make")));
+}
+
+#[test]
+fn leading_redirections_and_timed_groups_are_understood() {
+    fixes(
+        &fenced("2>/dev/null echo a\ntime (echo a)"),
+        &(fenced("2>/dev/null echo a") + "\n" + &fenced("time (echo a)")),
+    );
+}
+
+#[test]
+fn a_fence_that_runs_as_the_skill_loads_is_never_split() {
+    let (dir, document) = (Dir::project(&[]), "```!\nfalse\ntrue\n```\n");
+    dir.write("p.md", document).sh("md-bash-lint --fix p.md").exits(1);
+    assert_eq!(dir.read("p.md"), document);
+}
+
+#[test]
+fn numbered_arguments_are_spliced_into_skills_only() {
+    let (block, skill) = (fenced("awk '{print $1}' f"), "---\ndescription: Sum\n---\n");
+    assert_eq!(findings(&format!("{skill}{block}"), "--strict"), ["5 approval"]);
+    assert_eq!(findings(&block, "--strict"), [""; 0]);
+    let filled_in = fenced("cat ${CLAUDE_SKILL_DIR}/notes.md 2>/dev/null");
+    assert_eq!(findings(&format!("{skill}{filled_in}"), "--strict --allow settings.json"), [""; 0]);
+    assert_eq!(findings(&filled_in, "--strict"), ["2 approval"]);
+}
+
+#[test]
+fn fragments_and_script_files_lose_no_state() {
+    let (dir, steps) = (Dir::project(&[]), fenced("DIR=x") + &fenced("ls $DIR"));
+    for (file, status) in [("s/references/hooks.md", 0), ("README.md", 0), ("s/SKILL.md", 1)] {
+        dir.write(file, &steps).run(&["md-bash-lint", file]).exits(status);
+    }
+    assert_eq!(findings(&format!("# Hook patterns\n{steps}"), ""), [""; 0]);
+    assert_eq!(findings(&(fenced("#!/bin/sh\nDIR=x") + &fenced("ls $DIR")), ""), ["1 multiline"]);
 }

@@ -14,9 +14,10 @@ const STRICT: Flag =
 const ALLOW: Flag = Flag::value(
     "allow",
     "PATH",
-    "Also find commands that these settings do not allow (repeatable)",
+    "Also find what Claude Code would ask about, under these settings (repeatable)",
 );
 const DISABLE: Flag = Flag::value("disable", "RULES", "Switch these rules off");
+const LIST: Flag = Flag::switch("list", "Print the blocks as BLOCKS, and check nothing");
 const CONVENTION: Flag =
     Flag::switch("convention", "Give the rules as MARKDOWN for an agent's context file");
 
@@ -31,6 +32,7 @@ pub const TOOL: Tool = Tool {
         STRICT,
         ALLOW,
         DISABLE,
+        LIST,
         CONVENTION,
         Flag::DIRECTORY,
         Flag::ROOT,
@@ -38,32 +40,53 @@ pub const TOOL: Tool = Tool {
     ],
     examples: &[
         "md-bash-lint --fix .claude",
-        "md-bash-lint --text --strict --allow .claude/settings.json .claude",
+        "md-bash-lint --text --allow .claude/settings.json .claude",
+        "md-bash-lint --list .claude -r BLOCKS.CODE",
         "md-bash-lint --convention | md-marker-merge CLAUDE.md --block SHELL",
     ],
     man: include_str!("../md-bash-lint.1"),
 };
 
+#[derive(PartialEq)]
+pub enum Mode {
+    Lint,
+    Fix,
+    Stdout,
+    List,
+    Convention,
+}
+
 pub struct Options {
+    pub mode: Mode,
     /// None for `--convention`; `-` for standard input.
     pub paths: Vec<PathBuf>,
-    pub fix: bool,
-    pub stdout: bool,
     pub allow: Vec<PathBuf>,
     /// The rules that are on.
     pub rules: Vec<Rule>,
 }
 
 pub fn parse(mut args: Args) -> Result<Options> {
-    args.excludes(CONVENTION, &[FIX, STDOUT, STRICT, ALLOW, DISABLE])?;
+    args.excludes(CONVENTION, &[FIX, STDOUT, STRICT, ALLOW, DISABLE, LIST])?;
+    args.excludes(LIST, &[FIX, STDOUT, STRICT, ALLOW, DISABLE])?;
     args.prints_document(STDOUT)?;
+    let modes = [
+        (CONVENTION, Mode::Convention),
+        (LIST, Mode::List),
+        (STDOUT, Mode::Stdout),
+        (FIX, Mode::Fix),
+    ];
+    let mode =
+        modes.into_iter().find(|(flag, _)| args.has(*flag)).map_or(Mode::Lint, |(_, mode)| mode);
     let paths = match (args.has(CONVENTION), args.dash()) {
         (true, _) => vec![],
         (false, true) => vec!["-".into()],
         (false, false) => args.paths("PATH")?,
     };
     args.finish()?;
-    if args.has(FIX) && args.dash() && !args.has(STDOUT) {
+    if mode == Mode::Stdout && paths.len() > 1 {
+        return Err(Error::bad(format!("{STDOUT} takes one file")));
+    }
+    if mode == Mode::Fix && args.dash() {
         return Err(Error::bad("standard input cannot be fixed in place").hint("use --stdout"));
     }
     let (disabled, names) = (args.list(DISABLE)?, Rule::ALL.map(Rule::name));
@@ -80,8 +103,7 @@ pub fn parse(mut args: Args) -> Result<Options> {
     };
     Ok(Options {
         paths,
-        fix: args.has(FIX),
-        stdout: args.has(STDOUT),
+        mode,
         allow: args.values(ALLOW).map(PathBuf::from).collect(),
         rules: Rule::ALL.into_iter().filter(is_on).collect(),
     })

@@ -1,23 +1,32 @@
 //! `md-bash-lint`: keep prompts' shell blocks to single lines.
+//!
+//! `walk` finds the files, `block` the shell in each, and `shell` parses it. `lint` then applies
+//! the rules (`lost_state`, `approval`, `claude`) and plans rewrites (`fix`). `output` lists the
+//! results.
 
-mod allow;
 mod approval;
 mod args;
 mod block;
+mod claude;
 mod finding;
 mod fix;
+mod limit;
 mod lint;
 mod lost_state;
+mod output;
+mod page;
 mod shell;
 mod walk;
 
 use std::path::{Path, PathBuf};
 
 use shared::project::{self, Origin, Root};
-use shared::{Args, Context, Error, Reply, Result, Rows, input, key, record, text};
+use shared::{Args, Context, Error, Reply, Result, input, key, record, text};
 
-use allow::Permissions;
+use args::{Mode, Options};
+use claude::Permissions;
 use lint::{Linter, Report};
+use output::{BlockList, Linted};
 
 /// Runs the tool on the arguments of this process.
 pub fn main() -> std::process::ExitCode {
@@ -25,103 +34,119 @@ pub fn main() -> std::process::ExitCode {
 }
 
 fn run(args: Args, cx: &mut Context) -> Result<Reply> {
-    let options = args::parse(args)?;
-    let Some(first) = options.paths.first() else {
-        return Ok(Reply::new(
-            record! { key::MARKDOWN => include_str!("convention.md").trim_end() },
-        ));
+    let Options { mode, paths, allow, rules } = args::parse(args)?;
+    let linter = Linter { rules, permissions: Permissions::read(&allow)? };
+    match mode {
+        Mode::Convention => {
+            Ok(Reply::new(record! { key::MARKDOWN => include_str!("convention.md").trim_end() }))
+        }
+        Mode::List => list(&paths, cx),
+        Mode::Stdout => print_fixed(&linter, &paths[0], cx),
+        Mode::Lint => output::findings(&lint(&linter, &paths, cx)?.files, None, cx),
+        Mode::Fix => {
+            let Run { mut files, is_complete } = lint(&linter, &paths, cx)?;
+            // A run that fails changes nothing, and one bad file makes it fail.
+            let fixed_count = if is_complete { fix(&linter, &mut files, cx)? } else { 0 };
+            output::findings(&files, Some(fixed_count), cx)
+        }
+    }
+}
+
+/// A document, and where it came from.
+struct Source {
+    /// As it was typed or walked to; `-` for standard input.
+    path: PathBuf,
+    absolute: PathBuf,
+    bytes: Vec<u8>,
+}
+
+/// Gives each document to `read`, and its result to `keep`. A file that cannot be read is named,
+/// and the rest go on, unless it was the only one. Returns whether all were read.
+fn each_document<T>(
+    paths: &[PathBuf],
+    cx: &mut Context,
+    mut read: impl FnMut(&Source) -> Result<T>,
+    mut keep: impl FnMut(Source, T, &mut Context) -> Result<()>,
+) -> Result<bool> {
+    if input::is_dash(&paths[0]) {
+        let source = Source { path: "-".into(), absolute: "-".into(), bytes: cx.stdin_text()? };
+        let result = read(&source)?;
+        return keep(source, result, cx).map(|()| true);
+    }
+    let walk::Found { files, mut errors } = walk::walk(paths)?;
+    let is_only_file = paths.len() == 1 && files == paths;
+    for path in files {
+        let result = input::read_text(&path).and_then(|bytes| {
+            let source = Source { absolute: project::absolute(&path)?, path, bytes };
+            Ok((read(&source).map_err(|error| error.at(source.path.display()))?, source))
+        });
+        match result {
+            Ok((result, source)) => keep(source, result, cx)?,
+            Err(error) if is_only_file => return Err(error),
+            Err(error) => errors.push(error),
+        }
+    }
+    let is_complete = errors.is_empty();
+    errors.into_iter().for_each(|error| cx.skip(error));
+    Ok(is_complete)
+}
+
+struct Run {
+    files: Vec<Linted>,
+    /// Every file could be read.
+    is_complete: bool,
+}
+
+fn lint(linter: &Linter, paths: &[PathBuf], cx: &mut Context) -> Result<Run> {
+    let read = |source: &Source| linter.lint(&source.absolute, &source.bytes);
+    let (mut files, mut row_count) = (vec![], 0);
+    let keep = |Source { path, absolute, .. }, report: Report, _: &mut Context| {
+        row_count += report.findings.len() + report.warnings.len();
+        files.push(Linted { path, absolute, report });
+        limit::FINDINGS.check(row_count)
     };
-    let linter = Linter { rules: options.rules, permissions: Permissions::read(&options.allow)? };
-    if options.stdout {
-        if options.paths.len() > 1 {
-            return Err(Error::bad("--stdout takes one file"));
-        }
-        let bytes = cx.read_from(first)?;
-        let bytes = linter.fix(&bytes).unwrap_or(bytes);
-        let passed = linter.lint(&bytes).findings.is_empty();
-        return Ok(Reply::document(bytes)
-            .check(passed, || "findings are left that --fix cannot mend".into()));
-    }
-    if input::is_dash(first) {
-        let report = linter.lint(&cx.stdin_text()?);
-        return reply(&options.paths, &[report], None, cx);
-    }
-    let files = walk::files(&options.paths)?;
-    let reports = files.iter().map(|file| Ok(linter.lint(&input::read_text(file)?)));
-    let mut reports = reports.collect::<Result<Vec<_>>>()?;
-    let fixed = options.fix.then(|| fix_files(&linter, &files, &mut reports, cx)).transpose()?;
-    reply(&files, &reports, fixed, cx)
+    let is_complete = each_document(paths, cx, read, keep)?;
+    Ok(Run { files, is_complete })
 }
 
-/// Rewrites the files whose reports have something fixable, and renews those. Counts the files.
-fn fix_files(
-    linter: &Linter,
-    files: &[PathBuf],
-    reports: &mut [Report],
-    cx: &mut Context,
-) -> Result<usize> {
+/// Rewrites the files that have something fixable, and renews their reports. Counts the files.
+fn fix(linter: &Linter, files: &mut [Linted], cx: &mut Context) -> Result<usize> {
     let boundary = Root::find(cx)?.boundary();
-    let fixable = files
-        .iter()
-        .zip(reports)
-        .filter(|(_, report)| report.findings.iter().any(|finding| finding.fixable));
-    let (files, reports): (Vec<_>, Vec<_>) = fixable.unzip();
-    let targets = files.iter().map(|file| boundary.target(file, Origin::Typed));
-    let count = files.len();
-    for (file, report) in cx.changes.lock(targets.collect::<Result<_>>()?)?.iter().zip(reports) {
-        if let Some(fixed) = linter.fix(&input::read_text(file.path())?) {
-            *report = linter.lint(&fixed);
-            cx.changes.replace(file, fixed);
-        }
+    let is_fixable = |file: &&mut Linted| file.report.findings.iter().any(|f| f.fixable);
+    let fixable: Vec<_> = files.iter_mut().filter(is_fixable).collect();
+    let targets = fixable.iter().map(|file| boundary.target(&file.path, Origin::Typed));
+    let locked = cx.changes.lock(targets.collect::<Result<_>>()?)?;
+    let mut byte_count = 0;
+    for (file, locked) in fixable.into_iter().zip(&locked) {
+        let in_file = |error: Error| error.at(file.path.display());
+        let fixed = linter.fix(&input::read_text(locked.path())?).map_err(in_file)?;
+        byte_count += fixed.len();
+        limit::FIXED_BYTES.check(byte_count)?;
+        file.report = linter.lint(&file.absolute, &fixed).map_err(in_file)?;
+        cx.changes.replace(locked, fixed);
     }
-    Ok(count)
+    Ok(locked.len())
 }
 
-fn reply(
-    files: &[PathBuf],
-    reports: &[Report],
-    fixed: Option<usize>,
-    cx: &mut Context,
-) -> Result<Reply> {
-    let (mut lines, mut findings) = (String::new(), Rows::default());
-    for (file, report) in files.iter().zip(reports) {
-        cx.warn_of(&report.doubts, file);
-        if cx.wants_text() {
-            for finding in &report.findings {
-                lines += &text::one_line(&format!(
-                    "{}:{}: {}: {}",
-                    file.display(),
-                    finding.line,
-                    finding.rule.name(),
-                    finding.message
-                ));
-                lines.push('\n');
-            }
-        } else if !report.findings.is_empty() {
-            let path = printed(file)?;
-            for finding in &report.findings {
-                findings.push(&record! {
-                    key::FILE => path.as_str(),
-                    key::LINE => finding.line,
-                    key::RULE => finding.rule.name(),
-                    key::MESSAGE => finding.message.as_str(),
-                    "FIXABLE" => finding.fixable,
-                });
-            }
-        }
-    }
-    let blocks: usize = reports.iter().map(|report| report.blocks).sum();
-    let mut keys = record! { "FILE_COUNT" => files.len(), "BLOCK_COUNT" => blocks };
-    keys.extend(fixed.map(|count| ("FIXED_FILE_COUNT".into(), count.into())));
-    let count = reports.iter().map(|report| report.findings.len()).sum();
-    Ok(Reply::new(keys)
-        .with_rows(key::FINDINGS, findings)
-        .with_text(cx, || lines)
-        .check(count == 0, || text::count(count, "finding")))
+fn print_fixed(linter: &Linter, path: &Path, cx: &mut Context) -> Result<Reply> {
+    let fixed = linter.fix(&cx.read_from(path)?)?;
+    let left = linter.lint(&project::absolute(path)?, &fixed)?.findings.len();
+    Ok(Reply::document(fixed).check(left == 0, || {
+        format!(
+            "{} that --fix cannot mend; see them without --stdout",
+            text::count(left, "finding")
+        )
+    }))
 }
 
-/// A file as a finding names it. One odd name should not keep a whole tree from being reported.
-fn printed(file: &Path) -> Result<String> {
-    let path = if input::is_dash(file) { file.to_owned() } else { project::absolute(file)? };
-    Ok(path.to_string_lossy().into_owned())
+fn list(paths: &[PathBuf], cx: &mut Context) -> Result<Reply> {
+    let mut list = BlockList::new(cx);
+    let keep = |source: Source, (), cx: &mut Context| {
+        cx.warn_of_encoding(&source.bytes, &source.path);
+        let warning = list.add(&source.path, &source.absolute, &source.bytes)?;
+        cx.warn_of(warning.as_slice(), &source.path);
+        Ok(())
+    };
+    each_document(paths, cx, |_| Ok(()), keep)?;
+    Ok(list.into_reply(cx))
 }

@@ -1,14 +1,19 @@
 //! Linting and fixing one document: pure functions of its bytes.
 
-use bstr::ByteSlice;
+use std::io::{self, Write};
+use std::path::Path;
 
-use crate::allow::Permissions;
-use crate::approval;
-use crate::block::{Block, Document};
+use bstr::ByteSlice;
+use shared::{Result, input};
+
+use crate::block::{self, Block, BlockKind};
+use crate::claude::{self, Permissions};
 use crate::finding::{Finding, Rule, excerpt};
-use crate::fix::{Obstacle, Plan};
+use crate::fix::{self, Obstacle, Rewrite};
 use crate::lost_state::Memory;
+use crate::page::Page;
 use crate::shell::Script;
+use crate::{approval, limit};
 
 pub struct Linter {
     /// The rules that are on.
@@ -18,9 +23,16 @@ pub struct Linter {
 
 #[derive(Default)]
 pub struct Report {
-    pub blocks: usize,
+    pub block_count: usize,
     pub findings: Vec<Finding>,
-    pub doubts: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
+/// What is wrong with how a block is laid out, and the rewrite that mends all of it.
+#[derive(Default)]
+struct Layout {
+    findings: Vec<Finding>,
+    rewrite: Option<Rewrite>,
 }
 
 impl Linter {
@@ -28,107 +40,131 @@ impl Linter {
         self.rules.contains(&rule)
     }
 
-    pub fn lint(&self, bytes: &[u8]) -> Report {
-        let document = Document::parse(bytes);
-        let permissions = self
-            .is_on(Rule::NotAllowed)
-            .then(|| self.permissions.with_front_matter(document.front_matter));
-        let (mut report, mut memory) =
-            (Report { blocks: document.blocks.len(), ..Report::default() }, Memory::default());
-        for block in &document.blocks {
-            let script = Script::scan(&block.code);
-            let mut found = memory.check(&script, block.first_line);
-            if block.ignored {
-                continue;
+    /// `path` only tells what kind of page this is.
+    pub fn lint(&self, path: &Path, document: &[u8]) -> Result<Report> {
+        let page = Page::classify(path, document);
+        let granted = self.is_on(Rule::NotAllowed).then(|| Permissions::granted_by(document));
+        let granted = granted.transpose()?;
+        let (mut report, mut memory) = (Report::default(), Memory::default());
+        let unclosed_fence = each_script(document, |block, script| {
+            report.block_count += 1;
+            let mut found = vec![];
+            if page != Page::Reference && self.is_on(Rule::LostState) {
+                found = memory.check(script, block.first_line);
             }
-            found.extend(
-                self.is_on(Rule::Approval).then(|| approval::check(&script)).into_iter().flatten(),
-            );
-            found.extend(permissions.iter().flat_map(|permissions| permissions.check(&script)));
+            if block.is_ignored {
+                return Ok(());
+            }
+            if self.is_on(Rule::Approval) {
+                found.extend(approval::check(script, page));
+            }
+            if let Some(granted) = &granted {
+                found.extend(claude::check(script, page, [&self.permissions, granted]));
+            }
             found.iter_mut().for_each(|finding| finding.line += block.first_line);
-            let (layout, _) = self.layout(block, &script);
-            if let Some(why) = script.confusion.filter(|_| layout.is_empty()) {
-                report.doubts.push(format!("line {}: not understood: {why}", block.first_line));
+
+            let layout = self.layout(block, script).findings;
+            if let Some(why) = script.error.filter(|_| layout.is_empty()) {
+                report.warnings.push(format!("line {}: not understood: {why}", block.first_line));
             }
-            report
-                .findings
-                .extend(layout.into_iter().chain(found).filter(|finding| self.is_on(finding.rule)));
-        }
+            report.findings.extend(layout.into_iter().filter(|finding| self.is_on(finding.rule)));
+            report.findings.extend(found);
+            limit::FINDINGS.check(report.findings.len() + report.warnings.len())
+        })?;
         report.findings.sort_by_key(|finding| finding.line);
-        report.doubts.extend(document.unclosed.map(|line| {
-            format!("line {line}: a code fence is never closed, so no later one was read")
-        }));
-        report
+        report.warnings.extend(unclosed_fence);
+        Ok(report)
     }
 
-    /// The document with every fixable block rewritten; `None` if it has no such block.
-    pub fn fix(&self, bytes: &[u8]) -> Option<Vec<u8>> {
-        let (mut out, mut at) = (vec![], 0);
-        for block in Document::parse(bytes).blocks.iter().filter(|block| !block.ignored) {
-            if let (Some(fence), (_, Some(plan))) =
-                (&block.fence, self.layout(block, &Script::scan(&block.code)))
+    /// The document with every fixable block rewritten.
+    pub fn fix(&self, document: &[u8]) -> Result<Vec<u8>> {
+        let (mut fixed, mut copied) = (WithinLimit::default(), 0);
+        let too_large = |_| input::too_large().at("once fixed");
+        each_script(document, |block, script| {
+            if let BlockKind::ShellFence(fence) = &block.kind
+                && !block.is_ignored
+                && let Some(rewrite) = self.layout(block, script).rewrite
             {
-                let (old, new) = plan.render(fence, bytes);
-                out.extend_from_slice(&bytes[at..old.start]);
-                out.extend(new);
-                at = old.end;
+                let extent = fix::extent(fence);
+                fixed.write_all(&document[copied..extent.start]).map_err(too_large)?;
+                rewrite.write(fence, document, &mut fixed).map_err(too_large)?;
+                copied = extent.end;
             }
-        }
-        (at > 0).then(|| [&out, &bytes[at..]].concat())
+            Ok(())
+        })?;
+        fixed.write_all(&document[copied..]).map_err(too_large)?;
+        Ok(fixed.bytes)
     }
 
-    /// What is wrong with how a block is laid out, and the rewrite that mends it all.
-    fn layout(&self, block: &Block, script: &Script) -> (Vec<Finding>, Option<Plan>) {
-        let mut found = vec![];
-        let lines = block.code.lines().filter(|line| !line.trim_ascii().is_empty()).count();
-        if lines > 1 {
-            found.push(Finding::new(
-                block.first_line - 1,
-                Rule::Multiline,
-                format!("{lines} lines in one block"),
-            ));
-        } else if let Some((_, line)) = script.comments.first() {
-            found.push(Finding::new(
-                block.first_line + line,
-                Rule::Comment,
-                "a comment keeps the command from matching a rule",
-            ));
+    fn layout(&self, block: &Block, script: &Script) -> Layout {
+        let line_count = block.code.lines().filter(|line| !line.trim_ascii().is_empty()).count();
+        let comment = script.comments.first();
+        let slash_commands = script.statements.iter().filter(|s| s.is_slash_command);
+        let is_fenced = !matches!(block.kind, BlockKind::BangSpan);
+        if line_count <= 1 && comment.is_none() && slash_commands.clone().next().is_none() {
+            return Layout::default();
         }
-        for statement in script
-            .statements
-            .iter()
-            .filter(|statement| statement.is_slash_command && block.fence.is_some())
-        {
-            let command = script
-                .text(&script.span(statement))
-                .split(u8::is_ascii_whitespace)
-                .find(|word| word.starts_with(b"/"))
-                .unwrap_or_default();
-            found.push(Finding::new(
-                block.first_line + statement.lines.start,
-                Rule::NotShell,
-                format!("{} is a slash command", excerpt(command)),
-            ));
-        }
-        let plan = match &block.fence {
-            _ if found.is_empty() => return (found, None),
-            Some(fence) => Plan::new(script, fence),
-            None => Err("it is not in a fence".into()),
+        let rewrite = match &block.kind {
+            BlockKind::ShellFence(fence) => Rewrite::plan(script, fence),
+            // Only its last command decides whether the skill loads. Split, each of them would.
+            _ => Err(Obstacle::needs_script("it runs as the skill loads")),
         };
-        let fixable = plan.is_ok() && found.iter().all(|finding| self.is_on(finding.rule));
-        for finding in &mut found {
-            finding.fixable = fixable;
-            finding.message += &match (finding.rule, &plan) {
-                (Rule::Multiline, Ok(_)) => {
-                    "; write one line a block, with labels in prose above".into()
-                }
-                (Rule::Multiline, Err(Obstacle { why, advice })) => {
-                    format!(", and {why}; {advice}")
-                }
-                (Rule::Comment, _) => "; put it in prose above".into(),
-                _ => "; fence it as text".into(),
+
+        let mut findings = vec![];
+        if line_count > 1 {
+            let advice = match &rewrite {
+                Ok(_) => "; write one line a block, with labels in prose above".to_owned(),
+                Err(Obstacle { why, advice }) => format!(", and {why}; {advice}"),
             };
+            let message = format!("{line_count} lines in one block{advice}");
+            findings.push(Finding::new(block.first_line - 1, Rule::Multiline, message));
+        } else if let Some(comment) = comment {
+            let message = "a comment is copied along with the command; put it in prose above";
+            findings.push(Finding::new(block.first_line + comment.line, Rule::Comment, message));
         }
-        (found, plan.ok().filter(|_| fixable))
+        for statement in slash_commands.filter(|_| is_fenced) {
+            let mut words = script.text(&statement.span).split(u8::is_ascii_whitespace);
+            let name = excerpt(words.find(|word| word.starts_with(b"/")).unwrap_or_default());
+            let message = format!("{name} is a slash command; fence it as text");
+            let line = block.first_line + statement.lines.start;
+            findings.push(Finding::new(line, Rule::NotShell, message));
+        }
+
+        let rewrite = rewrite.ok().filter(|_| findings.iter().all(|f| self.is_on(f.rule)));
+        findings.iter_mut().for_each(|finding| finding.fixable = rewrite.is_some());
+        Layout { findings, rewrite }
+    }
+}
+
+/// Like `block::each`, but parses the blocks, and refuses a document that holds too much shell.
+fn each_script(
+    document: &[u8],
+    mut visit: impl FnMut(&Block, &Script) -> Result<()>,
+) -> Result<Option<String>> {
+    let mut item_count = 0;
+    block::each(document, |block| {
+        let script = Script::parse(&block.code);
+        item_count += script.item_count;
+        limit::SHELL_ITEMS.check(item_count)?;
+        visit(&block, &script)
+    })
+}
+
+/// A buffer that refuses to grow larger than a file may be.
+#[derive(Default)]
+struct WithinLimit {
+    bytes: Vec<u8>,
+}
+
+impl Write for WithinLimit {
+    fn write(&mut self, more: &[u8]) -> io::Result<usize> {
+        if (self.bytes.len() + more.len()) as u64 > input::MAX_BYTES {
+            return Err(io::ErrorKind::FileTooLarge.into());
+        }
+        self.bytes.write(more)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }

@@ -1,20 +1,13 @@
 //! Telling commands from what else people fence as shell: output, prose and the text of files.
 
-use std::collections::HashSet;
-
 use bstr::ByteSlice;
 
 use super::Obstacle;
-use super::group::only_sets;
-use crate::shell::{Script, Statement};
+use crate::shell::{Script, Statement, assigned};
 
 /// Refuses a block that is anything but commands that each fit on a line.
 pub fn check(script: &Script) -> Result<(), Obstacle> {
-    let is_directive =
-        |text: &[u8]| text.starts_with(b"!/") || text.starts_with(b" shellcheck disable=");
-    if script.code.trim_ascii_start().starts_with(b"#!")
-        || script.comments.iter().any(|(text, _)| is_directive(script.text(text)))
-    {
+    if script.is_file() {
         let advice = "save the script, and call it in one line";
         return Err(Obstacle { why: "it is a script file", advice });
     }
@@ -24,72 +17,69 @@ pub fn check(script: &Script) -> Result<(), Obstacle> {
             advice: "fence output, prose and settings as text, and give commands a block each or a script",
         });
     }
-    if let Some(why) = script.confusion.or(script.multiline) {
-        return Err(why.into());
+    if let Some(why) = script.error.or(script.spans_lines) {
+        return Err(Obstacle::needs_script(why));
     }
-    if is_headed_by_file_name(script) || is_settings(script) {
-        return Err(Obstacle {
-            why: "it reads as the text of a file",
-            advice: "fence that as text, or keep values for later blocks with 'wf-state set K=VALUE'",
-        });
-    }
-    Ok(())
+    if is_headed_by_file_name(script) { Err(Obstacle::SETTINGS) } else { Ok(()) }
 }
 
 /// Refuses a command that reads as something else once its lines are joined.
 pub fn check_joined(line: &[u8]) -> Result<(), Obstacle> {
-    let script = Script::scan(line);
+    let script = Script::parse(line);
     if script.statements.iter().all(|s| !s.is_slash_command && is_command(&script, s)) {
         return Ok(());
     }
     Err(Obstacle { why: "on one line it would not read as a command", advice: "join it by hand" })
 }
 
+/// Whether a statement starts as a command does.
 fn is_command(script: &Script, statement: &Statement) -> bool {
-    let mut words = script.tokens[statement.tokens.clone()].iter().map(|token| script.text(token));
+    let mut words = script.tokens_of(statement).iter().map(|token| script.text(token));
     let first = words.next().unwrap_or_default();
-    let is_text = match first {
-        b"Rscript" | b"." | b":" => false,
-        // A sentence. A name such as `MSBuild` or `ApiTool` has a second capital.
-        [b'A'..=b'Z', rest @ ..]
-            if !rest.is_empty()
-                && rest.iter().all(|b| b.is_ascii_lowercase() || b",.'".contains(b)) =>
-        {
-            true
-        }
+    let second = words.next().unwrap_or_default();
+    let starts_command = match first {
+        b"Rscript" | b"." | b":" | b"[" | b"[[" | b"(" | b"!" => true,
+        // `{ "id": 1 }` is data.
+        b"{" => !second.starts_with(b"\""),
+        [b'0'..=b'9' | b'&', b'>' | b'<', ..] | [b'(', b'(', ..] => true,
         // Only a path or a variable is worth quoting as a command's name.
-        [b'"', next, ..] => !b"$/.~<{".contains(next) || first.starts_with(b"\"..."),
-        [b'$'] | [.., b':'] | [b'-' | b'*' | b'+' | b'%' | b'=' | 0x80.., ..] => true,
-        [b'[', next, ..] => next.is_ascii_alphabetic(),
-        _ => {
-            first.iter().all(|b| b.is_ascii_digit() || *b == b'.')
-                || first.starts_with(b"```")
-                || first.starts_with(b"~~~")
-        }
+        [b'"' | b'\'', next, ..] => b"$/.~<{".contains(next) && !first[1..].starts_with(b"..."),
+        [b'$', _, ..] => true,
+        // A placeholder for a directory: `{root}/bin/tool`.
+        [b'{' | b'<', ..] => first.contains_str("}/") || first.contains_str(">/"),
+        _ => assigned(first).is_some() || is_program_name(first),
     };
     // `key = value` is a setting.
-    !is_text && words.next() != Some(b"=")
+    starts_command && second != b"="
 }
 
-/// Whether the first line is a comment such as `# .env` or `# bin/setup.sh`.
+fn is_program_name(word: &[u8]) -> bool {
+    let is_sentence_start = match word {
+        // A name such as `MSBuild` or `ApiTool` has a second capital.
+        [b'A'..=b'Z', rest @ ..] if !rest.is_empty() => {
+            rest.iter().all(|b| b.is_ascii_lowercase() || b",.'".contains(b))
+        }
+        _ => false,
+    };
+    let is_number = word.iter().all(|b| b.is_ascii_digit() || *b == b'.');
+    word.first().is_some_and(|b| b.is_ascii_alphanumeric() || b"_./~\\".contains(b))
+        && !word.last().is_some_and(|b| b":,/".contains(b))
+        && !word.starts_with(b"~~~")
+        && !is_sentence_start
+        && !is_number
+}
+
+/// Whether the first line is a comment such as `# .env` or `# bin/setup.sh (shared)`.
 fn is_headed_by_file_name(script: &Script) -> bool {
-    let Some((text, 0)) = script.comments.first() else { return false };
-    let text = script.text(text).trim_ascii();
+    let Some(comment) = script.comments.first().filter(|comment| comment.line == 0) else {
+        return false;
+    };
+    let text = script.text(&comment.text).trim_ascii();
     let name = text.split_once_str(" (").map_or(text, |(name, _)| name);
     let is_path = matches!(name, [b'.', b'a'..=b'z', ..])
         || name.rsplit_once_str("/").is_some_and(|(_, file)| file.contains(&b'.'));
     script.code.trim_ascii_start().starts_with(b"#")
         && is_path
-        && !name.iter().any(|b| b" :".contains(b) || !b.is_ascii())
-}
-
-/// Whether the block only gives several variables a fixed value each, as a `.env` file does.
-fn is_settings(script: &Script) -> bool {
-    let mut names = HashSet::new();
-    script.statements.len() > 1
-        && script.statements.iter().all(|s| only_sets(script, s) && !s.has_substitution)
-        && script.commands.iter().all(|command| {
-            script.name(command).is_empty()
-                && script.variables_set(command).all(|(name, _)| names.insert(name))
-        })
+        && name.is_ascii()
+        && name.find_byteset(b" :").is_none()
 }

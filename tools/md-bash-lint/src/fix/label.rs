@@ -1,4 +1,13 @@
 //! From comments to prose.
+//!
+//! A comment above or beside a command is its *label*, and ends in a colon. Any other comment
+//! becomes a paragraph of its own:
+//!
+//! ```text
+//! # Build               Build (slow):
+//! make  # slow          `make`
+//! # => done             => done
+//! ```
 
 use std::ops::Range;
 
@@ -7,14 +16,14 @@ use shared::markdown;
 use shared::word::is_one_of;
 
 use super::Obstacle;
-use crate::shell::{Script, Span};
+use crate::shell::{self, Script};
 
 /// A comment line this long may have been wrapped; a shorter one ends where its author meant.
 const WRAPPED: usize = 60;
 const RESULT_MARKS: [&str; 8] =
     ["→", "->", "=>", "Output:", "Expected", "Result:", "Returns", "Should "];
 
-type Paragraph = Vec<Vec<u8>>;
+pub type Paragraph = Vec<Vec<u8>>;
 
 struct Comment<'s> {
     text: &'s [u8],
@@ -26,22 +35,39 @@ struct Comment<'s> {
 /// The comments of a script, handed out in order.
 pub struct Labels<'s> {
     script: &'s Script<'s>,
-    comments: &'s [(Span, usize)],
-    /// The line after the last command that got its label.
-    after: Option<usize>,
+    comments: &'s [shell::Comment],
+    previous: Option<Previous>,
+}
+
+/// The last command that was given its prose.
+#[derive(Clone, Copy)]
+struct Previous {
+    /// The line below it.
+    end: usize,
+    has_label_above: bool,
+}
+
+/// What the comments directly above a command are to it.
+#[derive(Clone, Copy, PartialEq)]
+enum Relation {
+    Label,
+    /// They belong to the command before, or there are none.
+    Unrelated,
+    /// They stand between two commands, and may be a step of their own.
+    Between,
 }
 
 impl<'s> Labels<'s> {
     pub fn new(script: &'s Script) -> Self {
-        Self { script, comments: &script.comments, after: None }
+        Self { script, comments: &script.comments, previous: None }
     }
 
     /// The comments before line `end`.
     fn take(&mut self, end: usize) -> Vec<Comment<'s>> {
         let taken;
         (taken, self.comments) =
-            self.comments.split_at(self.comments.partition_point(|(_, line)| *line < end));
-        let comments = taken.iter().map(|(span, line)| {
+            self.comments.split_at(self.comments.partition_point(|comment| comment.line < end));
+        let comments = taken.iter().map(|shell::Comment { text: span, line }| {
             let raw = self.script.text(span).trim_end_with(char::is_whitespace);
             let text = raw.trim_start_with(char::is_whitespace);
             let indent = raw[..raw.len() - text.len()].chars().count().saturating_sub(1);
@@ -58,20 +84,19 @@ impl<'s> Labels<'s> {
         let statements = &self.script.statements[statements.clone()];
         let lines = statements[0].lines.start..statements[statements.len() - 1].lines.end;
         let (before, beside) = (self.take(lines.start), self.take(lines.end));
-        let is_alternative = |text: &[u8]| {
-            text.split(|b| !b.is_ascii_alphabetic()).next().is_some_and(|word| {
-                is_one_of(
-                    &word.to_ascii_lowercase(),
-                    "or alternatively alternative otherwise else option",
-                )
-            })
-        };
-        if statements.len() > 1 && beside.iter().any(|comment| is_alternative(comment.text)) {
+        if statements.len() > 1 && beside.iter().any(|comment| offers_alternative(comment.text)) {
             return Err(Obstacle::ALTERNATIVES);
         }
-        let is_label = self.ends_in_label(&before, lines.start);
-        self.after = Some(lines.end);
+        let relation = self.relation(&before, lines.start);
+        let is_label = relation == Relation::Label;
+        self.previous = Some(Previous { end: lines.end, has_label_above: is_label });
         let mut paragraphs = paragraphs(&before)?;
+        if relation == Relation::Between
+            && let Some(line) = paragraphs.last_mut().and_then(|lines| lines.last_mut())
+            && line.chars().next_back().is_some_and(char::is_alphanumeric)
+        {
+            line.push(b'.');
+        }
         let beside = beside
             .iter()
             .map(|comment| prose(comment.text))
@@ -80,7 +105,7 @@ impl<'s> Labels<'s> {
         // Where the next command has a remark of its own too, the comment above heads them both.
         let is_heading = next.is_some_and(|next| {
             next.lines.start == lines.end
-                && self.comments.first().is_some_and(|(_, line)| next.lines.contains(line))
+                && self.comments.first().is_some_and(|comment| next.lines.contains(&comment.line))
         });
         let label = paragraphs.last_mut().and_then(|label| label.last_mut());
         let label = label.filter(|label| {
@@ -102,24 +127,43 @@ impl<'s> Labels<'s> {
         Ok(paragraphs)
     }
 
-    /// Whether `comments` end in a label for the command on line `start`, and not in a note on
-    /// the command before: one right under that, and either set apart or telling its result.
-    fn ends_in_label(&self, comments: &[Comment], start: usize) -> bool {
+    /// What the last run of `comments` is to the command on line `start`.
+    fn relation(&self, comments: &[Comment], start: usize) -> Relation {
         let Some(run) = comments.chunk_by(|a, b| a.line + 1 == b.line).next_back() else {
-            return false;
+            return Relation::Unrelated;
         };
-        let Comment { text, line, .. } = run[run.len() - 1];
-        let is_result = RESULT_MARKS.iter().any(|mark| text.starts_with(mark.as_bytes()));
-        Some(run[0].line) != self.after || line + 1 == start && !is_result
+        let Some(previous) = self.previous else { return Relation::Label };
+        let last = &run[run.len() - 1];
+        let touches_previous = run[0].line == previous.end;
+        let touches_next = last.line + 1 == start;
+        let is_result = RESULT_MARKS.iter().any(|mark| last.text.starts_with(mark.as_bytes()));
+        match (touches_previous, touches_next) {
+            (false, true) => Relation::Label,
+            (true, false) => Relation::Unrelated,
+            (true, true) if is_result => Relation::Unrelated,
+            // An author who labelled the previous command is labelling this one.
+            (true, true) if previous.has_label_above => Relation::Label,
+            (true, true) | (false, false) => Relation::Between,
+        }
     }
 
     /// The prose after the last command.
     pub fn below(&mut self) -> Result<Vec<Paragraph>, Obstacle> {
         match self.take(usize::MAX) {
-            rest if rest.is_empty() && self.after.is_none() => Err("it is empty".into()),
+            rest if rest.is_empty() && self.previous.is_none() => {
+                Err(Obstacle::needs_script("it is empty"))
+            }
             rest => paragraphs(&rest),
         }
     }
+}
+
+fn offers_alternative(comment: &[u8]) -> bool {
+    let first_word = comment.split(|b| !b.is_ascii_alphabetic()).next().unwrap_or_default();
+    is_one_of(
+        &first_word.to_ascii_lowercase(),
+        "or alternatively alternative otherwise else option",
+    )
 }
 
 fn paragraphs(comments: &[Comment]) -> Result<Vec<Paragraph>, Obstacle> {
@@ -190,7 +234,9 @@ fn prose(text: &[u8]) -> Result<Vec<u8>, Obstacle> {
             && (word.iter().all(|&b| b == b'`') || word.starts_with(b"```") || line.ends_with(b"!"))
             || is_markup(word, at == 0) && touches_code
         {
-            return Err("a comment has backticks that would not survive as prose".into());
+            return Err(Obstacle::needs_script(
+                "a comment has backticks that would not survive as prose",
+            ));
         }
         if word[0] != b'`' && is_markup(word, at == 0) {
             // The sentence's punctuation is no part of a path.

@@ -1,12 +1,19 @@
 //! `--fix`: rewriting a block as labelled one-line blocks, where that changes nothing that runs.
+//!
+//! `content` makes sure that the block holds commands, `independence` finds where it may be split,
+//! `join` puts each part on a line, and `label` turns the comments into prose. Any of them may
+//! refuse with an `Obstacle`, and then the block stays as it is.
 
 mod content;
-mod group;
+mod independence;
+mod join;
 mod label;
 
+use std::io::{self, Write};
 use std::ops::Range;
 
-use shared::markdown::{self, Fence, Lines};
+use bstr::ByteSlice;
+use shared::markdown::{self, Fence, Line, Lines};
 
 use crate::shell::Script;
 
@@ -24,100 +31,133 @@ impl Obstacle {
         why: "its commands may be alternatives",
         advice: "give each its own labelled block, or choose between them in a script",
     };
-}
+    const GIT_AFTER_CD: Self = Self {
+        why: "Claude Code always asks about cd and git in one line",
+        advice: "write 'git -C DIR …' and allow that, or move it to a script",
+    };
+    const LOOKS_BACK: Self = Self::needs_script("a command may depend on the one before it");
+    const SETTINGS: Self = Self {
+        why: "it reads as the text of a file",
+        advice: "fence that as text, or keep values for later blocks with 'wf-state set K=VALUE'",
+    };
+    const SHARED_STATE: Self = Self {
+        why: "its commands share shell state, and && would change what runs",
+        advice: "give each command its own cd or values, or move them to a script and call that in one line",
+    };
+    const UNKNOWN_EFFECT: Self =
+        Self::needs_script("a command may change, end or depend on the shell that runs the others");
 
-impl From<&'static str> for Obstacle {
-    fn from(why: &'static str) -> Self {
+    pub const fn needs_script(why: &'static str) -> Self {
         Self { why, advice: "move it to a script, and call that in one line" }
     }
 }
 
-enum Piece {
-    Paragraph(Vec<Vec<u8>>),
-    Command { line: Vec<u8>, is_shell: bool },
+enum Part {
+    Prose(label::Paragraph),
+    Command(Vec<u8>),
+    SlashCommand(Vec<u8>),
 }
 
 /// A block as it will be.
-pub struct Plan {
-    pieces: Vec<Piece>,
+pub struct Rewrite {
+    parts: Vec<Part>,
 }
 
-impl Plan {
-    pub fn new(script: &Script, fence: &Fence) -> Result<Self, Obstacle> {
-        let is_bare = |close: markdown::Line| {
-            markdown::unquote(close.text).trim_ascii_end().iter().all(|&b| b == fence.run[0])
-        };
-        if fence.close.is_none() || fence.reopened {
-            let why = "its fence is not closed where it should be";
-            return Err(Obstacle { why, advice: "close it after its last command" });
-        } else if fence.prefix.contains(&b'<') || !fence.close.is_some_and(is_bare) {
-            let why = "its fence shares a line with a tag";
-            return Err(Obstacle { why, advice: "put the tag on a line of its own" });
-        } else if fence.open.text.len() > LONGEST_OPENING {
-            let why = "the line of its opening fence is too long to repeat";
-            return Err(Obstacle { why, advice: "shorten that" });
-        } else if script.code.contains(&b'\r') {
+impl Rewrite {
+    pub fn plan(script: &Script, fence: &Fence) -> Result<Self, Obstacle> {
+        check_fence(fence)?;
+        if script.code.contains(&b'\r') {
             return Err(Obstacle { why: "it holds a stray CR", advice: "remove that" });
         }
         content::check(script)?;
-        let (mut labels, mut pieces) = (label::Labels::new(script), vec![]);
-        for group in group::groups(script)? {
-            pieces.extend(labels.above(&group.statements)?.into_iter().map(Piece::Paragraph));
-            let first = &script.statements[group.statements.start];
-            if first.lines.len() > 1 {
-                content::check_joined(&group.line)?;
+        let (mut labels, mut parts) = (label::Labels::new(script), vec![]);
+        for run in independence::split(script)? {
+            let statements = &script.statements[run.clone()];
+            let line = join::line(script, statements)?;
+            parts.extend(labels.above(&run)?.into_iter().map(Part::Prose));
+            if statements[0].lines.len() > 1 {
+                content::check_joined(&line)?;
             }
-            pieces.push(Piece::Command { line: group.line, is_shell: !first.is_slash_command });
+            let is_slash_command = statements[0].is_slash_command;
+            parts.push(if is_slash_command {
+                Part::SlashCommand(line)
+            } else {
+                Part::Command(line)
+            });
         }
-        pieces.extend(labels.below()?.into_iter().map(Piece::Paragraph));
-        Ok(Self { pieces })
+        parts.extend(labels.below()?.into_iter().map(Part::Prose));
+        Ok(Self { parts })
     }
 
-    /// The bytes of `document` that `fence` takes up, and what replaces them.
-    pub fn render(&self, fence: &Fence, document: &[u8]) -> (Range<usize>, Vec<u8>) {
-        let close = fence.close.unwrap_or(fence.open);
-        // A list marker on the fence's line stays on the first line, and is spaces below that.
-        let margin = fence
-            .prefix
-            .iter()
-            .filter(|b| !(0x80..0xC0).contains(*b))
-            .map(|&b| if b"\t>".contains(&b) { b } else { b' ' });
-        let margin: Vec<u8> = margin.collect();
-        let mut lines: Vec<Vec<u8>> = vec![];
-        for piece in &self.pieces {
-            lines.extend((!lines.is_empty()).then(Vec::new));
-            match piece {
-                Piece::Paragraph(text) => lines.extend_from_slice(text),
-                Piece::Command { line, is_shell } => {
-                    let open = if *is_shell {
-                        fence.open.text[fence.prefix.len()..].to_vec()
-                    } else {
-                        [fence.run, b"text"].concat()
-                    };
-                    lines.extend([open, line.clone(), fence.run.to_vec()]);
-                }
-            }
-        }
+    /// Writes what replaces `extent(fence)` in `document`.
+    pub fn write(&self, fence: &Fence, document: &[u8], out: &mut impl Write) -> io::Result<()> {
+        let margin = margin(fence.prefix);
+        let mut is_first = true;
+        let mut write_line = |text: &[u8]| {
+            let (ending, start) = match std::mem::take(&mut is_first) {
+                true => (&[][..], fence.prefix),
+                false => (fence.open.ending, &margin[..]),
+            };
+            let start = if text.is_empty() { start.trim_ascii_end() } else { start };
+            [ending, start, text].iter().try_for_each(|bytes| out.write_all(bytes))
+        };
+
         // Prose must not run into the prose around it.
-        let is_prose = |piece: Option<&Piece>| matches!(piece, Some(Piece::Paragraph(_)));
-        let has_text =
-            |line: Option<&[u8]>| line.is_some_and(|line| !markdown::unquote(line).is_empty());
-        let before = shared::input::without_bom(&document[..fence.open.start])
-            .rsplit(|&b| b == b'\n')
-            .nth(1);
-        if is_prose(self.pieces.first()) && has_text(before) && margin == fence.prefix {
-            lines.insert(0, vec![]);
+        let is_prose = |part| matches!(part, Some(&Part::Prose(_)));
+        let has_text = |line: &[u8]| !markdown::unquote(line).is_empty();
+        let above = shared::input::without_bom(&document[..fence.open.start]).lines().next_back();
+        let below = Lines::new(&document[closing_line(fence).end()..]).next();
+
+        if is_prose(self.parts.first()) && above.is_some_and(has_text) && margin == fence.prefix {
+            write_line(b"")?;
         }
-        if is_prose(self.pieces.last())
-            && has_text(Lines::new(&document[close.end()..]).next().map(|line| line.text))
-        {
-            lines.push(vec![]);
+        let shell_opening = &fence.open.text[fence.prefix.len()..];
+        let text_opening = [fence.run, b"text"].concat();
+        for (index, part) in self.parts.iter().enumerate() {
+            if index > 0 {
+                write_line(b"")?;
+            }
+            let lines: Vec<&[u8]> = match part {
+                Part::Prose(lines) => lines.iter().map(Vec::as_slice).collect(),
+                Part::Command(line) => vec![shell_opening, line, fence.run],
+                Part::SlashCommand(line) => vec![&text_opening, line, fence.run],
+            };
+            lines.into_iter().try_for_each(&mut write_line)?;
         }
-        let lines = lines.iter().enumerate().map(|(i, line)| match i {
-            _ if line.is_empty() => margin.trim_ascii_end().to_vec(),
-            0 => [fence.prefix, line].concat(),
-            _ => [&margin[..], line].concat(),
-        });
-        (fence.open.start..close.start + close.text.len(), bstr::join(fence.open.ending, lines))
+        if is_prose(self.parts.last()) && below.is_some_and(|line| has_text(line.text)) {
+            write_line(b"")?;
+        }
+        Ok(())
     }
+}
+
+/// The bytes of its document that a fence takes up, less the last line's ending.
+pub fn extent(fence: &Fence) -> Range<usize> {
+    let close = closing_line(fence);
+    fence.open.start..close.start + close.text.len()
+}
+
+fn closing_line<'a>(fence: &Fence<'a>) -> Line<'a> {
+    fence.close.unwrap_or(fence.open)
+}
+
+/// What stands before the lines below the first: `> 1. ` becomes `>    `.
+fn margin(prefix: &[u8]) -> Vec<u8> {
+    prefix.chars().map(|c| if matches!(c, '\t' | '>') { c as u8 } else { b' ' }).collect()
+}
+
+fn check_fence(fence: &Fence) -> Result<(), Obstacle> {
+    let is_only_fence = |line: Line| {
+        markdown::unquote(line.text).trim_ascii_end().iter().all(|&b| b == fence.run[0])
+    };
+    let (why, advice) = if fence.close.is_none() || fence.reopened {
+        ("its fence is not closed where it should be", "close it after its last command")
+    } else if fence.prefix.contains(&b'<') || !fence.close.is_some_and(is_only_fence) {
+        ("its fence shares a line with a tag", "put the tag on a line of its own")
+    } else if fence.open.text.len() > LONGEST_OPENING {
+        ("the line of its opening fence is too long to repeat", "shorten that")
+    } else {
+        return Ok(());
+    };
+    Err(Obstacle { why, advice })
 }

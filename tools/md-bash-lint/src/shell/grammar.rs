@@ -1,241 +1,329 @@
 //! From words and operators to commands and statements.
+//!
+//! A word goes where the token before it says: after `>` it is a target, after `function` a name,
+//! and otherwise part of the current command. An operator ends that command. A newline ends the
+//! statement, unless a compound command is open or the line ends in an operator such as `&&`.
 
-use super::scan::Scanner;
-use super::{Command, Construct, Span, Statement};
+use super::lexeme::{Operator, Reserved};
+use super::scan::{Parser, PendingHeredoc};
+use super::{Command, Construct, ConstructKind, Redirection, RedirectionKind, Span, unquoted};
 
 /// The state of one list of commands: the script's own, or a substitution's.
 #[derive(Default)]
-pub(super) struct Level {
-    /// Where the word being read starts, and its line.
-    pub word: Option<(usize, usize)>,
+pub(super) struct List {
+    /// The word being read.
+    pub word: Option<WordStart>,
+    /// Between `[[` and `]]`.
     pub in_test: bool,
     command: Command,
-    next_word: Role,
-    /// How many compound commands, and of those how many subshells, are open.
-    compounds: usize,
-    subshells: usize,
+    expected: Expected,
+    open_compounds: usize,
+    /// How many of the open compound commands are in parentheses.
+    open_subshells: usize,
+    /// Before the `)` of a branch of a `case`.
     in_pattern: bool,
     /// The last token needs more, as `&&` does.
-    dangling: bool,
+    is_unfinished: bool,
+    /// A compound command has ended, and no other has started.
+    after_compound: bool,
 }
 
+#[derive(Clone, Copy)]
+pub(super) struct WordStart {
+    pub at: usize,
+    pub line: usize,
+}
+
+/// What the next word is.
 #[derive(Default, PartialEq)]
-enum Role {
+enum Expected {
     #[default]
-    Argument,
-    Target,
-    Delimiter,
+    CommandWord,
+    Target {
+        kind: RedirectionKind,
+        operator: Span,
+    },
     FunctionName,
 }
 
-impl Level {
+impl List {
+    /// Whether a `)` would belong to this list, and so would not end it.
     pub fn expects_parenthesis(&self) -> bool {
-        self.subshells > 0 || self.in_pattern
+        self.open_subshells > 0 || self.in_pattern
     }
 }
 
-impl Scanner<'_> {
+impl Parser<'_> {
     pub fn is_at_statement_start(&self) -> bool {
-        self.outer.is_empty() && self.statement.tokens.is_empty()
+        self.outer_lists.is_empty() && self.statement.tokens.is_empty()
     }
 
-    pub fn token(&mut self, span: Span, line: usize) {
-        self.level.dangling = false;
-        if !self.outer.is_empty() {
+    pub fn add_token(&mut self, span: Span, line: usize) {
+        self.script.item_count += 1;
+        self.list.is_unfinished = false;
+        if !self.outer_lists.is_empty() {
             return;
         }
-        if self.statement.tokens.is_empty() {
-            self.statement.tokens.start = self.script.tokens.len();
-            self.statement.lines.start = line;
+        let statement = &mut self.statement;
+        if statement.tokens.is_empty() {
+            statement.tokens.start = self.script.tokens.len();
+            statement.span.start = span.start;
+            statement.lines.start = line;
         }
+        statement.span.end = span.end;
         self.script.tokens.push(span);
-        self.statement.tokens.end = self.script.tokens.len();
+        statement.tokens.end = self.script.tokens.len();
+    }
+
+    pub fn add_construct(&mut self, kind: ConstructKind) {
+        self.script.item_count += 1;
+        self.script.constructs.push(Construct { kind, at: self.at, line: self.line });
     }
 
     pub fn end_word(&mut self) {
-        let Some((start, line)) = self.level.word.take() else { return };
-        let mut span = start..self.at;
+        let Some(WordStart { at, line }) = self.list.word.take() else { return };
+        let mut word = at..self.at;
         // Continuations that end a word are no part of it.
-        for &at in self.script.continuations.iter().rev() {
-            if at + 2 != span.end {
+        for &continuation in self.script.continuations.iter().rev() {
+            if continuation + 2 != word.end {
                 break;
             }
-            span.end = at;
+            word.end = continuation;
         }
-        self.token(span.clone(), line);
-        let word = self.script.text(&span);
-        match std::mem::take(&mut self.level.next_word) {
-            Role::Target => {}
-            Role::Delimiter => self.expect_heredoc(word),
-            Role::FunctionName => self.function(span),
-            Role::Argument if self.level.in_pattern && word != b"esac" => {}
-            Role::Argument if self.level.command.words.is_empty() && self.keyword(word, line) => {}
-            Role::Argument => {
-                let command = &mut self.level.command;
-                if command.words.is_empty() {
-                    command.line = line;
-                }
-                command.words.push(span);
-                let first = self.script.text(&command.words[0]);
-                self.level.in_test = first == b"[[" && word != b"]]";
-                if first == b"case" && word == b"in" {
-                    self.end_command();
-                    self.level.in_pattern = true;
-                }
-            }
+        self.add_token(word.clone(), line);
+        let text = self.script.text(&word);
+        match std::mem::take(&mut self.list.expected) {
+            Expected::Target { kind, operator } => self.add_redirection(kind, operator, word, line),
+            Expected::FunctionName => self.add_function(word),
+            Expected::CommandWord if self.list.in_pattern && text != b"esac" => {}
+            Expected::CommandWord => match Reserved::classify(text) {
+                Some(reserved) if self.is_at_command_start() => self.reserved(reserved, word, line),
+                _ => self.add_command_word(word, line),
+            },
         }
     }
 
-    /// Acts on a command's first word if it is reserved. True if that is all there is to it.
-    fn keyword(&mut self, word: &[u8], line: usize) -> bool {
-        match word {
-            b"if" | b"while" | b"until" | b"for" | b"select" | b"case" => {
-                self.script.constructs.push((Construct::ControlFlow, line));
-                self.open();
-                return !matches!(word, b"for" | b"select" | b"case");
-            }
-            b"{" => self.open(),
-            b"fi" | b"done" | b"esac" | b"}" => self.close(),
-            b"function" => self.level.next_word = Role::FunctionName,
-            b"then" | b"elif" | b"else" | b"do" if self.level.compounds == 0 => {
-                self.confused("a keyword is out of place")
-            }
-            b"then" | b"elif" | b"else" | b"do" | b"!" => {}
-            _ => return false,
+    /// Whether a compound command may start here: before any word, or after `time` or `time -p`.
+    fn is_at_command_start(&self) -> bool {
+        let text = |word| self.script.text(word);
+        match &self.list.command.words[..] {
+            [] => true,
+            [time] => text(time) == b"time",
+            [time, option] => text(time) == b"time" && text(option) == b"-p",
+            _ => false,
         }
-        true
     }
 
-    fn open(&mut self) {
-        self.level.compounds += 1;
+    fn add_command_word(&mut self, word: Span, line: usize) {
+        let text = self.script.text(&word);
+        let command = &mut self.list.command;
+        if command.words.is_empty() {
+            command.line = line;
+        }
+        command.words.push(word);
+        let first = self.script.text(&command.words[0]);
+        self.list.in_test = first == b"[[" && text != b"]]";
+        if first == b"case" && text == b"in" {
+            self.end_command();
+            self.list.in_pattern = true;
+        }
+    }
+
+    fn reserved(&mut self, reserved: Reserved, word: Span, line: usize) {
+        // A `time` before it is no command of its own.
+        self.list.command.words.clear();
+        match reserved {
+            Reserved::If => self.open_compound(ConstructKind::If),
+            Reserved::While => self.open_compound(ConstructKind::Loop),
+            Reserved::OpenBrace => self.open_compound(ConstructKind::Group),
+            Reserved::For => {
+                self.open_compound(ConstructKind::Loop);
+                self.add_command_word(word, line);
+            }
+            Reserved::Case => {
+                self.open_compound(ConstructKind::Case);
+                self.add_command_word(word, line);
+            }
+            Reserved::Middle if self.list.open_compounds == 0 => {
+                self.error("a keyword is out of place");
+            }
+            Reserved::Middle | Reserved::Not => {}
+            Reserved::End => self.close_compound(),
+            Reserved::Function => self.list.expected = Expected::FunctionName,
+        }
+    }
+
+    fn open_compound(&mut self, kind: ConstructKind) {
+        self.add_construct(kind);
+        self.list.open_compounds += 1;
         self.statement.is_compound = true;
     }
 
-    fn close(&mut self) {
-        self.level.in_pattern = false;
-        match self.level.compounds.checked_sub(1) {
-            Some(left) => self.level.compounds = left,
-            None => self.confused("something is closed that was never opened"),
+    fn close_compound(&mut self) {
+        self.list.in_pattern = false;
+        self.list.after_compound = true;
+        match self.list.open_compounds.checked_sub(1) {
+            Some(open) => self.list.open_compounds = open,
+            None => self.error("something is closed that was never opened"),
         }
     }
 
-    fn function(&mut self, name: Span) {
+    fn add_function(&mut self, name: Span) {
         self.script.functions.push(name);
-        self.script.constructs.push((Construct::ControlFlow, self.line));
+        self.add_construct(ConstructKind::Function);
         self.statement.is_compound = true;
+    }
+
+    fn add_redirection(
+        &mut self,
+        kind: RedirectionKind,
+        operator: Span,
+        target: Span,
+        line: usize,
+    ) {
+        let text = self.script.text(&target);
+        if kind == RedirectionKind::Heredoc {
+            let delimiter = unquoted(text);
+            self.heredocs.push_back(PendingHeredoc { expands: delimiter == text, delimiter });
+            self.spans_lines("it has a heredoc");
+        }
+        // `>&log` writes a file, where `>&2` copies a descriptor.
+        let names_file = text != b"-" && !text.iter().all(u8::is_ascii_digit);
+        let kind = match kind {
+            RedirectionKind::Duplicate if names_file => RedirectionKind::Write,
+            kind => kind,
+        };
+        let is_of_compound = self.list.after_compound;
+        self.script.redirections.push(Redirection { kind, operator, target, line, is_of_compound });
     }
 
     /// Reads the operator of `length` bytes that starts here.
-    pub fn operator(&mut self, length: usize) {
-        let (mut span, code) = (self.at..self.at + length, self.script.code);
-        let operator = self.script.text(&span);
-        let redirects = operator.contains(&b'<') || operator.contains(&b'>');
-        match self.level.word {
-            Some((start, _))
-                if redirects && code[start..self.at].iter().all(u8::is_ascii_digit) =>
-            {
-                (span.start, self.level.word) = (start, None);
-            }
-            _ => self.end_word(),
+    pub fn operator(&mut self, operator: Operator, length: usize) {
+        let mut span = self.at..self.at + length;
+        let is_number = |word: &mut WordStart| {
+            self.script.code[word.at..self.at].iter().all(u8::is_ascii_digit)
+        };
+        // The 2 of `2>log` is part of the operator.
+        if matches!(operator, Operator::Redirect(_))
+            && let Some(number) = self.list.word.take_if(is_number)
+        {
+            span.start = number.at;
         }
-        let needs_command =
-            matches!(operator, b"&&" | b"||" | b"|" | b"|&" | b";" | b"&") || redirects;
-        if needs_command && self.is_at_statement_start() || self.level.next_word != Role::Argument {
-            self.confused("an operator is out of place");
+        self.end_word();
+        let may_start = matches!(operator, Operator::Open | Operator::Redirect(_));
+        if self.is_at_statement_start() && !may_start || self.list.expected != Expected::CommandWord
+        {
+            self.error("an operator is out of place");
         }
-        self.token(span.clone(), self.line);
-        self.at = span.end;
+        self.add_token(span.clone(), self.line);
         match operator {
-            b"<<" | b"<<-" => self.level.next_word = Role::Delimiter,
-            _ if redirects => self.level.next_word = Role::Target,
-            b"(" | b"|" if self.level.in_pattern => {}
-            b")" if self.level.in_pattern => self.level.in_pattern = false,
-            b"(" => self.open_parenthesis(),
+            Operator::Redirect(kind) => {
+                self.list.expected = Expected::Target { kind, operator: span.clone() };
+            }
+            Operator::Open | Operator::Pipe if self.list.in_pattern => {}
+            Operator::Close if self.list.in_pattern => self.list.in_pattern = false,
+            Operator::Open => return self.open_parenthesis(),
             _ => self.separator(operator),
         }
+        self.at = span.end;
     }
 
+    /// Reads the `()` of a function's definition, or the `(` of a subshell.
     fn open_parenthesis(&mut self) {
-        let after = self.script.code[self.at..].trim_ascii_start();
-        if after.starts_with(b")") && self.level.command.words.len() <= 1 {
-            self.level.command.words.pop().into_iter().for_each(|name| self.function(name));
-            let end = self.script.code.len() - after.len() + 1;
-            self.token(end - 1..end, self.line);
-            self.line += self.script.code[self.at..end].iter().filter(|&&b| b == b'\n').count();
-            (self.at, self.level.dangling) = (end, true);
+        let code = self.script.code;
+        let after = code[self.at + 1..].trim_ascii_start();
+        if after.starts_with(b")") && self.list.command.words.len() <= 1 {
+            if let Some(name) = self.list.command.words.pop() {
+                self.add_function(name);
+            }
+            let end = code.len() - after.len() + 1;
+            self.add_token(end - 1..end, self.line);
+            self.skip_to(end);
+            self.list.is_unfinished = true;
             return;
         }
-        if !self.level.command.words.is_empty() {
-            self.confused("a parenthesis stands in the middle of a command");
+        if self.is_at_command_start() {
+            self.list.command.words.clear();
+        } else {
+            self.error("a parenthesis stands in the middle of a command");
         }
         self.end_command();
-        self.level.subshells += 1;
-        self.open();
+        self.list.open_subshells += 1;
+        self.open_compound(ConstructKind::Subshell);
+        self.at += 1;
     }
 
-    fn separator(&mut self, operator: &[u8]) {
+    fn separator(&mut self, operator: Operator) {
         self.end_command();
         match operator {
-            b")" => {
-                self.level.subshells = self.level.subshells.saturating_sub(1);
-                self.close();
+            Operator::Close => {
+                self.list.open_subshells = self.list.open_subshells.saturating_sub(1);
+                self.close_compound();
             }
-            b";;" | b";&" | b";;&" if self.level.compounds > 0 => self.level.in_pattern = true,
-            _ => self.level.dangling = !matches!(operator, b";" | b"&"),
+            Operator::EndOfBranch if self.list.open_compounds > 0 => self.list.in_pattern = true,
+            Operator::Background => self.add_construct(ConstructKind::Background),
+            Operator::Semicolon => {}
+            _ => self.list.is_unfinished = true,
         }
-        if self.outer.is_empty() {
-            self.statement.has_list |= matches!(operator, b"||" | b";" | b"&");
-            self.statement.has_pipe |= matches!(operator, b"|" | b"|&");
-            self.statement.has_background |= operator == b"&";
+        if self.outer_lists.is_empty() {
+            let statement = &mut self.statement;
+            statement.has_pipe |= operator == Operator::Pipe;
+            statement.has_list |=
+                matches!(operator, Operator::Or | Operator::Semicolon | Operator::Background);
+            if matches!(operator, Operator::And | Operator::Or | Operator::Semicolon) {
+                statement.first_separator.get_or_insert(self.at);
+            }
         }
     }
 
-    pub fn end_command(&mut self) {
-        let command = std::mem::take(&mut self.level.command);
+    fn end_command(&mut self) {
+        self.list.after_compound = false;
+        let command = std::mem::take(&mut self.list.command);
         if !command.words.is_empty() {
-            let in_subshell = !self.outer.is_empty() || self.level.subshells > 0;
+            let in_subshell = !self.outer_lists.is_empty() || self.list.open_subshells > 0;
             self.script.commands.push(Command { in_subshell, ..command });
         }
     }
 
     pub fn end_line(&mut self) {
         self.end_word();
-        if std::mem::take(&mut self.level.in_test)
-            || std::mem::take(&mut self.level.next_word) != Role::Argument
-        {
-            self.confused("a line ends too soon");
+        let in_test = std::mem::take(&mut self.list.in_test);
+        if in_test || std::mem::take(&mut self.list.expected) != Expected::CommandWord {
+            self.error("a line ends too soon");
         }
         self.end_command();
-        if !self.outer.is_empty() {
-            self.script.multiline.get_or_insert("a substitution spans lines");
-        } else if self.level.compounds > 0
-            || self.level.dangling && !self.script.functions.is_empty()
-        {
-            self.script.multiline.get_or_insert("a loop, condition or function spans lines");
-        } else if !self.level.dangling {
+        let awaits_body = self.list.is_unfinished && !self.script.functions.is_empty();
+        if !self.outer_lists.is_empty() {
+            self.spans_lines("a substitution spans lines");
+        } else if self.list.open_compounds > 0 || awaits_body {
+            self.spans_lines("a loop, condition or function spans lines");
+        } else if !self.list.is_unfinished {
             self.end_statement();
         }
     }
 
     fn end_statement(&mut self) {
-        let end = self.script.commands.len();
-        let mut statement = std::mem::replace(
-            &mut self.statement,
-            Statement { commands: end..end, ..Statement::default() },
-        );
+        let mut statement = std::mem::take(&mut self.statement);
+        statement.commands.end = self.script.commands.len();
+        statement.lines.end = self.line + 1;
+        self.statement.commands.start = statement.commands.end;
         if !statement.tokens.is_empty() {
-            (statement.commands.end, statement.lines.end) = (end, self.line + 1);
             self.script.statements.push(statement);
         }
     }
 
-    pub fn finish(&mut self) {
+    /// Ends the list of a substitution, or of the script.
+    pub fn end_list(&mut self) {
         self.end_word();
         self.end_command();
-        if self.level.compounds > 0 || self.level.dangling || self.level.next_word != Role::Argument
-        {
-            self.confused("a command is never finished");
+        let List { open_compounds, is_unfinished, expected, .. } = &self.list;
+        if *open_compounds > 0 || *is_unfinished || *expected != Expected::CommandWord {
+            self.error("a command is never finished");
         }
+    }
+
+    pub fn finish(&mut self) {
+        self.end_list();
         self.end_statement();
     }
 }

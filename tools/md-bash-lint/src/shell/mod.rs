@@ -1,18 +1,61 @@
-//! A small shell scanner: enough to tell commands, comments and constructs apart, and to know
-//! when it cannot. It keeps its own stack, so nesting costs heap and no recursion.
+//! A small shell parser: enough to tell commands, comments and constructs apart, and to know when
+//! it cannot.
+//!
+//! # Grammar
+//!
+//! ```text
+//! script      = { statement | comment | blank line }
+//! statement   = list NEWLINE { here-document body } | slash command
+//! list        = pipeline { ("&&" | "||" | ";" | "&") pipeline }
+//! pipeline    = ["!"] command { ("|" | "|&") command }
+//! command     = { word | redirection } | ["time"] compound | name "()" compound
+//! compound    = "(" list ")" | "{" list "}" | if…fi | while…done | for…done | case…esac
+//! redirection = [digits] ("<" | ">" | ">>" | "<<" | "<<<" | ">&" | …) word
+//! word        = { text | "\" byte | '…' | $'…' | "…" | expansion | <placeholder> }
+//! expansion   = $name | ${…} | $((…)) | $(list) | `list` | <(list) | >(list)
+//! ```
+//!
+//! A slash command, such as `/plan`, and a placeholder, such as `<branch>`, are no shell, but
+//! prompts are full of them.
+//!
+//! # Example
+//!
+//! The result is not a tree, but flat lists of spans, each in the order of the text:
+//!
+//! ```text
+//! cd web && echo "at $(git rev-parse $REF)" > log   # note
+//!
+//! statements    the whole line, less its comment
+//! tokens        cd, web, &&, echo, "at $(…)", >, log
+//! commands      cd web; git rev-parse $REF (in a subshell); echo "at $(…)"
+//! expansions    $(git rev-parse $REF), quoted; $REF
+//! redirections  > log
+//! comments      note
+//! ```
+//!
+//! Commands are listed as they end, so an inner one comes before the one around it.
+//!
+//! `lexeme` says what the next bytes are, `scan` follows quotes and expansions, and `grammar`
+//! builds commands and statements. They keep their own stack, so nesting needs no recursion.
+//! `word` and `effect` answer questions about the result.
 
 mod effect;
 mod grammar;
+mod lexeme;
 mod scan;
+#[cfg(test)]
+mod tests;
+mod word;
 
 use std::ops::Range;
 
 pub use effect::{Effect, is_ambient};
-use shared::word;
+pub use word::{Piece, assigned, unquoted};
 
+/// A range of bytes in `Script::code`.
 pub type Span = Range<usize>;
 
-/// What a block of shell is made of. Spans index `code`, and lines count from 0.
+/// What a block of shell is made of. Lines count from 0.
 #[derive(Default)]
 pub struct Script<'a> {
     pub code: &'a [u8],
@@ -20,51 +63,133 @@ pub struct Script<'a> {
     /// The words and operators of the statements, not those inside their substitutions.
     pub tokens: Vec<Span>,
     pub commands: Vec<Command>,
-    /// From after the `#` to the end of the line, with the line.
-    pub comments: Vec<(Span, usize)>,
-    /// Where backslash-newline stands for nothing.
+    pub redirections: Vec<Redirection>,
+    pub expansions: Vec<Expansion>,
+    pub constructs: Vec<Construct>,
+    pub comments: Vec<Comment>,
+    /// The offsets of each backslash-newline that the shell removes.
     pub continuations: Vec<usize>,
-    /// The parameters that are expanded, `?` and `$` among them, with their lines.
-    pub uses: Vec<(Span, usize)>,
-    /// The names in arithmetic and in `${X:=x}`, which may be set there.
-    pub maybe_set: Vec<Span>,
+    /// The names of the functions that are defined.
     pub functions: Vec<Span>,
-    pub constructs: Vec<(Construct, usize)>,
-    /// What keeps a statement from being put on one line.
-    pub multiline: Option<&'static str>,
-    /// What the scanner did not understand.
-    pub confusion: Option<&'static str>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Construct {
-    Substitution,
-    Heredoc,
-    ControlFlow,
+    /// Why some statement cannot be put on one line.
+    pub spans_lines: Option<&'static str>,
+    /// The first thing that was not understood. The lists then hold a best guess.
+    pub error: Option<&'static str>,
+    /// How many things were read. Parsing stops once this passes `limit::SHELL_ITEMS`.
+    pub item_count: usize,
 }
 
 /// What the shell reads before it runs anything: a line, with whatever continues it.
 #[derive(Default)]
 pub struct Statement {
-    pub tokens: Range<usize>,
-    pub commands: Range<usize>,
+    pub span: Span,
     pub lines: Range<usize>,
+    /// Indexes into `Script::tokens`.
+    pub tokens: Range<usize>,
+    /// Indexes into `Script::commands`.
+    pub commands: Range<usize>,
+    /// The offset of the first `&&`, `||` or `;`. Up to there, `$?` is the previous statement's.
+    pub first_separator: Option<usize>,
     pub is_slash_command: bool,
     /// Has `||`, `;` or `&`, so that an `&&` before it would change what runs.
     pub has_list: bool,
     pub has_pipe: bool,
-    pub has_background: bool,
-    pub has_substitution: bool,
     pub is_compound: bool,
 }
 
-/// A simple command, or the head of a `for` or `case`. Redirections are left out.
+/// A simple command, or the head of a `for` or `case`.
 #[derive(Default)]
 pub struct Command {
+    /// Never empty. Redirections are left out.
     pub words: Vec<Span>,
     pub line: usize,
-    /// Runs in a subshell, so that what it changes dies with it.
+    /// Runs in parentheses or in a substitution, so that what it changes dies with it.
     pub in_subshell: bool,
+}
+
+pub struct Redirection {
+    pub kind: RedirectionKind,
+    /// With its number, as in `2>`.
+    pub operator: Span,
+    /// The word after the operator.
+    pub target: Span,
+    pub line: usize,
+    /// Follows the end of a compound command, as in `done < list`.
+    pub is_of_compound: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum RedirectionKind {
+    Read,
+    Write,
+    /// `2>&1`, `<&0`, `>&-`
+    Duplicate,
+    Heredoc,
+    HereString,
+}
+
+pub struct Expansion {
+    pub kind: ExpansionKind,
+    pub span: Span,
+    /// The parameter's name, `?` and `$` included. Empty for the other kinds.
+    pub name: Span,
+    pub line: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ExpansionKind {
+    /// `$NAME`
+    Parameter,
+    /// `${NAME}`, with or without an operator such as `:-`.
+    BracedParameter,
+    /// The bare `N` of `$((N + 1))`.
+    ArithmeticName,
+    /// `$((…))`, or the command `((…))`.
+    Arithmetic,
+    /// `$(…)` or backticks.
+    Command,
+    /// `<(…)` or `>(…)`
+    Process,
+}
+
+pub struct Construct {
+    pub kind: ConstructKind,
+    pub at: usize,
+    pub line: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ConstructKind {
+    If,
+    Loop,
+    Case,
+    Function,
+    /// `( … )`
+    Subshell,
+    /// `{ …; }`
+    Group,
+    /// A command that ends in `&`.
+    Background,
+    /// `$'…'`
+    EscapeQuotes,
+}
+
+pub struct Comment {
+    /// From after the `#` to the end of the line.
+    pub text: Span,
+    pub line: usize,
+}
+
+impl Expansion {
+    pub fn is_substitution(&self) -> bool {
+        matches!(self.kind, ExpansionKind::Command | ExpansionKind::Process)
+    }
+}
+
+impl ConstructKind {
+    pub fn is_control_flow(self) -> bool {
+        matches!(self, Self::If | Self::Loop | Self::Case | Self::Function)
+    }
 }
 
 impl<'a> Script<'a> {
@@ -72,33 +197,53 @@ impl<'a> Script<'a> {
         &self.code[span.clone()]
     }
 
-    pub fn span(&self, statement: &Statement) -> Span {
-        self.tokens[statement.tokens.start].start..self.tokens[statement.tokens.end - 1].end
+    /// Whether this is the text of a script file, which runs in a shell of its own.
+    pub fn is_file(&self) -> bool {
+        let is_directive = |comment: &Comment| {
+            let text = self.text(&comment.text);
+            text.starts_with(b"!/") || text.starts_with(b" shellcheck disable=")
+        };
+        self.code.trim_ascii_start().starts_with(b"#!") || self.comments.iter().any(is_directive)
     }
 
-    /// A command's leading assignments, and the words after them.
-    pub fn split<'c>(&self, command: &'c Command) -> (&'c [Span], &'c [Span]) {
-        command.words.split_at(
-            command.words.iter().take_while(|word| assigned(self.text(word)).is_some()).count(),
-        )
+    pub fn commands_of(&self, statement: &Statement) -> &[Command] {
+        &self.commands[statement.commands.clone()]
+    }
+
+    pub fn tokens_of(&self, statement: &Statement) -> &[Span] {
+        &self.tokens[statement.tokens.clone()]
+    }
+
+    /// The expansions that start in `span`, nested ones too.
+    pub fn expansions_in(&self, span: &Span) -> &[Expansion] {
+        starting_in(&self.expansions, span, |expansion| expansion.span.start)
+    }
+
+    /// The expansions of variables and special parameters.
+    pub fn parameters(&self) -> impl Iterator<Item = &Expansion> {
+        self.expansions.iter().filter(|expansion| !expansion.name.is_empty())
+    }
+
+    /// The `NAME=value` words that a command starts with.
+    pub fn assignments<'c>(&self, command: &'c Command) -> &'c [Span] {
+        let is_assignment = |word: &&Span| assigned(self.text(word)).is_some();
+        &command.words[..command.words.iter().take_while(is_assignment).count()]
+    }
+
+    /// A command's words after its assignments.
+    pub fn invocation<'c>(&self, command: &'c Command) -> &'c [Span] {
+        &command.words[self.assignments(command).len()..]
     }
 
     /// The word that says what a command runs; empty if it only assigns.
     pub fn name(&self, command: &Command) -> &'a [u8] {
-        self.split(command).1.first().map_or(b"", |word| self.text(word))
+        self.invocation(command).first().map_or(b"", |word| self.text(word))
     }
 }
 
-/// The variable that `word` assigns to, if it is an assignment.
-pub fn assigned(word: &[u8]) -> Option<&[u8]> {
-    let (name, rest) =
-        word.split_at(word.iter().take_while(|&&b| word::is_identifier_byte(b)).count());
-    let element = rest.starts_with(b"[") && rest.windows(2).any(|pair| pair == b"]=");
-    (word::is_identifier(name) && (rest.starts_with(b"=") || rest.starts_with(b"+=") || element))
-        .then_some(name)
-}
-
-/// `word` without its quotes and the braces of `${X}`, for comparing two ways to write a path.
-pub fn unquoted(word: &[u8]) -> Vec<u8> {
-    word.iter().copied().filter(|b| !b"'\"{}\\".contains(b)).collect()
+/// Those of `sorted` whose `start` lies in `span`.
+pub fn starting_in<'s, T>(sorted: &'s [T], span: &Span, start: impl Fn(&T) -> usize) -> &'s [T] {
+    let first = sorted.partition_point(|item| start(item) < span.start);
+    let end = sorted.partition_point(|item| start(item) < span.end);
+    &sorted[first..end]
 }

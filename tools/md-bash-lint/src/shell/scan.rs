@@ -1,167 +1,187 @@
-//! From bytes to words and operators: quotes, escapes, expansions, comments and heredocs.
+//! From bytes to words: quotes, escapes, expansions, comments and here-documents.
+//!
+//! The parser keeps a stack of what it is inside. At the `x` of `echo "a $(b ${x})"` that is
+//! double quotes, then commands, then braces. Each step looks at the top of the stack and the next
+//! bytes, and moves on.
+
+use std::collections::VecDeque;
 
 use bstr::ByteSlice;
 use shared::word::is_identifier_byte;
 
-use super::grammar::Level;
-use super::{Construct, Script, Span, Statement, unquoted};
-
-/// What the scanner is inside, other than a list of commands.
-#[derive(Clone, Copy, PartialEq)]
-enum Inside {
-    Substitution,
-    DoubleQuotes,
-    Backticks,
-    /// `${...}`
-    Braces,
-    /// One pair of parentheses in `((...))`.
-    Arithmetic,
-    /// The parentheses of an array or of a pattern such as `!(a|b)`.
-    Parentheses,
-}
-
-pub(super) struct Scanner<'a> {
-    pub script: Script<'a>,
-    pub at: usize,
-    pub line: usize,
-    stack: Vec<Inside>,
-    /// The list of commands being read, and those around it.
-    pub level: Level,
-    pub outer: Vec<Level>,
-    pub statement: Statement,
-    /// The delimiters of the heredocs that start after this line, and whether each is expanded.
-    heredocs: Vec<(Vec<u8>, bool)>,
-}
+use super::grammar::{List, WordStart};
+use super::lexeme::{Lexeme, Operator, Position};
+use super::{Comment, ConstructKind, Expansion, ExpansionKind, Script, Span, Statement};
 
 /// Words hold their substitutions, so without a cap whatever reads each word would be quadratic.
 const DEEPEST_SUBSTITUTION: usize = 20;
 
-const OPERATORS: [&str; 20] = [
-    "<<<", "<<-", "&>>", ";;&", "<<", ">>", "<&", ">&", "&>", ">|", "<>", "&&", "||", "|&", ";;",
-    ";&", "<", ">", "|", "&",
-];
+#[derive(Clone, Copy, PartialEq)]
+enum Inside {
+    /// The commands of `$(…)` or `<(…)`.
+    Substitution,
+    /// The commands between backticks.
+    Backticks,
+    /// The commands between `` \` `` and `` \` ``, inside backticks.
+    EscapedBackticks,
+    DoubleQuotes,
+    /// `${…}`
+    Braces,
+    /// One pair of the parentheses of `((…))`.
+    Arithmetic,
+    /// The parentheses of an array, or of a pattern such as `!(a|b)`.
+    Parentheses,
+    /// A here-document in which expansions take place. It ends at this offset.
+    Heredoc {
+        end: usize,
+    },
+}
+
+struct Frame {
+    inside: Inside,
+    /// The index of the expansion that ends when this frame does.
+    expansion: Option<usize>,
+}
+
+/// A here-document whose body starts after the current line.
+pub(super) struct PendingHeredoc {
+    pub delimiter: Vec<u8>,
+    pub expands: bool,
+}
+
+pub(super) struct Parser<'a> {
+    pub script: Script<'a>,
+    /// The offset of the next byte, and its line.
+    pub at: usize,
+    pub line: usize,
+    stack: Vec<Frame>,
+    /// The list of commands being read, and the lists around it.
+    pub list: List,
+    pub outer_lists: Vec<List>,
+    pub statement: Statement,
+    pub heredocs: VecDeque<PendingHeredoc>,
+}
 
 impl<'a> Script<'a> {
-    pub fn scan(code: &'a [u8]) -> Self {
-        let script = Script { code, ..Script::default() };
-        let mut scanner = Scanner {
-            script,
+    pub fn parse(code: &'a [u8]) -> Self {
+        let mut parser = Parser {
+            script: Script { code, ..Script::default() },
             at: 0,
             line: 0,
             stack: vec![],
-            level: Level::default(),
-            outer: vec![],
+            list: List::default(),
+            outer_lists: vec![],
             statement: Statement::default(),
-            heredocs: vec![],
+            heredocs: VecDeque::new(),
         };
-        while scanner.at < code.len() {
-            if scanner.outer.len() > DEEPEST_SUBSTITUTION {
-                scanner.confused("substitutions are nested too deeply");
+        while parser.at < code.len() {
+            if parser.outer_lists.len() > DEEPEST_SUBSTITUTION {
+                parser.error("substitutions are nested too deeply");
                 break;
             }
-            match scanner.stack.last() {
-                None | Some(Inside::Substitution) => scanner.in_commands(),
-                Some(&inside) => scanner.in_word(inside),
+            if parser.script.item_count > crate::limit::SHELL_ITEMS.most {
+                parser.error("it is too long");
+                break;
             }
+            parser.step();
         }
-        if !scanner.stack.is_empty() {
-            scanner.confused("a quote or a bracket is never closed");
+        if !matches!(parser.inside(), None | Some(Inside::Heredoc { .. })) {
+            parser.error("a quote or a bracket is never closed");
         }
-        scanner.finish();
-        scanner.script
+        parser.finish();
+        parser.script
     }
 }
 
-impl<'a> Scanner<'a> {
+impl<'a> Parser<'a> {
+    fn inside(&self) -> Option<Inside> {
+        self.stack.last().map(|frame| frame.inside)
+    }
+
     fn rest(&self) -> &'a [u8] {
         &self.script.code[self.at..]
     }
 
-    fn rest_of_line(&self) -> &'a [u8] {
-        self.rest().split_once_str("\n").map_or(self.rest(), |(line, _)| line)
+    pub fn error(&mut self, why: &'static str) {
+        self.script.error.get_or_insert(why);
     }
 
-    pub fn confused(&mut self, why: &'static str) {
-        self.script.confusion.get_or_insert(why);
+    pub fn spans_lines(&mut self, why: &'static str) {
+        self.script.spans_lines.get_or_insert(why);
     }
 
-    fn enter(&mut self, inside: Inside, length: usize) {
-        if matches!(inside, Inside::Substitution | Inside::Backticks) {
-            self.script.constructs.push((Construct::Substitution, self.line));
-            self.statement.has_substitution = true;
+    /// Moves on to `end`, counting the lines on the way.
+    pub fn skip_to(&mut self, end: usize) {
+        self.line += self.script.code[self.at..end].iter().filter(|&&b| b == b'\n').count();
+        self.at = end;
+    }
+
+    fn step(&mut self) {
+        match (self.inside(), self.rest()) {
+            (Some(Inside::Backticks), [b'`', ..]) => self.end_substitution(1),
+            (Some(Inside::Backticks), [b'\\', b'`', ..]) => {
+                self.start_word();
+                self.start_substitution(Inside::EscapedBackticks, ExpansionKind::Command, 2);
+            }
+            (Some(Inside::EscapedBackticks), [b'\\', b'`', ..]) => self.end_substitution(2),
+            (
+                None | Some(Inside::Substitution | Inside::Backticks | Inside::EscapedBackticks),
+                _,
+            ) => self.in_commands(),
+            (Some(Inside::Heredoc { end }), _) => self.in_heredoc(end),
+            (Some(inside), _) => self.in_word(inside),
         }
-        if inside == Inside::Substitution {
-            self.outer.push(std::mem::take(&mut self.level));
-        }
-        self.stack.push(inside);
-        self.at += length;
-    }
-
-    fn leave(&mut self) {
-        self.stack.pop();
-        self.at += 1;
-    }
-
-    fn start_word(&mut self) {
-        self.level.word.get_or_insert((self.at, self.line));
     }
 
     fn in_commands(&mut self) {
-        let (rest, in_word) = (self.rest(), self.level.word);
-        let word = in_word.map_or(&[][..], |(start, _)| &self.script.code[start..self.at]);
-        // Between [[ and ]], operators are the test's own.
-        let in_test = self.level.in_test && word != b"]]";
-        match rest {
-            [b'\\', b'\n', ..] => self.escape(),
-            [b' ' | b'\t', ..] => {
+        let word = self.list.word.map_or(&[][..], |word| &self.script.code[word.at..self.at]);
+        let position = Position {
+            word,
+            in_test: self.list.in_test && word != b"]]",
+            starts_statement: self.is_at_statement_start(),
+        };
+        match Lexeme::classify(self.rest(), &position) {
+            Lexeme::Continuation => self.escape(),
+            Lexeme::Blank => {
                 self.end_word();
                 self.at += 1;
             }
-            [b'\n', ..] => {
+            Lexeme::Newline => {
                 self.end_line();
-                (self.at, self.line) = (self.at + 1, self.line + 1);
-                self.skip_heredocs();
+                self.skip_to(self.at + 1);
+                self.start_heredocs();
             }
-            [b'#', ..] if in_word.is_none() => self.comment(),
-            [b'/', ..] | [b'>', b' ', b'/', ..]
-                if in_word.is_none() && self.is_at_statement_start() && is_slash_command(rest) =>
-            {
-                self.slash_command()
-            }
-            [b'<' | b'>', b'(', ..] if !in_test => {
+            Lexeme::Comment => self.comment(),
+            Lexeme::SlashCommand => self.slash_command(),
+            Lexeme::ProcessSubstitution => {
                 self.start_word();
-                self.enter(Inside::Substitution, 2);
+                self.start_substitution(Inside::Substitution, ExpansionKind::Process, 2);
             }
-            [b'(', b'(', ..] if in_word.is_none() && !in_test => {
+            Lexeme::ArithmeticCommand => {
                 self.start_word();
-                self.enter(Inside::Arithmetic, 1);
+                self.start_expansion(Inside::Arithmetic, ExpansionKind::Arithmetic, 1);
             }
-            [b'(', ..] if in_test || word.last().is_some_and(|b| b"=?*+@!".contains(b)) => {
+            Lexeme::ParenthesisInWord => {
                 self.start_word();
                 self.enter(Inside::Parentheses, 1);
             }
-            [b')', ..] => {
-                self.end_word();
-                if self.level.expects_parenthesis() || self.outer.is_empty() {
-                    return self.operator(1);
-                }
-                self.end_command();
-                self.level = self.outer.pop().unwrap_or_default();
-                self.leave();
-            }
-            [b'<' | b'>' | b'|' | b'&' | b';' | b'(', ..]
-                if !in_test && placeholder(rest).is_none() =>
-            {
-                let operator =
-                    OPERATORS.iter().find(|operator| rest.starts_with(operator.as_bytes()));
-                self.operator(operator.map_or(1, |operator| operator.len()));
-            }
-            _ => {
+            Lexeme::Placeholder { length } => {
                 self.start_word();
-                match placeholder(rest) {
-                    Some(length) => self.at += length,
-                    None => self.word_part(true),
+                self.at += length;
+            }
+            Lexeme::Operator { operator: Operator::Close, .. } => {
+                // The word before it may be the `esac` that settles what it closes.
+                self.end_word();
+                if self.inside() == Some(Inside::Substitution) && !self.list.expects_parenthesis() {
+                    self.end_substitution(1);
+                } else {
+                    self.operator(Operator::Close, 1);
                 }
+            }
+            Lexeme::Operator { operator, length } => self.operator(operator, length),
+            Lexeme::WordPart => {
+                self.start_word();
+                self.word_part(true);
             }
         }
     }
@@ -169,201 +189,225 @@ impl<'a> Scanner<'a> {
     fn in_word(&mut self, inside: Inside) {
         let after_space = self.script.code[self.at - 1].is_ascii_whitespace();
         match (inside, self.rest()[0]) {
-            (Inside::DoubleQuotes, b'"') | (Inside::Backticks, b'`') | (Inside::Braces, b'}') => {
-                self.leave()
-            }
-            (Inside::Arithmetic | Inside::Parentheses, b')') => self.leave(),
+            (Inside::DoubleQuotes, b'"')
+            | (Inside::Braces, b'}')
+            | (Inside::Arithmetic | Inside::Parentheses, b')') => self.leave(1),
             (Inside::Arithmetic | Inside::Parentheses, b'(') => self.enter(inside, 1),
             (Inside::Parentheses, b'#') if after_space => self.comment(),
             (Inside::Arithmetic, b'a'..=b'z' | b'A'..=b'Z' | b'_') => {
-                let name = self.name(self.at);
-                self.script.uses.push((name.clone(), self.line));
+                let name = self.name_at(self.at);
+                self.add_expansion(ExpansionKind::ArithmeticName, name.end, name.clone());
                 self.at = name.end;
-                self.script.maybe_set.push(name);
             }
-            (Inside::Arithmetic, b' ' | b'0'..=b'9' | b'+' | b'-' | b'*' | b'/' | b'=' | b',') => {
-                self.at += 1
-            }
-            (Inside::Backticks, b'"') => self.at += 1,
             (_, b'\n') => {
-                self.script.multiline.get_or_insert("a quote or a bracket spans lines");
-                (self.at, self.line) = (self.at + 1, self.line + 1);
+                self.spans_lines("a quote or a bracket spans lines");
+                self.skip_to(self.at + 1);
             }
-            // In "${x:-it's}" shells disagree; not quoting is what POSIX says.
+            (Inside::Arithmetic, byte) if !b"\\'\"`$".contains(&byte) => self.at += 1,
             (Inside::Braces, _) => {
-                self.word_part(!self.stack.ends_with(&[Inside::DoubleQuotes, Inside::Braces]))
+                // In "${x:-it's}" shells disagree; POSIX says that the mark quotes nothing.
+                let around = self.stack.iter().nth_back(1).map(|frame| frame.inside);
+                self.word_part(!matches!(
+                    around,
+                    Some(Inside::DoubleQuotes | Inside::Heredoc { .. })
+                ));
             }
-            _ => self.word_part(!matches!(inside, Inside::DoubleQuotes | Inside::Backticks)),
+            _ => self.word_part(inside != Inside::DoubleQuotes),
         }
     }
 
-    /// Reads a quote, an escape, an expansion or plain text. `'` quotes only where it `can_quote`.
-    fn word_part(&mut self, can_quote: bool) {
+    /// Reads a quote, an escape, an expansion or a run of plain text.
+    fn word_part(&mut self, single_quotes_count: bool) {
         match self.rest() {
             [b'\\', ..] => self.escape(),
-            [b'\'', ..] if can_quote => self.single_quotes(1),
-            [b'$', b'\'', ..] if can_quote => self.single_quotes(2),
+            [b'\'', ..] if single_quotes_count => self.single_quotes(false),
+            [b'$', b'\'', ..] if single_quotes_count => {
+                self.add_construct(ConstructKind::EscapeQuotes);
+                self.at += 1;
+                self.single_quotes(true);
+            }
             [b'"', ..] => self.enter(Inside::DoubleQuotes, 1),
-            [b'`', ..] => self.enter(Inside::Backticks, 1),
-            [b'$', b'(', b'(', ..] => self.enter(Inside::Arithmetic, 2),
-            [b'$', b'(', ..] => self.enter(Inside::Substitution, 2),
+            [b'`', ..] => self.start_substitution(Inside::Backticks, ExpansionKind::Command, 1),
+            [b'$', b'(', b'(', ..] => {
+                self.start_expansion(Inside::Arithmetic, ExpansionKind::Arithmetic, 2);
+            }
+            [b'$', b'(', ..] => {
+                self.start_substitution(Inside::Substitution, ExpansionKind::Command, 2);
+            }
             [b'$', b'{', ..] => {
-                self.parameter();
-                self.enter(Inside::Braces, 2);
+                self.start_expansion(Inside::Braces, ExpansionKind::BracedParameter, 2);
             }
-            [b'$', ..] => self.at = self.parameter(),
+            [b'$', ..] => {
+                let name = self.parameter_at(self.at + 1);
+                if !name.is_empty() {
+                    self.add_expansion(ExpansionKind::Parameter, name.end, name.clone());
+                }
+                self.at = name.end;
+            }
             rest => {
-                self.at += 1 + rest[1..]
-                    .iter()
-                    .take_while(|&&b| is_identifier_byte(b) || matches!(b, b'-' | b'.' | b'/'))
-                    .count()
+                let is_plain = |b: &&u8| is_identifier_byte(**b) || b"-./".contains(b);
+                self.at += 1 + rest[1..].iter().take_while(is_plain).count();
             }
+        }
+    }
+
+    fn start_word(&mut self) {
+        self.list.word.get_or_insert(WordStart { at: self.at, line: self.line });
+    }
+
+    fn enter(&mut self, inside: Inside, opening_length: usize) {
+        self.script.item_count += 1;
+        self.stack.push(Frame { inside, expansion: None });
+        self.at += opening_length;
+    }
+
+    fn leave(&mut self, closing_length: usize) {
+        self.at += closing_length;
+        if let Some(index) = self.stack.pop().and_then(|frame| frame.expansion) {
+            self.script.expansions[index].span.end = self.at;
+        }
+    }
+
+    fn add_expansion(&mut self, kind: ExpansionKind, end: usize, name: Span) {
+        self.script.item_count += 1;
+        self.script.expansions.push(Expansion { kind, span: self.at..end, name, line: self.line });
+    }
+
+    /// Enters an expansion. Until it is closed, it is taken to reach the end of the script.
+    fn start_expansion(&mut self, inside: Inside, kind: ExpansionKind, opening_length: usize) {
+        let after = self.at + opening_length;
+        let name = match &self.script.code[after..] {
+            _ if kind != ExpansionKind::BracedParameter => after..after,
+            // `${#x}` is the length of x.
+            [b'#', next, ..] if is_identifier_byte(*next) => self.name_at(after + 1),
+            _ => self.parameter_at(after),
+        };
+        self.stack.push(Frame { inside, expansion: Some(self.script.expansions.len()) });
+        self.add_expansion(kind, self.script.code.len(), name);
+        self.at = after;
+    }
+
+    fn start_substitution(&mut self, inside: Inside, kind: ExpansionKind, opening_length: usize) {
+        self.outer_lists.push(std::mem::take(&mut self.list));
+        self.start_expansion(inside, kind, opening_length);
+    }
+
+    fn end_substitution(&mut self, closing_length: usize) {
+        self.end_list();
+        self.list = self.outer_lists.pop().unwrap_or_default();
+        self.leave(closing_length);
+    }
+
+    fn name_at(&self, start: usize) -> Span {
+        let rest = &self.script.code[start..];
+        start..start + rest.iter().take_while(|&&b| is_identifier_byte(b)).count()
+    }
+
+    /// The name at `start`, or the one sign that names a special parameter.
+    fn parameter_at(&self, start: usize) -> Span {
+        match self.script.code.get(start) {
+            Some(b'?' | b'!' | b'$' | b'#' | b'@' | b'*' | b'-') => start..start + 1,
+            _ => self.name_at(start),
         }
     }
 
     fn escape(&mut self) {
         let after = &self.rest()[1..];
-        let spaces = after.iter().take_while(|b| matches!(b, b' ' | b'\t')).count();
         if after.starts_with(b"\n") {
-            // Removing it there would join the halves of an operator or an expansion.
-            let joins = |b: Option<&u8>, set: &[u8]| b.is_some_and(|b| set.contains(b));
-            let before = self.script.code[..self.at].last();
-            let in_name = self.script.uses.last().is_some_and(|(name, _)| name.end == self.at);
-            if joins(before, b"$")
-                || joins(before, b"<>|&;(=") && joins(after.get(1), b"<>|&;(")
-                || in_name && after.get(1).is_some_and(|&b| is_identifier_byte(b))
-            {
-                self.confused("a backslash splits an operator or a name");
+            if self.continuation_splits_token() {
+                self.error("a backslash splits an operator or a name");
             }
+            self.script.item_count += 1;
             self.script.continuations.push(self.at);
-            self.line += 1;
         }
-        let is_unquoted = matches!(self.stack.last(), None | Some(Inside::Substitution));
-        if after.trim_ascii_start().is_empty()
-            || is_unquoted && spaces > 0 && matches!(after.get(spaces), Some(b'\n' | b'#'))
-        {
-            self.confused("a backslash continues nothing");
+        let blanks = after.iter().take_while(|b| matches!(b, b' ' | b'\t')).count();
+        let is_unquoted = matches!(self.inside(), None | Some(Inside::Substitution));
+        // The author meant to continue the line, and escaped a space instead.
+        let is_slip = is_unquoted && blanks > 0 && matches!(after.get(blanks), Some(b'\n' | b'#'));
+        if is_slip || after.trim_ascii_start().is_empty() {
+            self.error("a backslash continues nothing");
         }
-        self.at = self.script.code.len().min(self.at + 2);
+        self.skip_to(self.script.code.len().min(self.at + 2));
     }
 
-    /// `'...'` or, with an `opening` of two bytes, `$'...'`, in which a backslash escapes.
-    fn single_quotes(&mut self, opening: usize) {
-        self.at += opening;
-        let mut escaped = false;
-        let is_end = |&b: &u8| {
-            let is_end = b == b'\'' && !escaped;
-            escaped = opening == 2 && b == b'\\' && !escaped;
-            is_end
-        };
-        let length = self.rest().iter().position(is_end).map(|end| end + 1);
-        if length.is_none() {
-            self.confused("a quote is never closed");
-        }
-        let quoted = &self.rest()[..length.unwrap_or(self.rest().len())];
-        let lines = quoted.iter().filter(|&&b| b == b'\n').count();
-        if lines > 0 {
-            self.script.multiline.get_or_insert("a quote spans lines");
-        }
-        (self.at, self.line) = (self.at + quoted.len(), self.line + lines);
+    /// Whether the backslash-newline here parts the halves of `&&`, `$(` or `$NAME`.
+    fn continuation_splits_token(&self) -> bool {
+        let before = self.script.code[..self.at].last().copied().unwrap_or(b' ');
+        let after = self.rest().get(2).copied().unwrap_or(b' ');
+        let ends_name = self.script.expansions.last().is_some_and(|last| last.name.end == self.at);
+        before == b'$'
+            || b"<>|&;(=".contains(&before) && b"<>|&;(".contains(&after)
+            || ends_name && is_identifier_byte(after)
     }
 
-    fn name(&self, from: usize) -> Span {
-        from..from + self.script.code[from..].iter().take_while(|&&b| is_identifier_byte(b)).count()
-    }
-
-    /// Notes the parameter after the `$` here, and gives the offset after its name.
-    fn parameter(&mut self) -> usize {
+    /// Reads `'…'`, in which a backslash escapes only if a `$` came before it.
+    fn single_quotes(&mut self, backslash_escapes: bool) {
         let code = self.script.code;
-        let mut from = self.at + 1;
-        let braced = code.get(from) == Some(&b'{');
-        from += usize::from(braced);
-        from += usize::from(braced && code.get(from) == Some(&b'#'));
-        let name = if code.get(from).is_some_and(|b| b"?!$#".contains(b)) {
-            from..from + 1
-        } else {
-            self.name(from)
-        };
-        if braced && (code[name.end..].starts_with(b":=") || code[name.end..].starts_with(b"=")) {
-            self.script.maybe_set.push(name.clone());
+        let mut end = self.at + 1;
+        while end < code.len() && code[end] != b'\'' {
+            end += if backslash_escapes && code[end] == b'\\' { 2 } else { 1 };
         }
-        if !name.is_empty() {
-            self.script.uses.push((name.clone(), self.line));
+        if end >= code.len() {
+            self.error("a quote is never closed");
         }
-        name.end
+        let first_line = self.line;
+        self.skip_to(code.len().min(end + 1));
+        if self.line > first_line {
+            self.spans_lines("a quote spans lines");
+        }
     }
 
     fn comment(&mut self) {
-        let end = self.at + self.rest_of_line().len();
-        self.script.comments.push((self.at + 1..end, self.line));
+        let ends: &[u8] = if self.inside() == Some(Inside::Backticks) { b"\n`" } else { b"\n" };
+        let end = self.at + self.rest().find_byteset(ends).unwrap_or(self.rest().len());
+        self.script.item_count += 1;
+        self.script.comments.push(Comment { text: self.at + 1..end, line: self.line });
         self.at = end;
     }
 
     /// A slash command's arguments are prose, in which a quote or `#12` means nothing.
     fn slash_command(&mut self) {
-        let line = self.rest_of_line();
-        let command =
-            line.split_once_str(" # ").map_or(line, |(command, _)| command).trim_ascii_end();
-        if command.ends_with(b"\\") || command.iter().filter(|&&b| b == b'"').count() % 2 == 1 {
-            self.confused("a slash command spans lines");
+        let line = self.rest().lines().next().unwrap_or_default();
+        let command = line.split_once_str(" # ").map_or(line, |(command, _)| command);
+        let command = command.trim_ascii_end();
+        if command.ends_with(b"\\") || command.find_iter("\"").count() % 2 == 1 {
+            self.error("a slash command spans lines");
         }
-        self.token(self.at..self.at + command.len(), self.line);
+        self.add_token(self.at..self.at + command.len(), self.line);
         self.statement.is_slash_command = true;
         self.at += command.len();
     }
 
-    pub fn expect_heredoc(&mut self, delimiter: &[u8]) {
-        let bare = unquoted(delimiter);
-        self.script.constructs.push((Construct::Heredoc, self.line));
-        self.script.multiline.get_or_insert("it has a heredoc");
-        self.heredocs.push((bare.clone(), bare == delimiter));
-    }
-
-    fn skip_heredocs(&mut self) {
-        for (delimiter, expands) in std::mem::take(&mut self.heredocs) {
-            while self.at < self.script.code.len() {
-                let line = self.rest_of_line();
-                let end = self.script.code.len().min(self.at + line.len() + 1);
-                while expands
-                    && let Some(next) = self.script.code[self.at..end].find_byteset(b"$\\")
-                {
-                    self.at += next;
-                    self.at = end.min(if self.rest()[0] == b'$' {
-                        self.parameter()
-                    } else {
-                        self.at + 2
-                    });
-                }
-                (self.at, self.line) = (end, self.line + 1);
+    /// Skips the bodies that start here, up to one that has to be searched for expansions.
+    fn start_heredocs(&mut self) {
+        while let Some(PendingHeredoc { delimiter, expands }) = self.heredocs.pop_front() {
+            let mut end = self.at;
+            for line in self.rest().lines_with_terminator() {
+                end += line.len();
                 if line.trim_ascii() == delimiter {
                     break;
                 }
             }
+            if expands {
+                return self.enter(Inside::Heredoc { end }, 0);
+            }
+            self.skip_to(end);
         }
     }
-}
 
-/// `/plan x`, `/speckit.plan` or, after a prompt, `> /plan`; but not `/usr/bin/x` or `/start.sh`.
-fn is_slash_command(text: &[u8]) -> bool {
-    let name = text.strip_prefix(b"> /").unwrap_or(&text[1..]);
-    let (name, rest) = name.split_at(
-        name.iter().take_while(|&&b| is_identifier_byte(b) || b":.-".contains(&b)).count(),
-    );
-    let is_script =
-        [".sh", ".bash", ".py", ".js"].iter().any(|extension| name.ends_with(extension.as_bytes()));
-    name.first().is_some_and(u8::is_ascii_alphabetic)
-        && rest.first().is_none_or(u8::is_ascii_whitespace)
-        && !is_script
-}
-
-/// The length of a `<name>` that stands for something to fill in, and is no pair of redirections.
-fn placeholder(text: &[u8]) -> Option<usize> {
-    let inner = text.strip_prefix(b"<")?;
-    let inner = &inner[..inner.iter().take(80).position(|&b| b == b'>')?];
-    let is_plain = |b: &u8| !b"<;&$'\"`#\\\n".contains(b);
-    let is_word = inner.first()?.is_ascii_alphabetic() || !inner[0].is_ascii();
-    // In `cat <in 2>err` and `sort <in | x >out` the shell's own reading is the likely one.
-    let is_redirection =
-        inner.ends_with(b" ") || inner.ends_with(b" 2") || inner.contains_str(" | ");
-    (is_word && inner.iter().all(is_plain) && !is_redirection).then_some(inner.len() + 2)
+    fn in_heredoc(&mut self, end: usize) {
+        if self.at > end {
+            self.error("a substitution runs past the end of its heredoc");
+        }
+        if self.at >= end {
+            self.leave(0);
+            return self.start_heredocs();
+        }
+        match self.script.code[self.at..end].find_byteset(b"$`\\") {
+            None => self.skip_to(end),
+            Some(0) if self.rest()[0] == b'\\' => self.skip_to(end.min(self.at + 2)),
+            Some(0) => self.word_part(false),
+            Some(distance) => self.skip_to(self.at + distance),
+        }
+    }
 }

@@ -1,0 +1,132 @@
+//! Which files are read and written, what is printed of them, and how much is too much.
+
+use serde_json::{Value, json};
+
+use super::fenced;
+use crate::util::{Dir, column, pick, utf16};
+
+#[test]
+fn a_fix_that_fails_changes_no_file() {
+    let dir = Dir::project(&[]);
+    dir.write("a/p.md", fenced("a\nb")).write("b/p.md", fenced("a\nb"));
+    dir.refuses("md-bash-lint --fix a b -r TYPO", 1, "TYPO");
+    let before = dir.write("c.md", utf16("# C")).snapshot();
+    let run = dir.sh("md-bash-lint --fix . -r FIXED_FILE_COUNT").exits(2);
+    assert_eq!(run.stdout, "0\n");
+    assert!(dir.snapshot() == before);
+}
+
+#[test]
+fn a_bad_file_is_named_and_the_rest_are_linted() {
+    let dir = Dir::project(&[]);
+    dir.write("a.md", utf16("# A")).write("b.md", fenced("a\nb"));
+    let run = dir.sh("md-bash-lint .").exits(2);
+    assert!(run.stderr.contains("a.md: the text is UTF-16"), "{}", run.dump);
+    let record: Value = serde_json::from_str(&run.stdout).unwrap();
+    assert_eq!(column(&record["FINDINGS"], "FILE"), json!([dir.path("b.md")]));
+    dir.refuses("md-bash-lint a.md", 2, "UTF-16");
+
+    let line =
+        "rm a.md; mkdir shut; chmod 0 shut; md-bash-lint --text .; s=$?; rmdir shut; exit $s";
+    let run = dir.unprivileged("md-bash-lint", line).exits(2);
+    assert!(run.stderr.contains("shut") && run.stdout.contains("b.md:1:"), "{}", run.dump);
+}
+
+#[test]
+fn a_failed_check_says_why() {
+    let dir = Dir::project(&[]);
+    let run = dir.write("p.md", fenced("a\nb") + &fenced("cd a\nb\nc")).sh("md-bash-lint p.md");
+    let reason = "2 findings, starting at p.md:1 (multiline); --fix mends 1";
+    assert_eq!(run.json()["FAILED_CHECK"], reason);
+    assert!(run.exits(1).stderr.contains(reason));
+}
+
+#[test]
+fn text_holds_no_escape_codes() {
+    let dir = Dir::project(&[]);
+    dir.write("s.json", "{}").write("\x1b[2J.md", fenced("\x1b[2J x\nb"));
+    for flags in ["--allow s.json", "--list"] {
+        let run = dir.sh(&format!("md-bash-lint --text {flags} ."));
+        assert!(run.stdout.contains("[2J x"), "{}", run.dump);
+        assert!(!(run.stdout + &run.stderr).contains('\x1b'));
+    }
+}
+
+#[test]
+fn walks_skip_other_peoples_files_and_read_templates() {
+    let dir = Dir::project(&[".git/info/", "env/pyvenv.cfg"]);
+    dir.write(".gitignore", "vendor/*\n!vendor/ours\n/.claude/*\nout/\n");
+    dir.write("cache/.gitignore", "*\n").write(".git/info/exclude", "mine\n");
+    let read = ["CLAUDE.md.template", "src/a.mdc", "vendor/ours/a.md"];
+    let skipped = [
+        ".claude/commands/a.md",
+        ".venv/a.md",
+        "a.md.bak",
+        "cache/a.md",
+        "env/a.md",
+        "mine/a.md",
+        "src/out/a.md",
+        "vendor/lib/a.md",
+    ];
+    for file in read.iter().chain(&skipped) {
+        dir.write(file, fenced("a\nb"));
+    }
+    assert_eq!(dir.out("md-bash-lint --list src -r FILE_COUNT"), "1");
+    assert_eq!(dir.out("md-bash-lint --list .claude cache env src/out -r FILE_COUNT"), "4");
+    dir.json("md-bash-lint --fix .");
+    assert!(read.iter().all(|file| dir.read(file) != fenced("a\nb")));
+    assert!(skipped.iter().all(|file| dir.read(file) == fenced("a\nb")));
+}
+
+#[test]
+fn list_prints_the_blocks_and_runs_none() {
+    let dir = Dir::project(&[]);
+    let document = "On !`touch x`:\n1. Do\n   ```sh\n   a \"é\"\n   b\n   ```\n```text\nc\n```";
+    let file = dir.path("p.md");
+    assert_eq!(
+        dir.json_however_saved("p.md", document, "md-bash-lint --list p.md"),
+        json!({"FILE_COUNT": 1, "BLOCK_COUNT": 2, "BLOCKS": [
+            {"FILE": file, "LINE": 1, "CODE": "touch x"},
+            {"FILE": file, "LINE": 4, "CODE": "a \"é\"\nb"},
+        ]})
+    );
+    assert_eq!(dir.out("md-bash-lint --list --text p.md"), "p.md:1: touch x\np.md:4: a \"é\"\\nb");
+    assert!(!dir.has("x"));
+    dir.refuses("md-bash-lint --list --fix p.md", 2, "--fix");
+}
+
+#[test]
+fn listed_blocks_show_which_state_carries() {
+    let dir = Dir::project(&[]);
+    let steps = [
+        "wf-state init w -r WORKFLOW_ID",
+        "A=1; wf-state set B=2 >/dev/null",
+        "echo \"[$A]\"",
+        "wf-state get -r B",
+    ];
+    dir.write("p.md", steps.map(fenced).concat());
+    let recipe = "md-bash-lint --list p.md -r BLOCKS.CODE | while read -r line; do sh -c \"$line\" </dev/null || exit; done";
+    assert_eq!(dir.out(recipe), "w\n[]\n2");
+}
+
+#[test]
+fn too_much_shell_is_refused_by_a_named_limit() {
+    let dir = Dir::project(&[]);
+    dir.write("p.md", fenced(&"a;".repeat(500_001)));
+    dir.refuses("md-bash-lint p.md", 2, "limit of 1000000 shell words");
+    dir.write("p.md", "!`#`\n".repeat(200_001));
+    dir.refuses("md-bash-lint p.md", 2, "limit of 200000 findings");
+    dir.refuses("md-bash-lint --list --text p.md", 2, "limit of 200000 blocks");
+}
+
+#[test]
+fn any_jumble_of_shell_gets_an_answer_and_a_stable_fix() {
+    let parts: Vec<_> = "a¦cd¦time¦timeout¦xargs¦env¦git¦sed¦trap¦printf¦-v¦--¦A=¦LANG=C¦ ¦ ¦ ¦\n¦\n¦\\¦\\\n¦'¦\"¦`¦$¦$(¦${¦$((¦$'¦(¦)¦{¦}¦[[¦]]¦<¦>¦<<¦2>&¦|¦&&¦&¦;¦;;¦#¦if¦fi¦case¦in¦esac¦for¦/¦..¦*¦é¦<x>".split('¦').collect();
+    let (dir, mut rng) = (Dir::project(&[]), fastrand::Rng::with_seed(7));
+    let mut jumble = || (0..rng.usize(1..12)).map(|_| pick(&mut rng, &parts)).collect::<String>();
+    let document: String = (0..5000).map(|_| fenced(&jumble().replace("```", "`"))).collect();
+    dir.write("s.json", "{}").write("p.md", document);
+    let fix = "md-bash-lint --fix --strict --allow s.json p.md";
+    assert_eq!(dir.sh(fix).exits(1).json()["FIXED_FILE_COUNT"], 1);
+    assert_eq!(dir.sh(fix).exits(1).json()["FIXED_FILE_COUNT"], 0);
+}

@@ -1,0 +1,105 @@
+//! What one word says, once its quotes are taken off.
+
+use std::borrow::Cow;
+
+use bstr::ByteSlice;
+use shared::word::{is_identifier, is_identifier_byte};
+
+use super::{Expansion, Script, Span};
+
+/// The word `a"$X b"` is `Bare('a')`, `Quote`, `Expansion`, `Quoted(' ')`, `Quoted('b')`, `Quote`.
+#[derive(Clone, Copy)]
+pub enum Piece<'s> {
+    /// A byte that may mean something to the shell, as `*` does.
+    Bare(u8),
+    /// A byte in quotes or after a backslash.
+    Quoted(u8),
+    /// An opening or closing quotation mark.
+    Quote,
+    Expansion(&'s Expansion),
+}
+
+impl Piece<'_> {
+    pub fn byte(self) -> Option<u8> {
+        match self {
+            Self::Bare(byte) | Self::Quoted(byte) => Some(byte),
+            Self::Quote | Self::Expansion(_) => None,
+        }
+    }
+}
+
+impl<'a> Script<'a> {
+    pub fn pieces<'s>(&'s self, word: &Span) -> impl Iterator<Item = Piece<'s>> + use<'s, 'a> {
+        let mut expansions = self.expansions_in(word).iter().peekable();
+        let (mut at, end) = (word.start, word.end);
+        let mut open_quote = None;
+        std::iter::from_fn(move || {
+            while open_quote != Some(b'\'') && at < end && self.code[at..end].starts_with(b"\\\n") {
+                at += 2;
+            }
+            // Those inside an earlier one have been passed.
+            while expansions.next_if(|expansion| expansion.span.start < at).is_some() {}
+            if let Some(expansion) = expansions.next_if(|expansion| expansion.span.start == at) {
+                at = expansion.span.end;
+                return Some(Piece::Expansion(expansion));
+            }
+            let (length, piece) = match (open_quote, self.code.get(at..end)?) {
+                (_, []) => return None,
+                (None, [b'\\', byte, ..])
+                | (Some(b'"'), [b'\\', byte @ (b'$' | b'`' | b'"' | b'\\'), ..]) => {
+                    (2, Piece::Quoted(*byte))
+                }
+                (None, [mark @ (b'\'' | b'"'), ..]) => {
+                    open_quote = Some(*mark);
+                    (1, Piece::Quote)
+                }
+                (Some(mark), [byte, ..]) if *byte == mark => {
+                    open_quote = None;
+                    (1, Piece::Quote)
+                }
+                (Some(_), [byte, ..]) => (1, Piece::Quoted(*byte)),
+                (None, [byte, ..]) => (1, Piece::Bare(*byte)),
+            };
+            at += length;
+            Some(piece)
+        })
+    }
+
+    /// What a program is given for `word`; `None` if that depends on an expansion.
+    pub fn literal(&self, word: &Span) -> Option<Cow<'a, [u8]>> {
+        let text = self.text(word);
+        if !self.expansions_in(word).is_empty() {
+            None
+        } else if text.find_byteset(b"'\"\\").is_none() {
+            Some(text.into())
+        } else {
+            Some(self.pieces(word).filter_map(Piece::byte).collect())
+        }
+    }
+
+    /// Whether the shell matches `word` against file names.
+    pub fn is_glob(&self, word: &Span) -> bool {
+        let mut in_brackets = false;
+        self.pieces(word).any(|piece| {
+            in_brackets |= matches!(piece, Piece::Bare(b'['));
+            matches!(piece, Piece::Bare(b'*' | b'?'))
+                || in_brackets && matches!(piece, Piece::Bare(b']'))
+        })
+    }
+}
+
+/// The variable that `word` assigns to, if it is `NAME=…`, `NAME+=…` or `NAME[…]=…`.
+pub fn assigned(word: &[u8]) -> Option<&[u8]> {
+    let (name, rest) = word.split_at(word.iter().take_while(|&&b| is_identifier_byte(b)).count());
+    let assigns = match rest {
+        [b'=', ..] | [b'+', b'=', ..] => true,
+        [b'[', ..] => rest.contains_str("]=") || rest.contains_str("]+="),
+        _ => false,
+    };
+    (assigns && is_identifier(name)).then_some(name)
+}
+
+/// `word` without its quotes and the braces of `${X}`, for comparing two ways to write a path.
+pub fn unquoted(word: &[u8]) -> Vec<u8> {
+    word.iter().copied().filter(|b| !b"'\"{}\\".contains(b)).collect()
+}
