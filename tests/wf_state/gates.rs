@@ -85,7 +85,7 @@ fn an_untouched_template_or_a_blank_file_is_not_written() {
     let dir = Dir::project(&[]);
     dir.write(".specify/templates/spec-template.md", "# [FEATURE NAME]\n");
     dir.json("spec-next-id a --create | wf-state init --machine spec");
-    dir.write("blank.txt", " \n".repeat(100)).write("reports/a.md", "");
+    dir.write("blank.txt", " \n".repeat(10_000)).write("reports/a.md", "");
     for flag in ["--need", "--require"] {
         for (path, why) in [
             ("specs/001-a/spec.md", "spec.md is still the template"),

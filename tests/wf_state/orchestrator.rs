@@ -171,6 +171,32 @@ fn a_scope_ends_after_research_and_a_fresh_clone_takes_it_up() {
 }
 
 #[test]
+fn the_same_lines_serve_in_the_other_layouts() {
+    for (specs, spec) in [("openspec/changes", "proposal.md"), (".kiro/specs", "requirements.md")] {
+        let dir = Dir::bare();
+        dir.make(&[&format!("{specs}/")]).git_init();
+        let written = [
+            ("Write the specification", &[spec][..]),
+            ("Write the reports", &REPORTS),
+            ("Write the plan", &["design.md"]),
+            ("Write the summary", &["summary.md"]),
+        ];
+        for paragraph in prompt().split("\n\n") {
+            if let Some(line) = paragraph.strip_prefix("```bash\n") {
+                dir.out(line.trim_end_matches(['`', '\n']));
+            }
+            for (_, documents) in written.iter().filter(|(words, _)| paragraph.contains(words)) {
+                for document in *documents {
+                    dir.make(&[&format!("{specs}/export-monthly-reports/{document}")]);
+                }
+            }
+        }
+        assert_eq!(dir.out("wf-state status -r CURRENT_STATE"), "complete");
+        assert!(!dir.has(".specify") && !dir.has("specs"));
+    }
+}
+
+#[test]
 fn the_prompts_own_rules_allow_every_line() {
     let dir = app();
     dir.write("none.json", "{}");

@@ -9,14 +9,14 @@ fn zeros(count: usize) -> String {
 #[test]
 fn a_workflow_never_grows_past_what_can_be_read_back() {
     let dir = started();
-    dir.write("a", format!(r#"{{"A":{}}}"#, zeros(600_000))).json("wf-state set <a");
-    dir.refuses("sed s/A/B/ a | wf-state set", 2, "more than the limit of 1000000 values");
-    assert_eq!(dir.out("wf-state get -r A.599999"), "0");
+    dir.write("a", format!(r#"{{"A":{}}}"#, zeros(300_000))).json("wf-state set <a");
+    dir.refuses("sed s/A/B/ a | wf-state set", 2, "more than the limit of 500000 JSON values");
+    assert_eq!(dir.out("wf-state get -r A.299999"), "0");
     dir.write(
         STATE,
-        dir.read(STATE).replace(r#""A":"#, &format!(r#""B":{},"A":"#, zeros(600_000))),
+        dir.read(STATE).replace(r#""A":"#, &format!(r#""B":{},"A":"#, zeros(300_000))),
     );
-    dir.refuses("wf-state get", 2, "state.json: JSON has more than the limit");
+    dir.refuses("wf-state get", 2, "state.json: more than the limit");
 }
 
 #[test]

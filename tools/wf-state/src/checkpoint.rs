@@ -37,7 +37,7 @@ impl Checkpoint {
     fn into_bytes(self) -> Result<Vec<u8>> {
         format::bytes(
             VERSION,
-            record! { TIME => self.time, STATE => self.state, DATA => self.data },
+            &mut record! { TIME => self.time, STATE => self.state, DATA => self.data },
         )
     }
 

@@ -7,9 +7,11 @@ use std::path::Path;
 
 use serde_json::Value;
 use shared::json::Outline;
-use shared::{Error, Record, Result, input, json, record};
+use shared::{Error, Record, Result, input, json};
 
 const VERSION: &str = "version";
+/// Half of what input may have, since a command can hold a stored file, its input and a copy.
+const MAX_VALUES: usize = json::MAX_VALUES / 2;
 
 /// The fields of a stored file, to be taken out one by one.
 pub struct Fields(pub Record);
@@ -46,7 +48,7 @@ pub fn read<T>(path: &Path, newest: u64, parse: fn(Fields) -> Result<T>) -> Resu
     let Some(bytes) = input::try_read(path)? else { return Ok(None) };
     let damaged =
         |why: Error| why.at(format!("{} is damaged, and is left as it is", path.display()));
-    Outline::of(&bytes).check_size().map_err(|e| e.at(path.display()))?;
+    check_limits(&bytes).map_err(|e| e.at(path.display()))?;
     // Not `json::object`, but for its message: the envelope adds to the depth of a value.
     let record = serde_json::from_slice(input::without_bom(&bytes))
         .map_err(|e| json::object(&bytes).err().unwrap_or(Error::bad(e.to_string())));
@@ -62,18 +64,27 @@ pub fn read<T>(path: &Path, newest: u64, parse: fn(Fields) -> Result<T>) -> Resu
     }
 }
 
-/// The bytes of a stored file, unless `read` would refuse them.
-pub fn bytes(version: u64, fields: Record) -> Result<Vec<u8>> {
-    let mut file = record! { VERSION => version };
-    file.extend(fields);
-    within_limits(json::line(file))
+/// The bytes of a stored file. `fields` gain the version.
+pub fn bytes(version: u64, fields: &mut Record) -> Result<Vec<u8>> {
+    fields.shift_insert(0, VERSION.into(), version.into());
+    line(fields)
 }
 
-pub fn within_limits(bytes: Vec<u8>) -> Result<Vec<u8>> {
-    let checked = if bytes.len() as u64 > input::MAX_BYTES {
-        Err(input::too_large())
-    } else {
-        Outline::of(&bytes).check_size()
-    };
-    checked.map(|()| bytes).map_err(|e| e.at("cannot store that much"))
+/// An object as a line to store, unless it could not be read back.
+pub fn line(object: &Record) -> Result<Vec<u8>> {
+    let mut line = serde_json::to_vec(object).expect("a map with string keys serializes");
+    line.push(b'\n');
+    check_limits(&line).map_err(|e| e.at("cannot store that much"))?;
+    Ok(line)
+}
+
+pub fn check_limits(json: &[u8]) -> Result<()> {
+    if json.len() as u64 > input::MAX_BYTES {
+        return Err(input::too_large());
+    }
+    // A value takes at least a byte, so a short text needs no counting.
+    if json.len() > MAX_VALUES && Outline::of(json).values > MAX_VALUES {
+        return Err(Error::bad(format!("more than the limit of {MAX_VALUES} JSON values")));
+    }
+    Ok(())
 }

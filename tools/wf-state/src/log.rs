@@ -11,11 +11,8 @@
 use std::path::Path;
 
 use bstr::ByteSlice;
-use shared::json::Outline;
 use shared::time::Time;
-use shared::{
-    Context, Error, Record, Reply, Result, Rows, input, json, key, platform, record, text,
-};
+use shared::{Context, Error, Record, Reply, Result, Rows, input, key, platform, record, text};
 
 use crate::format;
 use crate::keys::TIME;
@@ -41,7 +38,7 @@ pub fn add(locked: &LockedWorkflow, name: &str, data: Record, cx: &mut Context) 
     let mut entry = record! { TIME => time.as_str() };
     entry.extend(data);
     let log = locked.file(&file(name), cx)?;
-    cx.changes.append(&log, format::within_limits(json::line(entry))?);
+    cx.changes.append(&log, format::line(&entry)?);
     Ok(record! { key::NAME => name, TIME => time })
 }
 
@@ -85,7 +82,7 @@ fn classify(line: &[u8]) -> Result<Line> {
     if input::is_blank(line) {
         return Ok(Line::Blank);
     }
-    Outline::of(line).check_size()?;
+    format::check_limits(line)?;
     Ok(serde_json::from_slice(line).map_or(Line::Torn, Line::Entry))
 }
 

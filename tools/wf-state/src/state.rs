@@ -104,7 +104,8 @@ impl State {
         Ok(state)
     }
 
-    pub fn into_bytes(self) -> Result<Vec<u8>> {
+    /// The bytes of the file, and the values again, which may be too large to copy.
+    pub fn into_bytes_and_values(self) -> Result<(Vec<u8>, Record)> {
         let version = if self.machine.has_guards() { GUARDED_VERSION } else { PLAIN_VERSION };
         let mut fields = record! {
             CREATED => self.created,
@@ -121,7 +122,8 @@ impl State {
             VALUES => self.values,
         };
         fields.extend(self.foreign);
-        format::bytes(version, fields)
+        let bytes = format::bytes(version, &mut fields)?;
+        Ok((bytes, Fields(fields).take(VALUES, object)?))
     }
 
     pub fn next_states(&self) -> Vec<&str> {

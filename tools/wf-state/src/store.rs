@@ -229,11 +229,13 @@ impl LockedWorkflow<'_> {
         cx.changes.lock_one(self.workflow.target(path)?)
     }
 
-    pub fn save(&self, state: State, cx: &mut Context) -> Result<()> {
-        let bytes = State { updated: Time::now().rfc3339(), ..state }.into_bytes();
-        cx.changes
-            .replace(&self.state_file, bytes.map_err(|e| e.at(self.state_file.path().display()))?);
-        Ok(())
+    /// Replaces the state, and hands its values back.
+    pub fn save(&self, state: State, cx: &mut Context) -> Result<Record> {
+        let state = State { updated: Time::now().rfc3339(), ..state };
+        let (bytes, values) =
+            state.into_bytes_and_values().map_err(|e| e.at(self.state_file.path().display()))?;
+        cx.changes.replace(&self.state_file, bytes);
+        Ok(values)
     }
 }
 

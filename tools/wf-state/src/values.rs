@@ -82,8 +82,7 @@ pub fn push(workflow: &Workflow, key: &str, items: Items, cx: &mut Context) -> R
     let (locked, mut state) = workflow.open(cx)?;
     let list = state.values.entry(key).or_insert(Value::Array(vec![]));
     list.as_array_mut().ok_or_else(|| Error::bad(format!("{key} is not an array")))?.extend(items);
-    let list = list.clone();
-    locked.save(state, cx)?;
+    let list = locked.save(state, cx)?.swap_remove(key);
     Ok(workflow.reply(record! { key => list }))
 }
 
