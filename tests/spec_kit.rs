@@ -50,6 +50,23 @@ fn a_shim_hands_over_when_the_tools_are_missing() {
     }
 }
 
+#[test]
+fn a_shim_guesses_no_feature_where_the_tools_would() {
+    let dir = stand_ins();
+    install(&dir, "").exits(0);
+    dir.make(&["specs/001-a/plan.md", "specs/002-b/plan.md"]).git_init();
+    let shim = ".specify/scripts/bash/check-prerequisites.sh --json";
+    for setup in [
+        "true",
+        "git switch -q -c 001-a",
+        "git worktree add -q ../other && spec-docs 1 --select >/dev/null && cd ../other",
+    ] {
+        let run = dir.sh(&format!("{setup} && spec-docs && {shim}")).exits(1);
+        assert!(run.stderr.starts_with("ERROR: no current feature"), "{}", run.dump);
+    }
+    assert_eq!(dir.json(shim)["FEATURE_DIR"], dir.path("specs/001-a"));
+}
+
 /// Writes the options that `specify init` records.
 fn initialised<'a>(dir: &'a Dir, version: &str, script: &str) -> &'a Dir {
     let options = json!({"integration": "gemini", "script": script, "speckit_version": version});

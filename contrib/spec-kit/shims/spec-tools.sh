@@ -26,7 +26,12 @@ tool() {
 find_feature() {
 	feature=$(tool spec-docs --paths-only --shell --pick found=FEATURE_SOURCE,feature=FEATURE_DIR) || exit 1
 	eval "$feature"
-	[ "${found:?}" != latest ] || fail 'no current feature; set SPECIFY_FEATURE_DIRECTORY, or run: spec-docs FEATURE --select'
+	# The scripts know the variable and this checkout's own pointer, and no other source.
+	case ${found:?} in
+	env) true ;;
+	pointer) [ -f "$root/.specify/feature.json" ] ;;
+	*) false ;;
+	esac || fail 'no current feature; set SPECIFY_FEATURE_DIRECTORY, or run: spec-docs FEATURE --select'
 }
 
 select_feature() {
