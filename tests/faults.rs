@@ -4,6 +4,7 @@
 //! each of them with that call failing, and once with a `kill -9` in its place.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::util::{Dir, Run, installed};
@@ -48,6 +49,10 @@ const COLLISION: &str = "mkdir specs/001-other && echo See 001-maps. >specs/001-
 const CLAIM: &str = "spec-tasks --claim ann";
 const CONFLICT: &str = r"printf '%s\n' '<<<<<<< a' '- [x] T004' ======= '- [ ] T004' '>>>>>>> b' \
     >>specs/001-maps/tasks.md";
+const SPEC_KIT: &str = r#"echo '{"speckit_version":"1.2.3"}' >.specify/init-options.json &&
+    mkdir -p .specify/scripts/bash && cd .specify/scripts/bash &&
+    for name in create-new-feature setup-plan setup-tasks check-prerequisites resolve-template
+    do echo "echo $name" >$name.sh; done"#;
 const BLOCKS: &str = "md-marker-merge a.md b.md --from text.md";
 
 const WRITERS: &[Writer] = &[
@@ -105,7 +110,9 @@ const WRITERS: &[Writer] = &[
     writer("spec-setup claude"),
     writer("spec-setup claude --remove").after("spec-setup claude"),
     writer("spec-setup cursor"),
-    writer("spec-setup spec-kit"),
+    writer("spec-setup gemini --user"),
+    writer("spec-setup spec-kit").after(SPEC_KIT),
+    writer("spec-setup shims").after(SPEC_KIT),
 ];
 
 /// The calls that change a file. Their names differ between processors.
@@ -145,19 +152,26 @@ impl Scene {
         for name in ["spec", "plan", "checklist"] {
             dir.write(&format!(".specify/templates/{name}-template.md"), format!("# A {name}\n"));
         }
-        dir.out("git init -q -b main --template= . && git add -A && git commit -q -m start");
+        if writer.new_feature.is_some() {
+            dir.out("git init -q -b main --template= . && git add -A && git commit -q -m start");
+        }
         dir.sh(writer.setup).exits(0);
-        let scratch = tempfile::tempdir().unwrap();
-        dir.run(&["cp", "-a", "..", scratch.path().join("home").to_str().unwrap()]).exits(0);
-        Self { writer, before: dir.snapshot(), dir, scratch }
+        Self { writer, before: dir.snapshot(), dir, scratch: tempfile::tempdir().unwrap() }
     }
 
     fn restore(&self) {
-        if self.dir.snapshot() == self.before {
-            return;
+        let now = self.dir.snapshot();
+        let changed = differences(&now, &self.before);
+        for path in changed.iter().rev().filter(|path| now.contains_key(**path)) {
+            fs::remove_file(path).or_else(|_| fs::remove_dir(path)).unwrap();
         }
-        let script = r#"cd .. && find . -mindepth 1 -delete && cp -a "$0"/home/. ."#;
-        self.dir.run(&["sh", "-c", script, self.scratch.path().to_str().unwrap()]).exits(0);
+        for path in changed {
+            match self.before.get(path) {
+                Some(Some(content)) => fs::write(path, content).unwrap(),
+                Some(None) => fs::create_dir(path).unwrap(),
+                None => {}
+            }
+        }
     }
 
     fn words(&self) -> Vec<&'static str> {
@@ -169,7 +183,7 @@ impl Scene {
         let strace =
             ["strace", "-qq", "-o", log.to_str().unwrap(), "-e", "signal=none", "-e", CALLS];
         let run = self.dir.run(&[&strace, options, &self.words()].concat());
-        (run, std::fs::read_to_string(log).unwrap())
+        (run, fs::read_to_string(log).unwrap())
     }
 
     /// Runs the command undisturbed, and gives its calls.
@@ -196,8 +210,11 @@ impl Scene {
         comparable(self.dir.snapshot())
     }
 
-    /// The lines of `git status`.
+    /// The lines of `git status`, where a new feature is made.
     fn seen_by_git(&self) -> BTreeSet<String> {
+        if self.writer.new_feature.is_none() {
+            return BTreeSet::new();
+        }
         let status = self.dir.out("git --no-optional-locks status --porcelain -uall");
         status.lines().map(String::from).collect()
     }
@@ -233,7 +250,14 @@ fn differences<'a>(one: &'a Files, other: &'a Files) -> BTreeSet<&'a PathBuf> {
 fn after_error(scene: &Scene, call: &Call, finished: &Files) -> Option<String> {
     let run = scene.inject(call, "error=EIO");
     let (now, expected) = match run.status {
-        Some(0) => (scene.files(), finished),
+        Some(0) => {
+            // A directory that was emptied, and then could not be removed, may stay.
+            let mut now = scene.files();
+            now.retain(|path, content| {
+                content.is_some() || finished.contains_key(path) || !scene.before.contains_key(path)
+            });
+            (now, finished)
+        }
         Some(2) if run.stderr.lines().count() == 1 => (scene.dir.snapshot(), &scene.before),
         _ => return Some(run.dump),
     };
@@ -305,7 +329,10 @@ fn an_error_at_any_call_changes_nothing_and_a_kill_tears_nothing() {
     if !installed("strace") {
         return;
     }
-    let faults: Vec<_> = WRITERS.iter().copied().flat_map(sweep).collect();
+    let faults: Vec<_> = std::thread::scope(|scope| {
+        let sweeps: Vec<_> = WRITERS.iter().map(|writer| scope.spawn(|| sweep(*writer))).collect();
+        sweeps.into_iter().flat_map(|sweep| sweep.join().unwrap()).collect()
+    });
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
@@ -316,7 +343,9 @@ fn a_mistyped_output_key_changes_nothing() {
         "wf-state init w && wf-state fail gone --final && cd .wf-state && \
          mkdir $(seq 250) && tee $(seq -f %g/state.json 250) <w/state.json",
     );
-    for writer in WRITERS.iter().chain([&many]) {
+    // It writes as the other operands do, but too many files to fail at each.
+    let manual = writer("spec-setup manual");
+    for writer in WRITERS.iter().chain([&many, &manual]) {
         let scene = Scene::new(*writer);
         for option in ["-r", "--pick"] {
             scene.dir.refuses(&format!("{} {option} TYPO", writer.command), 1, "TYPO");

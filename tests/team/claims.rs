@@ -176,6 +176,28 @@ fn claims_survive_edits_that_move_lines() {
 }
 
 #[test]
+fn a_claim_that_has_lost_its_task_draws_a_warning_until_it_is_ended() {
+    for end in ["--release ann", "--claim ann"] {
+        let dir = project("- [ ] Draw\n");
+        dir.json("spec-tasks --claim ann");
+        assert!(warns(&dir.write(TASKS, "- [ ] Paint\n").json("spec-tasks"), "ann holds 'Draw'"));
+        dir.json(&format!("spec-tasks {end}"));
+        assert!(dir.json("spec-tasks")["WARNINGS"].is_null());
+    }
+}
+
+#[test]
+fn a_tick_that_a_rebase_has_yet_to_replay_still_counts() {
+    let dir = worktrees("- [ ] T001 Draw\n", &["bob"]);
+    dir.out("git worktree add -q --detach ../ann");
+    claim_in(&dir, "ann");
+    dir.out("cd ../ann && spec-tasks --done T001 && git commit -qam draw");
+    dir.out("echo break >../todo && cd ../ann && GIT_SEQUENCE_EDITOR='cp ../todo' git rebase -qi main 2>&1");
+    assert_eq!(dir.read(&format!("../ann/{TASKS}")), "- [ ] T001 Draw\n");
+    assert!(waiting(&dir, "-C ../bob --claim bob").contains("finished by ann"));
+}
+
+#[test]
 fn claims_work_in_every_layout_and_on_any_file() {
     let list = "- [ ] 1.1 Read\n- [ ] 1.2 Write\n";
     for (file, options) in [

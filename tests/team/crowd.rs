@@ -9,7 +9,7 @@ use std::fs;
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
-use std::sync::{Condvar, Mutex, RwLock};
+use std::sync::{Condvar, Mutex, MutexGuard, RwLock};
 use std::time::Duration;
 
 use super::{TASKS, aged, worktrees};
@@ -75,6 +75,8 @@ struct Worktree {
     user: Option<u32>,
     /// Git takes no lock of ours, so it has the worktree to itself.
     in_use: RwLock<()>,
+    /// Held by the one idle worker who keeps asking for a task. The others need not ask meanwhile.
+    lookout: Mutex<()>,
     has_new_ticks: AtomicBool,
     main_seen: AtomicUsize,
 }
@@ -131,7 +133,13 @@ impl Team {
     }
 
     /// Claims a task and ticks it, or dies trying.
-    fn work(&self, tree: &Worktree, name: &str, rng: &mut fastrand::Rng) -> Outcome {
+    fn work(
+        &self,
+        tree: &Worktree,
+        name: &str,
+        rng: &mut fastrand::Rng,
+        lookout: &mut Option<MutexGuard<()>>,
+    ) -> Outcome {
         let _shared = tree.in_use.read().unwrap();
         let mut claim = self.spec_tasks(tree, &["--claim", name, "--expire", "1d"]);
         if rng.usize(..60) == 0 {
@@ -149,6 +157,7 @@ impl Team {
             };
         };
         let task: usize = id[1..].parse().unwrap();
+        *lookout = None;
         self.book(tree, task);
         std::thread::yield_now();
         if rng.usize(..20) == 0 {
@@ -234,20 +243,24 @@ impl Team {
 
     fn worker(&self, number: usize, mut rng: fastrand::Rng) {
         let tree = &self.trees[number % self.trees.len()];
-        let mut life = 0;
+        let (mut life, mut lookout) = (0, None);
         loop {
             let name = format!("worker-{number}.{life}");
             let heard = *self.news.0.lock().unwrap();
-            match self.work(tree, &name, &mut rng) {
+            match self.work(tree, &name, &mut rng, &mut lookout) {
                 Outcome::Ticked => {}
                 Outcome::Died => {
                     self.bury(tree, &name, &mut rng);
                     life += 1;
                 }
                 Outcome::AllDone => return self.exchange(tree),
+                Outcome::NothingReady if lookout.is_none() => {
+                    self.exchange(tree);
+                    lookout = Some(tree.lookout.lock().unwrap());
+                }
                 Outcome::NothingReady => {
                     self.exchange(tree);
-                    let (news, patience) = (self.news.0.lock().unwrap(), Duration::from_secs(120));
+                    let (news, patience) = (self.news.0.lock().unwrap(), Duration::from_secs(300));
                     let wait =
                         self.news.1.wait_timeout_while(news, patience, |news| *news == heard);
                     assert!(!wait.unwrap().1.timed_out(), "the team has stalled");
@@ -282,6 +295,7 @@ fn run_to_the_end(seed: u64, confined: bool) {
         habit,
         user: confined.then_some(user),
         in_use: RwLock::default(),
+        lookout: Mutex::default(),
         has_new_ticks: AtomicBool::default(),
         main_seen: AtomicUsize::default(),
     };

@@ -99,5 +99,7 @@ fn one_list(
             view.progress(&claims_in(&ledger), keys, cx)?
         }
     };
-    Ok((reply, ledger.map_or(Ok(None), |ledger| ledger.new_file())?))
+    let Some(ledger) = ledger else { return Ok((reply, None)) };
+    ledger.warn_of_strays(cx);
+    Ok((reply, ledger.new_file()?))
 }

@@ -38,7 +38,7 @@ impl<'a> Shown<'a> {
         let mut row = report::item(self.task);
         let holder = self.holder.unwrap_or_default().to_owned();
         for (key, text) in
-            [(key::CLAIMED_BY, holder), ("DETAILS", self.details), ("CONTEXT", self.context)]
+            [(key::CLAIMED_BY, holder), (key::DETAILS, self.details), (key::CONTEXT, self.context)]
         {
             if !text.is_empty() {
                 row.insert(key.into(), text.into());

@@ -105,7 +105,7 @@ impl<'a> View<'a> {
             None => shown.text(),
         });
         let mut keys = record! { TASK => shown.record() };
-        keys.extend(taken_from.map(|agent| ("TAKEN_FROM".into(), agent.into())));
+        keys.extend(taken_from.map(|agent| (key::TAKEN_FROM.into(), agent.into())));
         self.reply(Counts::of(self.tasks()), keys).with_text(cx, || text.unwrap_or_default())
     }
 

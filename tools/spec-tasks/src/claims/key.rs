@@ -6,8 +6,6 @@
 //! - [ ] Run the tests  name "Run the tests", repeat 1
 //! ```
 
-use std::collections::HashMap;
-
 use shared::tasks::{List, Task};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -20,7 +18,8 @@ pub struct TaskKey {
 
 /// The tasks of a list, by their keys.
 pub struct Keys<'l> {
-    by_name: HashMap<String, Vec<Task<'l>>>,
+    /// In the order of the names, and then of the list.
+    sorted: Vec<(String, Task<'l>)>,
 }
 
 fn name(task: Task) -> String {
@@ -29,20 +28,23 @@ fn name(task: Task) -> String {
 
 impl<'l> Keys<'l> {
     pub fn new(list: &'l List) -> Self {
-        let mut by_name: HashMap<_, Vec<_>> = HashMap::new();
-        for task in list.entries() {
-            by_name.entry(name(task)).or_default().push(task);
-        }
-        Self { by_name }
+        let mut sorted: Vec<_> = list.entries().map(|task| (name(task), task)).collect();
+        sorted.sort_by(|a, b| a.0.cmp(&b.0));
+        Self { sorted }
+    }
+
+    fn named(&self, name: &str) -> &[(String, Task<'l>)] {
+        let rest = &self.sorted[self.sorted.partition_point(|(other, _)| other.as_str() < name)..];
+        &rest[..rest.partition_point(|(other, _)| other == name)]
     }
 
     pub fn find(&self, key: &TaskKey) -> Option<Task<'l>> {
-        self.by_name.get(&key.name)?.get(usize::try_from(key.repeat).ok()?).copied()
+        self.named(&key.name).get(usize::try_from(key.repeat).ok()?).map(|(_, task)| *task)
     }
 
     pub fn of(&self, task: Task) -> TaskKey {
         let name = name(task);
-        let repeat = self.by_name[&name].partition_point(|other| other.index() < task.index());
+        let repeat = self.named(&name).partition_point(|(_, other)| other.index() < task.index());
         TaskKey { name, repeat: repeat as u64 }
     }
 }

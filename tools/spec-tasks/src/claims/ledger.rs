@@ -16,7 +16,7 @@ use std::path::Path;
 
 use shared::tasks::{List, Taken, Task};
 use shared::time::Time;
-use shared::{Context, Result, input};
+use shared::{Context, Result, input, text};
 
 use super::board::{Board, Checkout};
 use super::file::{Entry, State};
@@ -173,6 +173,33 @@ impl<'a> Ledger<'a> {
         for task in tasks.filter(|task| task.is_done()).collect::<Vec<_>>() {
             self.change(task, State::Held, State::Finished);
         }
+    }
+
+    /// The claims on tasks that are not in the list here, as after a task without an id is reworded.
+    fn strays(&self) -> Vec<Entry> {
+        let entries = self.latest.values().map(|latest| &latest.entry);
+        let is_stray =
+            |entry: &&Entry| entry.state == State::Held && self.keys.find(&entry.task).is_none();
+        let mut strays: Vec<_> = entries.filter(is_stray).cloned().collect();
+        strays.sort_by(|a, b| a.task.cmp(&b.task));
+        strays
+    }
+
+    pub fn warn_of_strays(&self, cx: &mut Context) {
+        for Entry { agent, task, .. } in self.strays() {
+            let name = text::clip(&task.name, 60);
+            cx.warn(format!("{agent} holds '{name}', which is not in this copy of the list"));
+        }
+    }
+
+    /// Frees the strays of `agent`, and gives their names.
+    pub fn release_strays(&mut self, agent: &str) -> Vec<String> {
+        let mut names = vec![];
+        for entry in self.strays().into_iter().filter(|entry| entry.agent == agent) {
+            names.push(entry.task.name.clone());
+            self.supersede(entry, State::Released);
+        }
+        names
     }
 
     pub fn release(&mut self, task: Task) {

@@ -26,6 +26,7 @@ pub fn take<'a>(
     cx: &mut Context,
 ) -> Taking<'a> {
     ledger.finish_ticked();
+    ledger.release_strays(agent);
     let claims = ledger.claims();
     if let Some(own) = claims.iter().find(|claim| claim.is_held() && claim.agent == agent) {
         if !own.is_here {
@@ -67,7 +68,7 @@ fn first_expired<'c, 'a>(
 
 /// Frees the tasks that `agent` holds, and gives their names.
 pub fn release(ledger: &mut Ledger, agent: &str) -> Vec<String> {
-    let mut names = vec![];
+    let mut names = ledger.release_strays(agent);
     for claim in ledger.claims().iter().filter(|claim| claim.is_held() && claim.agent == agent) {
         ledger.release(claim.task);
         names.push(claim.task.name());
