@@ -35,7 +35,13 @@ impl<'a> View<'a> {
     /// The counts, the phases and what may start, followed by `more` keys.
     pub fn progress(&self, claims: &[Claim], more: Record, cx: &Context) -> Result<Reply> {
         let (counts, phases) = (Counts::of(self.tasks()), report::phases(self.list, self.scope));
-        let Schedule { next, waiting } = schedule(self.list, self.scope, &claims::taken(claims));
+        // Scheduling is most of the work on a long list, and a count needs none of it.
+        let is_wanted = cx.wants_text() || cx.wants_key(report::NEXT) || cx.wants_key(key::WAITING);
+        let Schedule { next, waiting } = if is_wanted {
+            schedule(self.list, self.scope, &claims::taken(claims))
+        } else {
+            Schedule { next: vec![], waiting: vec![] }
+        };
         let mut keys = record! { report::PHASES => (), report::NEXT => () };
         if !waiting.is_empty() {
             keys.insert(key::WAITING.into(), waiting.clone().into());
