@@ -9,7 +9,8 @@
 //! A name counts if its extension is a known one or, after a directory, looks like one.
 
 use std::borrow::Cow;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use crate::word::is_one_of;
 
@@ -141,21 +142,31 @@ const LONGEST_PATH: usize = 300;
 /// The files in `text`, each once, in the order that they come.
 pub fn named_in(text: &str) -> Vec<String> {
     let (mut files, mut seen) = (vec![], BTreeSet::new());
-    let may_be_file = |word: &&str| {
-        word.len() <= LONGEST_PATH
-            && word.bytes().any(|b| matches!(b, b'.' | b'/' | b'f' | b'E'))
-            && !word.contains("://")
-    };
-    for word in spaced(text).split(ends_word).filter(may_be_file) {
+    for word in spaced(text).split(ends_word).filter(|word| may_name_file(word)) {
         for choice in expand_braces(word) {
-            let paths = choice.split([',', ':', '#']).flat_map(|part| part.split("]("));
-            files.extend(paths.filter_map(file).filter(|file| seen.insert(file.clone())));
+            // In a link, `[text](path)`, either part may name a file.
+            let choice = if choice.contains(']') { choice.replace("](", ",") } else { choice };
+            let paths = choice.split([',', ':', '#']).filter_map(file);
+            files.extend(paths.filter(|file| seen.insert(file.clone())));
         }
         if files.len() >= MOST {
             break;
         }
     }
     files
+}
+
+/// A quick look that settles most words.
+fn may_name_file(word: &str) -> bool {
+    let bytes = word.as_bytes();
+    // Each of the bare names has `file` in it, or an E among capitals.
+    let has_sign = |part: &[u8]| {
+        matches!(
+            part,
+            [b'.' | b'/', ..] | [_, b'.' | b'/', _] | b"ile" | [b'A'..=b'Z', b'E', b'A'..=b'Z']
+        )
+    };
+    bytes.len() <= LONGEST_PATH && bytes.windows(3).any(has_sign) && !word.contains("://")
 }
 
 /// Chinese, Japanese and Korean put no space before or after a path. This puts one in place of
@@ -255,41 +266,42 @@ fn is_file_name(directory: &str, name: &str) -> bool {
 /// Two names may be one file if they differ only in case, or if one is the end of the other, as
 /// `rows.rs` is of `src/rows.rs`. Holding a task back for nothing costs less than a clash.
 pub struct FileSet<T> {
-    paths: HashMap<String, T>,
+    paths: BTreeMap<Fingerprint, T>,
     /// What is left of each path without its first directory, its first two, and so on.
-    endings: HashMap<String, T>,
+    endings: BTreeMap<Fingerprint, T>,
 }
+
+/// Stands for a path, in far less memory. Two paths with one fingerprint only take turns.
+type Fingerprint = u64;
 
 impl<T> Default for FileSet<T> {
     fn default() -> Self {
-        Self { paths: HashMap::new(), endings: HashMap::new() }
+        Self { paths: BTreeMap::new(), endings: BTreeMap::new() }
     }
 }
 
 impl<T: Copy> FileSet<T> {
     pub fn insert(&mut self, file: &str, owner: T) {
-        let path = comparable(file);
-        for ending in endings(&path) {
-            self.endings.entry(ending.to_owned()).or_insert(owner);
-        }
+        let (path, endings) = fingerprints(file);
         self.paths.entry(path).or_insert(owner);
+        endings.into_iter().for_each(|ending| _ = self.endings.entry(ending).or_insert(owner));
     }
 
     /// Who has named what may be this file.
     pub fn owner(&self, file: &str) -> Option<T> {
-        let path = comparable(file);
+        let (path, endings) = fingerprints(file);
         let same = self.paths.get(&path).or_else(|| self.endings.get(&path));
-        same.or_else(|| endings(&path).find_map(|ending| self.paths.get(ending))).copied()
+        same.or_else(|| endings.iter().find_map(|ending| self.paths.get(ending))).copied()
     }
 }
 
-fn comparable(file: &str) -> String {
-    file.trim_start_matches("../").to_lowercase()
-}
-
-/// The last eight at most, from the shortest.
-fn endings(path: &str) -> impl Iterator<Item = &str> {
-    path.rmatch_indices('/').take(8).map(|(slash, _)| &path[slash + 1..])
+/// That of a path, and those of its eight shortest endings.
+fn fingerprints(file: &str) -> (Fingerprint, Vec<Fingerprint>) {
+    let path = file.trim_start_matches("../").to_lowercase();
+    let fingerprint = |path: &str| BuildHasherDefault::<DefaultHasher>::new().hash_one(path);
+    let endings =
+        path.rmatch_indices('/').take(8).map(|(slash, _)| fingerprint(&path[slash + 1..]));
+    (fingerprint(&path), endings.collect())
 }
 
 #[cfg(test)]
@@ -299,6 +311,7 @@ mod tests {
     #[test]
     fn names() {
         assert!(EXTENSIONS.is_sorted());
+        assert_eq!(named_in(BARE_NAMES).join(" "), BARE_NAMES);
         for (text, expected) in [
             ("Add x in src/rows.rs, then in `./src/rows.rs`.", "src/rows.rs"),
             ("(see **Cargo.toml**, Makefile and .gitignore)", "Cargo.toml Makefile .gitignore"),

@@ -4,7 +4,7 @@
 //! The graph is never built whole. [`Search`] walks as much of it as can be reached from the tasks
 //! that it is given, and reads each of those once.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use super::list::List;
 use super::task::Task;
@@ -31,9 +31,11 @@ struct Frame {
     earliest: usize,
 }
 
+#[derive(Clone, Copy)]
 enum State {
+    Unseen,
     /// With its place in `Search::pending`.
-    Pending(usize),
+    Pending(u32),
     Reported,
 }
 
@@ -43,11 +45,12 @@ pub struct Search<'l> {
     list: &'l List<'l>,
     /// Whether done tasks are needed too.
     with_done: bool,
-    states: HashMap<usize, State>,
+    /// By the index of each task.
+    states: Vec<State>,
     /// The tasks that were reached and whose groups are not complete.
     pending: Vec<Node<'l>>,
     /// The written dependencies of parents, which each of their children asks for.
-    of_parents: HashMap<usize, Vec<Task<'l>>>,
+    of_parents: BTreeMap<usize, Vec<Task<'l>>>,
 }
 
 impl<'l> Search<'l> {
@@ -55,26 +58,26 @@ impl<'l> Search<'l> {
         Self {
             list,
             with_done,
-            states: HashMap::new(),
+            states: vec![State::Unseen; list.entries.len()],
             pending: vec![],
-            of_parents: HashMap::new(),
+            of_parents: BTreeMap::new(),
         }
     }
 
     /// Reports each new group that `start` leads to, after the groups that it needs. A group is one
     /// task, or the tasks of a cycle.
     pub fn visit(&mut self, start: Task<'l>, mut report: impl FnMut(Vec<Node<'l>>)) {
-        if self.states.contains_key(&start.index()) {
+        if !matches!(self.states[start.index()], State::Unseen) {
             return;
         }
         let mut path = vec![self.enter(start)];
         while let Some(frame) = path.last_mut() {
             if let Some(&need) = self.pending[frame.place].needs.get(frame.followed) {
                 frame.followed += 1;
-                match self.states.get(&(need as usize)) {
-                    Some(&State::Pending(place)) => frame.earliest = frame.earliest.min(place),
-                    Some(State::Reported) => {}
-                    None => path.push(self.enter(self.list.task(need as usize))),
+                match self.states[need as usize] {
+                    State::Pending(place) => frame.earliest = frame.earliest.min(place as usize),
+                    State::Reported => {}
+                    State::Unseen => path.push(self.enter(self.list.task(need as usize))),
                 }
                 continue;
             }
@@ -84,8 +87,7 @@ impl<'l> Search<'l> {
                 Some(caller) if earliest < place => caller.earliest = caller.earliest.min(earliest),
                 _ => {
                     let group: Vec<_> = self.pending.drain(place..).collect();
-                    self.states
-                        .extend(group.iter().map(|node| (node.task.index(), State::Reported)));
+                    group.iter().for_each(|node| self.states[node.task.index()] = State::Reported);
                     report(group);
                 }
             }
@@ -95,7 +97,7 @@ impl<'l> Search<'l> {
     fn enter(&mut self, task: Task<'l>) -> Frame {
         let place = self.pending.len();
         let needs = self.needs(task);
-        self.states.insert(task.index(), State::Pending(place));
+        self.states[task.index()] = State::Pending(place as u32);
         self.pending.push(Node { task, needs });
         Frame { place, followed: 0, earliest: place }
     }

@@ -110,7 +110,10 @@ pub fn is_below(inner: &[u8], outer: &[u8]) -> bool {
 /// An order that ignores case, and that the ids of most lists are already in.
 pub fn compare(a: &[u8], b: &[u8]) -> Ordering {
     let upper = u8::to_ascii_uppercase;
-    a.len().cmp(&b.len()).then_with(|| a.iter().map(upper).cmp(b.iter().map(upper)))
+    let first_difference = || a.iter().zip(b).find(|(a, b)| a != b && upper(a) != upper(b));
+    a.len()
+        .cmp(&b.len())
+        .then_with(|| first_difference().map_or(Ordering::Equal, |(a, b)| upper(a).cmp(&upper(b))))
 }
 
 /// An id taken apart at its last number: `T012` is `T` and 12, three digits wide.

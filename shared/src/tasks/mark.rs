@@ -103,7 +103,7 @@ impl Mark {
 
 fn status_is_done(status: &str) -> Option<bool> {
     let ticked = status.starts_with(TICKS);
-    let text = status.trim_start_matches(|c| TICKS.contains(&c) || "*_ —–".contains(c));
+    let text = status.trim_start_matches(|c| TICKS.contains(&c) || "*_ \u{a0}—–".contains(c));
     let (first, rest) = text.split_at(first_word(text).len());
     if means_done(first) {
         let second = first_word(rest.trim_start_matches(|c: char| !c.is_alphanumeric()));

@@ -69,9 +69,7 @@ pub struct Reference {
 pub fn dependencies(text: &str) -> Vec<Reference> {
     let (mut found, mut seen) = (vec![], BTreeSet::new());
     let mut read_to = 0;
-    for at in
-        word_starts(text, |byte| matches!(byte | 0x20, b'a' | b'b' | b'd' | b'n' | b'p' | b'r'))
-    {
+    for at in word_starts(text, may_open_dependency) {
         if at >= read_to
             && found.len() < MOST
             && let Some((references, rest)) = dependency_at(&text[at..])
@@ -157,9 +155,7 @@ fn names_another_feature(after: &str) -> bool {
 pub fn requirements(text: &str) -> Vec<String> {
     let (mut found, mut seen) = (vec![], BTreeSet::new());
     let mut read_to = 0;
-    for at in
-        word_starts(text, |byte| byte.is_ascii_uppercase() || matches!(byte, b'a' | b'e' | b'r'))
-    {
+    for at in word_starts(text, may_open_requirement) {
         if at < read_to || found.len() >= MOST {
             continue;
         }
@@ -263,19 +259,42 @@ fn strip_phrase<'a>(text: &'a str, phrases: &[&str]) -> Option<&'a str> {
     Some(&text[phrases.iter().find(|phrase| opens(phrase.as_bytes()))?.len()..])
 }
 
-/// The offsets of the words whose first letter passes `wanted`, and of each character beyond
-/// ASCII, since some scripts have no spaces.
-fn word_starts(text: &str, wanted: impl Fn(u8) -> bool) -> impl Iterator<Item = usize> {
-    let bytes = text.as_bytes();
-    (0..bytes.len()).filter(move |&at| {
-        let starts_character = bytes[at] >= 0xC0;
-        starts_character || wanted(bytes[at]) && (at == 0 || !bytes[at - 1].is_ascii_alphanumeric())
+/// The offsets of the words whose first three bytes pass `wanted`, and of each letter beyond
+/// Latin, since some scripts have no spaces.
+fn word_starts(text: &str, wanted: impl Fn([u8; 3]) -> bool) -> impl Iterator<Item = usize> {
+    let mut in_word = false;
+    text.as_bytes().windows(3).enumerate().filter_map(move |(at, start)| {
+        let is_first = !in_word;
+        in_word = start[0].is_ascii_alphanumeric();
+        let is_wanted = in_word && is_first && wanted([start[0], start[1], start[2]]);
+        (is_wanted || start[0] >= 0xD0).then_some(at)
     })
+}
+
+fn may_open_dependency(start: [u8; 3]) -> bool {
+    let start = start.map(|byte| byte.to_ascii_lowercase());
+    matches!(&start, b"dep" | b"blo" | b"pre" | b"aft" | b"req" | b"nee")
+}
+
+fn may_open_requirement(start: [u8; 3]) -> bool {
+    let is_id = start[0].is_ascii_uppercase() && start[1].is_ascii_uppercase();
+    let start = start.map(|byte| byte.to_ascii_lowercase());
+    is_id || matches!(&start, b"req" | b"anf" | b"exi") || start == "yê".as_bytes()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn every_phrase_and_label_is_found() {
+        for phrase in DEPENDENCY_PHRASES.iter().chain(&LOOSE_PHRASES) {
+            assert_eq!(dependencies(&format!("a {phrase} T1")).len(), 1, "{phrase}");
+        }
+        for label in REQUIREMENT_LABELS {
+            assert_eq!(requirements(&format!("_{label}: 1_")), ["1"], "{label}");
+        }
+    }
 
     #[test]
     fn written_dependencies() {

@@ -19,7 +19,7 @@
 //! done. Within a cycle, only what a task needs of earlier ones counts. So following needs from any
 //! task at the front ends at one that needs nothing, and the list cannot stall.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use super::files::FileSet;
 use super::graph::{Node, Search};
@@ -95,8 +95,9 @@ fn find_front<'l>(list: &'l List<'l>, scope: &Scope) -> Front<'l> {
 
     let mut front = Front { turn: Turn::Last, candidates: vec![] };
     let mut search = Search::new(list, false);
-    let mut turns: HashMap<u32, Turn> = HashMap::new();
-    let mut set_aside: HashMap<usize, bool> = HashMap::new();
+    // Both are by the index of each task, and filled in as the search reaches it.
+    let mut turns: Vec<Option<Turn>> = vec![None; list.entries.len()];
+    let mut set_aside: Vec<Option<bool>> = vec![None; list.entries.len()];
     for task in open.into_iter().map(|index| list.task(index as usize)) {
         if Turn::Step(task.entry().step) > front.turn {
             break;
@@ -106,13 +107,13 @@ fn find_front<'l>(list: &'l List<'l>, scope: &Scope) -> Front<'l> {
             for Node { task, needs } in group {
                 let mut lineage = [task].into_iter().chain(task.ancestors());
                 let is_aside = lineage.any(|task| {
-                    *set_aside.entry(task.index()).or_insert_with(|| task.is_set_aside())
+                    *set_aside[task.index()].get_or_insert_with(|| task.is_set_aside())
                 });
                 let own = if is_aside { Turn::Last } else { Turn::Step(task.entry().step) };
                 // What has no turn yet is later in the same cycle, and is passed over.
-                let needed = needs.iter().filter_map(|need| turns.get(need).copied()).max();
+                let needed = needs.iter().filter_map(|&need| turns[need as usize]).max();
                 let turn = needed.map_or(own, |needed| needed.max(own));
-                turns.insert(task.index() as u32, turn);
+                turns[task.index()] = Some(turn);
                 front.turn = front.turn.min(turn);
                 if needed.is_none() {
                     front.candidates.push(Candidate { task, turn });
@@ -132,22 +133,28 @@ fn order_in_cycle(task: Task) -> impl Ord + use<> {
 
 /// The tasks that are offered so far, and why others are not.
 struct Offer<'l, 't> {
+    list: &'l List<'l>,
     next: Vec<Task<'l>>,
     reasons: Vec<String>,
-    taken: HashMap<usize, &'t Taken>,
-    /// The files of the tasks that are taken or offered.
-    busy: FileSet<Task<'l>>,
+    taken: BTreeMap<usize, &'t Taken>,
+    /// The files of the tasks that are taken or offered, each with the index of its task.
+    busy: FileSet<u32>,
 }
 
 impl<'l, 't> Offer<'l, 't> {
     fn new(list: &'l List<'l>, taken: &'t [Taken]) -> Self {
-        let mut offer =
-            Self { next: vec![], reasons: vec![], taken: HashMap::new(), busy: FileSet::default() };
+        let mut offer = Self {
+            list,
+            next: vec![],
+            reasons: vec![],
+            taken: BTreeMap::new(),
+            busy: FileSet::default(),
+        };
         for claim in taken {
             let task = list.task(claim.task);
             if !task.is_done() {
                 offer.taken.insert(claim.task, claim);
-                task.files().iter().for_each(|file| offer.busy.insert(file, task));
+                task.files().iter().for_each(|file| offer.busy.insert(file, task.index() as u32));
             }
         }
         offer
@@ -160,12 +167,12 @@ impl<'l, 't> Offer<'l, 't> {
         let files = task.files();
         match files.iter().find_map(|file| Some((file, self.busy.owner(file)?))) {
             None => {
-                files.iter().for_each(|file| self.busy.insert(file, task));
+                files.iter().for_each(|file| self.busy.insert(file, task.index() as u32));
                 self.next.push(task);
             }
             Some((file, owner)) => {
-                if let Some(claim) = self.taken.get(&owner.index()) {
-                    let (name, owner) = (task.name(), owner.name());
+                if let Some(claim) = self.taken.get(&(owner as usize)) {
+                    let (name, owner) = (task.name(), self.list.task(claim.task).name());
                     self.explain(format!(
                         "{name} shares {file} with {owner}, which is {}.",
                         describe(claim)

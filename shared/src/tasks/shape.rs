@@ -41,6 +41,7 @@ pub struct Found<'a> {
 
 impl<'a> Found<'a> {
     pub fn new(shape: Shape, words: Cow<'a, str>, mark: Option<Mark>) -> Self {
+        let words = title::with_plain_spaces(words);
         let Title { id, parallel, .. } = Title::of(&words);
         let id = id.map_or(0..0, |id| {
             let start = offset_in(words.as_bytes(), id.as_bytes());
@@ -125,8 +126,8 @@ fn after_star(after_box: &[u8]) -> Option<&[u8]> {
     let text = after_box.trim_ascii_start();
     let rest = text.strip_prefix(b"\\").unwrap_or(text).strip_prefix(b"*")?;
     // In `[ ] *soon*` and `[ ]**T001**`, it opens emphasis.
-    let is_alone =
-        rest.starts_with(b" ") || id::is_numbered(&rest.to_str_lossy()) && !rest.contains(&b'*');
+    let next = rest.chars().next()?;
+    let is_alone = next.is_whitespace() || next.is_ascii_digit() && !rest.contains(&b'*');
     is_alone.then_some(rest)
 }
 
@@ -165,7 +166,7 @@ fn plain<'a>(line: &Line<'a>) -> Option<Found<'a>> {
 fn may_open_with_id(text: &[u8]) -> bool {
     let start = text.iter().position(|&b| b.is_ascii_alphanumeric() || b == b'[');
     match &text[start.unwrap_or(text.len())..] {
-        [b'[', ..] | [b't', b'0', ..] | [b'T', b'a', b's', b'k', b' ', ..] => true,
+        [b'[', ..] | [b't', b'0', ..] | [b'T', b'a', b's', b'k', ..] => true,
         [b'A'..=b'Z', next, ..] => !next.is_ascii_lowercase() && *next != b' ',
         _ => false,
     }
@@ -226,6 +227,8 @@ pub fn row<'a>(line: &Line<'a>, status_column: Option<usize>) -> Option<Found<'a
 
 /// The mark of a line such as `**Status**: Complete`.
 pub fn status(line: &Line) -> Option<Mark> {
+    // A quick look for either colon, by its first byte, settles most lines.
+    line.content[..line.content.len().min(72)].find_byteset([b':', "：".as_bytes()[0]])?;
     let mut start = line.content.char_indices().take(24);
     let (label_end, value_start, _) = start.find(|(.., c)| matches!(c, ':' | '：'))?;
     mark::is_status_label(&line.content[..label_end])
@@ -307,6 +310,8 @@ mod tests {
             ("- [x] T001 Add x", "Box T001 done"),
             ("[ ] 1.2 Add x", "Box 1.2 open"),
             ("[ ] Add x", "nothing"),
+            ("- [\u{a0}]*\u{a0}2.2\u{a0}Test it", "Box 2.2 optional"),
+            ("### Task\u{a0}2: Add x", "Heading 2 open"),
             ("- [ ]* 2.2 Test it", "Box 2.2 optional"),
             ("- [ ]\\* 2.2 Test it", "Box 2.2 optional"),
             ("- [ ] *2.2* Test it", "Box 2.2 open"),

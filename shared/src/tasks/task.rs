@@ -165,7 +165,7 @@ impl<'l> Task<'l> {
         let (bytes, mut prose) = (self.detail_bytes(), String::new());
         if !bytes.is_empty() {
             for line in Prose::new(&bytes).skip(1) {
-                prose.extend(["\n", &line.text.to_str_lossy()]);
+                prose.extend(["\n", &title::with_plain_spaces(line.text.to_str_lossy())]);
             }
         }
         prose

@@ -9,9 +9,10 @@
 //! `**T004 [P]**: [API] Add x [US1]` has the id `T004`, is parallel, belongs to `US1`, and has the
 //! text `[API] Add x`: a tag that says anything we do not read stays in the text.
 
+use std::borrow::Cow;
+
 use super::id;
 
-const EMPHASIS: [char; 4] = ['*', '_', '`', '~'];
 const LONGEST_TAG: usize = 40;
 
 #[derive(Default)]
@@ -39,14 +40,15 @@ impl<'a> Title<'a> {
         let mut title = Self::default();
         let mut rest = words.trim();
         loop {
-            let bare = rest.trim_start_matches(EMPHASIS);
+            let bare = without_emphasis(rest);
             let after = if let Some((tag, after)) = Tag::at_start(bare) {
-                match tag.as_id() {
-                    Some(id) if title.id.is_none() => title.id = Some(id),
-                    _ => {
-                        title.parallel |= tag.is_parallel();
-                        on_tag(tag);
-                    }
+                if title.id.is_none()
+                    && let Some(id) = tag.as_id()
+                {
+                    title.id = Some(id);
+                } else {
+                    title.parallel |= tag.is_parallel();
+                    on_tag(tag);
                 }
                 after
             } else if title.id.is_none()
@@ -82,13 +84,26 @@ impl<'a> Title<'a> {
 
     /// Skips what ends an id or a tag: a stop, closing emphasis, a colon, a dash.
     fn skip_separator(&mut self, text: &'a str) -> &'a str {
+        // Nearly always, it is one space.
+        if let [b' ', b'[' | b'A'..=b'Z' | b'a'..=b'z', ..] = text.as_bytes() {
+            return &text[1..];
+        }
         let text = text.strip_prefix([':', '：', '.']).unwrap_or(text);
-        let rest = text.trim_start_matches(EMPHASIS);
+        let rest = without_emphasis(text);
         let still_open = self.open_emphasis.len().saturating_sub(text.len() - rest.len());
         self.open_emphasis = &self.open_emphasis[..still_open];
         let rest = rest.trim_start_matches([':', '：']).trim_start();
         let after_dash = rest.strip_prefix(['-', '—', '–']).and_then(|rest| rest.strip_prefix(' '));
         after_dash.unwrap_or(rest)
+    }
+}
+
+/// `text` with a space for each no-break space, as text pasted from a web page has them.
+pub fn with_plain_spaces(text: Cow<str>) -> Cow<str> {
+    if !text.is_ascii() && text.contains('\u{a0}') {
+        text.replace('\u{a0}', " ").into()
+    } else {
+        text
     }
 }
 
@@ -119,6 +134,10 @@ pub fn stories(words: &str) -> Vec<String> {
         }
     });
     stories
+}
+
+fn without_emphasis(text: &str) -> &str {
+    &text[text.bytes().take_while(|byte| matches!(byte, b'*' | b'_' | b'`' | b'~')).count()..]
 }
 
 /// The id that opens `text`. After the word `Task`, any number is one.
@@ -165,7 +184,9 @@ impl<'a> Tag<'a> {
     }
 
     fn is_parallel(self) -> bool {
-        self.0.bytes().any(|byte| matches!(byte, b'P' | b'p')) && self.parts().any(is_parallel)
+        is_parallel(self.0)
+            || self.0.bytes().any(|byte| matches!(byte, b'P' | b'p'))
+                && self.parts().any(is_parallel)
     }
 
     fn is_understood(self) -> bool {

@@ -41,7 +41,7 @@ pub fn read(list: &mut List) -> BTreeMap<u32, u32> {
 
 /// The line and the text of the last fence that holds an object with waves.
 fn find_fence(input: &[u8]) -> Option<(usize, Vec<u8>)> {
-    input.find(KEY)?;
+    input[input.find_byte(b'{')?..].find(KEY)?;
     let fences = Reader::new(Lines::new(input)).filter_map(|item| match item {
         // An indented fence is a detail of some task.
         Item::Fence(fence) if fence.prefix.is_empty() && fence.is_language(&["json", ""]) => {
