@@ -117,6 +117,8 @@ fn too_much_shell_is_refused_by_a_named_limit() {
     dir.write("p.md", "!`#`\n".repeat(200_001));
     dir.refuses("md-bash-lint p.md", 2, "limit of 200000 findings");
     dir.refuses("md-bash-lint --list --text p.md", 2, "limit of 200000 blocks");
+    dir.write("p.md", fenced(&"\u{1}".repeat(12 << 20)));
+    dir.refuses("md-bash-lint --list p.md", 2, "bytes in one list");
 }
 
 #[test]

@@ -32,7 +32,9 @@ impl List {
     /// Adds `path:line: text`, or a row with `FILE`, `LINE` and `fields`, which say the same.
     fn push(&mut self, place: Place, text: &str, fields: impl FnOnce() -> Record) -> Result<()> {
         let Place { path, absolute, line } = place;
-        self.byte_count += absolute.as_os_str().len() + text.len();
+        // A control character is printed as an escape, such as `\u0001`.
+        let escapes = text.bytes().filter(u8::is_ascii_control).count() * "u0001".len();
+        self.byte_count += absolute.as_os_str().len() + text.len() + escapes;
         limit::LISTED_BYTES.check(self.byte_count)?;
         if self.wants_text {
             self.lines += &text::one_line(&format!("{}:{line}: {text}", path.display()));

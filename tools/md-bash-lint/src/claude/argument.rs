@@ -1,6 +1,6 @@
 //! A word as Claude Code reads it: it works out the value, or gives up and asks.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use bstr::ByteSlice;
 use shared::word::is_one_of;
@@ -52,18 +52,26 @@ enum Meaning {
     Refused(Cause),
 }
 
+/// What the block sets one of its variables to.
+#[derive(PartialEq)]
+enum SetTo {
+    Text,
+    Expansion,
+}
+
 pub struct WordReader<'s, 'a> {
     pub script: &'s Script<'a>,
     page: Page,
-    /// The variables that the block sets.
-    own_variables: HashSet<&'a [u8]>,
+    own_variables: HashMap<&'a [u8], SetTo>,
 }
 
 impl<'s, 'a> WordReader<'s, 'a> {
     pub fn new(script: &'s Script<'a>, page: Page) -> Self {
         let commands = script.commands.iter().filter(|command| script.name(command) != b"for");
         let set = commands.flat_map(|command| script.variables_set(command));
-        Self { script, page, own_variables: set.map(|(name, _)| name).collect() }
+        let value =
+            |word| if script.literal(word).is_some() { SetTo::Text } else { SetTo::Expansion };
+        Self { script, page, own_variables: set.map(|(name, word)| (name, value(word))).collect() }
     }
 
     pub fn read(&self, word: &Span, slot: Slot) -> Argument<'a> {
@@ -95,7 +103,12 @@ impl<'s, 'a> WordReader<'s, 'a> {
                     let is_whole_value = slot == Slot::Value
                         && expansion.span.end == word.end
                         && (value.is_empty() || value.ends_with(b"="));
+                    // After `D=docs`, `"in $D"` runs and `"$D/a"` does not.
+                    let set_to = self.own_variables.get(self.script.text(&expansion.name));
                     match self.meaning(expansion, slot) {
+                        _ if value.is_empty() && set_to == Some(&SetTo::Text) => {
+                            refuse(cause::VARIABLE)
+                        }
                         Meaning::Text(byte) => value.push(byte),
                         Meaning::Unknown if quote_start.is_some() || is_whole_value => {
                             value.push(UNKNOWN);
@@ -129,7 +142,8 @@ impl<'s, 'a> WordReader<'s, 'a> {
             _ if self.page.fills_in(self.script, expansion) => Meaning::Text(b'x'),
             ExpansionKind::Parameter if name == b"HOME" => Meaning::Text(b'~'),
             ExpansionKind::Parameter
-                if is_one_of(name, facts::KNOWN_VARIABLES) || self.own_variables.contains(name) =>
+                if is_one_of(name, facts::KNOWN_VARIABLES)
+                    || self.own_variables.contains_key(name) =>
             {
                 Meaning::Unknown
             }

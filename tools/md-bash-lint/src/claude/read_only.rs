@@ -18,7 +18,7 @@ pub fn is_read_only(words: &[Argument]) -> bool {
         // With `--arg`, the filter is no longer the first operand, and is taken for a path.
         b"jq" if has("--arg --argjson") && arguments.iter().any(has_dollar) => false,
         b"echo" if arguments.iter().any(has_special_parameter) => false,
-        b"jq" if has("--version") => false,
+        b"jq" if arguments.iter().all(Argument::is_flag) => false,
         b"cd" if arguments.len() > 1 => false,
         b"sed" => is_read_only_sed(arguments),
         _ if is_one_of(name, facts::READ_ONLY) => true,

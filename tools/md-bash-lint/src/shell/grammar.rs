@@ -24,6 +24,8 @@ pub(super) struct List {
     in_pattern: bool,
     /// The last token needs more, as `&&` does.
     is_unfinished: bool,
+    /// The last token was an operator that a command has to follow, if anything does.
+    after_separator: bool,
     /// A compound command has ended, and no other has started.
     after_compound: bool,
 }
@@ -61,6 +63,7 @@ impl Parser<'_> {
     pub fn add_token(&mut self, span: Span, line: usize) {
         self.script.item_count += 1;
         self.list.is_unfinished = false;
+        self.list.after_separator = false;
         if !self.outer_lists.is_empty() {
             return;
         }
@@ -215,6 +218,11 @@ impl Parser<'_> {
         {
             self.error("an operator is out of place");
         }
+        let may_follow_separator =
+            may_start || matches!(operator, Operator::Close | Operator::EndOfBranch);
+        if self.list.after_separator && !may_follow_separator {
+            self.error("an operator is out of place");
+        }
         self.add_token(span.clone(), self.line);
         match operator {
             Operator::Redirect(kind) => {
@@ -255,6 +263,7 @@ impl Parser<'_> {
 
     fn separator(&mut self, operator: Operator) {
         self.end_command();
+        self.list.after_separator = operator != Operator::Close;
         match operator {
             Operator::Close => {
                 self.list.open_subshells = self.list.open_subshells.saturating_sub(1);

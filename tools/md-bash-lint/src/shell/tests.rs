@@ -114,6 +114,7 @@ fn errors() {
         ("a 'b", "a quote is never closed"),
         ("a \"$(b\"", "a quote or a bracket is never closed"),
         ("&& a", "an operator is out of place"),
+        ("a ; ; b", "an operator is out of place"),
         ("a >\nb", "a line ends too soon"),
         ("a |", "a command is never finished"),
         ("then a", "a keyword is out of place"),
