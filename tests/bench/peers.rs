@@ -65,6 +65,7 @@ pub fn task_tools(scratch: &Path) {
     for (ours, dir, theirs) in [
         (overview, &one, "openspec list --json"),
         (progress, &one, "openspec instructions apply --json --change monthly-report-1"),
+        (next, &backlog, "backlog task list --ready --json"),
         (next, &backlog, "backlog task list --ready --plain"),
     ] {
         let (own, other) = (Job::packed(&one, ours), Job::new(dir, theirs));

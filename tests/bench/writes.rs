@@ -50,7 +50,7 @@ pub fn large_merges(scratch: &Path) {
             write(dir.join(format!("new{turn}")), &format!("{turn}\n"));
             write(dir.join(format!("large{turn}")), &format!("{text}{turn}\n"));
         }
-        sh(&dir, "rm -f block.md && sync");
+        sh(&dir, "rm -f block.md && md-marker-merge block.md --block X --from large1 && sync");
         compare(format!("Merge into 10 MB: {name}"), "md-marker-merge large.md --from new#");
         let replace = "md-marker-merge block.md --block X --from large#";
         compare(format!("Replace a 10 MB block: {name}"), replace);
