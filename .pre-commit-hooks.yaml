@@ -3,7 +3,7 @@
   description: Keep the shell blocks of prompt files to single lines
   entry: md-bash-lint --text
   language: rust
-  types: [markdown]
+  files: (?i)\.(md|markdown|mdc|mdx)(\.(example|hbs|in|j2|jinja|template|tmpl|tpl))?$
 - id: spec-check
   name: spec-check
   description: Find open questions, template text and wrong ids in the features' documents

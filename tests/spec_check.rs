@@ -129,6 +129,7 @@ fn what_only_looks_like_a_fault_passes() {
         ("", "- [ ] T003 Follow spec 002 FR-009"),
         ("", "- [ ] T003 Follow FR-009 of 002-search"),
         ("", "- [ ] T003 Meet SC-001"),
+        ("", "## Phase 2: User Story 9 of spec 002\n- [ ] T003 [US9] Print"),
         ("", "- [ ] T003 [P] Add src/print.py beside the others in src/"),
         ("", "- [x] T003 [P] Round in src/rows.py"),
         ("", "- [ ] T003 [P] Add src/print.py, like `src/rows.py`"),

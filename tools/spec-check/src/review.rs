@@ -68,7 +68,7 @@ impl<'a> Review<'a> {
         {
             let (others, tasks) = self.documents.split_at(of_others.len());
             order::check(&self.list, of_tasks);
-            citations.unknown_ids(others, of_tasks);
+            citations.unknown_ids(&self.list, others, of_tasks);
             citations.stories_without_tasks(&self.list, of_others);
             citations.uncovered(&tasks[0].bytes, of_others);
         }

@@ -15,6 +15,9 @@ use std::collections::HashSet;
 use bstr::ByteSlice;
 use shared::requirements::{Kind, id, mentions};
 
+use shared::tasks::List;
+use shared::text;
+
 use super::{Citations, Unknown, whole_of, whole_text};
 use crate::documents::Document;
 use crate::finding::{Findings, Rule, excerpt};
@@ -22,7 +25,7 @@ use crate::finding::{Findings, Rule, excerpt};
 impl Citations<'_> {
     /// Adds to the `findings` of the tasks. The `others` are the specification and the plan: a
     /// labelled id that stands anywhere in them may be defined in a form that we do not read.
-    pub fn unknown_ids(&self, others: &[Document], findings: &mut Findings) {
+    pub fn unknown_ids(&self, list: &List, others: &[Document], findings: &mut Findings) {
         if self.unknown.is_empty() {
             return;
         }
@@ -35,6 +38,7 @@ impl Citations<'_> {
                 .filter(|key| wanted.contains(key))
                 .collect::<HashSet<_>>()
         });
+        let foreign_stories = LazyCell::new(|| foreign_stories(list));
         let has_no_parts = |whole: &str| self.tasks.contains_key(whole) && !wholes.contains(whole);
         let may_exist = |kind: Kind, key: &str| {
             let is_labelled = kind == Kind::Requirement && !id::family(key).is_empty();
@@ -44,6 +48,7 @@ impl Citations<'_> {
                 || wholes.contains(key)
                 || whole_of(key).is_some_and(has_no_parts)
                 || is_amount
+                || kind == Kind::Story && foreign_stories.contains(key)
                 || is_labelled && mentioned.contains(key)
         };
         for of_one_task in self.unknown.chunk_by(|a, b| a.task == b.task) {
@@ -65,6 +70,23 @@ impl Citations<'_> {
             }
         }
     }
+}
+
+/// The keys of the ids in headings such as `Phase 7: User Story 13 of spec 011`.
+fn foreign_stories(list: &List) -> HashSet<String> {
+    let mut keys = HashSet::new();
+    for phase in list.phases() {
+        let name = text::clip(&phase.name, 200);
+        if other_feature(name.as_bytes()).is_some() {
+            keys.extend(
+                mentions(name.as_bytes())
+                    .map(|mention| mention.key)
+                    .filter(|key| id::family(key) == "us")
+                    .take(1),
+            );
+        }
+    }
+    keys
 }
 
 /// The keys of the ids that are written out in a task's text, and not said to be another feature's.

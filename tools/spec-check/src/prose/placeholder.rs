@@ -133,7 +133,11 @@ pub fn find<'a>(visible: &'a [u8], line: &[u8], template: &Template) -> Option<&
         let near = &rest[..rest.len().min(LONGEST)];
         at += next + 1;
         match rest[0] {
-            b'"' => is_quoted = !is_quoted,
+            // After a word or a stop, it closes a quotation that began on an earlier line.
+            b'"' => {
+                is_quoted = !is_quoted
+                    && !before.last().is_some_and(|b| b.is_ascii_alphanumeric() || *b == b'.')
+            }
             b'[' => {
                 let Some(brackets) = Brackets::at(before, near) else { continue };
                 if brackets.is_stock() && !is_quoted {
