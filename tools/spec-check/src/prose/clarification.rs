@@ -41,9 +41,9 @@ impl Markers {
         Self { endings: [Finder::new("LARIFICATION"), Finder::new("larification")] }
     }
 
-    /// Whether the words may be in `line`.
-    pub fn in_line(&self, line: &[u8]) -> bool {
-        self.endings.iter().any(|ending| ending.find(line).is_some())
+    /// Whether the words may be in `text`.
+    pub fn are_in(&self, text: &[u8]) -> bool {
+        self.endings.iter().any(|ending| ending.find(text).is_some())
     }
 
     /// The place of an open question in a line without code.
@@ -76,6 +76,9 @@ fn places(finder: &Finder, line: &[u8]) -> impl Iterator<Item = usize> {
 }
 
 fn translated(line: &[u8]) -> Option<usize> {
+    if line.is_ascii() {
+        return None;
+    }
     line.find_iter("[").find(|&start| {
         let mut rests =
             TRANSLATIONS.iter().filter_map(|t| line[start..].strip_prefix(t.as_bytes()));

@@ -24,6 +24,7 @@ pub use placeholder::Template;
 pub fn check(bytes: &[u8], template: &Template, findings: &mut Findings) {
     let mut prose = Prose::new(bytes);
     let markers = clarification::Markers::new();
+    let has_markers = markers.are_in(bytes);
     let mut ignored = Rules::default();
     let mut conflict = Conflict::default();
     for line in &mut prose {
@@ -49,10 +50,14 @@ pub fn check(bytes: &[u8], template: &Template, findings: &mut Findings) {
             findings.rules = findings.rules.without(Rule::DuplicateId).without(Rule::ParallelClash);
         }
         // Most lines have neither a fill-in nor a marker, and are settled here.
-        let might_hold_one = line.text.find_byteset(b"[{<").is_some()
+        let might_hold_one = fill_in.is_some()
+            || line.text.find_byteset(b"[{<").is_some()
             || line.text.trim_ascii_end().ends_with(b"\"")
-            || markers.in_line(&line.text);
-        let text = if might_hold_one { without_code(&line.text) } else { Cow::default() };
+            || has_markers && markers.are_in(&line.text);
+        if !might_hold_one {
+            continue;
+        }
+        let text = without_code(&line.text);
         if let Some(fill_in) = fill_in.or_else(|| placeholder::find(&text, &line.text, template)) {
             findings.add(line.number, Rule::Placeholder, || {
                 format!("{} is left from the template; fill it in or remove it", excerpt(fill_in))

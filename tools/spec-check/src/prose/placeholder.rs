@@ -114,7 +114,9 @@ impl<'a> Template<'a> {
 }
 
 fn without_spacing(line: &[u8]) -> Vec<u8> {
-    line.iter().copied().filter(|b| !b.is_ascii_whitespace()).collect()
+    let mut line = line.to_vec();
+    line.retain(|b| !b.is_ascii_whitespace());
+    line
 }
 
 pub fn is_comment(comment: &[u8]) -> bool {
@@ -128,7 +130,8 @@ pub fn find<'a>(visible: &'a [u8], line: &[u8], template: &Template) -> Option<&
         return Some(fill_in);
     }
     let (mut at, mut is_quoted, mut possible) = (0, false, None);
-    while let Some(next) = visible[at..].find_byteset(b"[{<\"") {
+    while let Some(next) = visible[at..].iter().position(|b| matches!(b, b'[' | b'{' | b'<' | b'"'))
+    {
         let (before, rest) = visible.split_at(at + next);
         let near = &rest[..rest.len().min(LONGEST)];
         at += next + 1;
@@ -191,7 +194,9 @@ impl<'a> Brackets<'a> {
     fn is_stock(&self) -> bool {
         STOCK.iter().any(|stock| self.inside == stock.as_bytes())
             || self.has_stock_opening()
-            || self.inside.contains_str(", e.g., ") && !self.is_question()
+            || self.inside.contains(&b',')
+                && self.inside.contains_str(", e.g., ")
+                && !self.is_question()
     }
 
     fn has_stock_opening(&self) -> bool {
