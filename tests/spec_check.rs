@@ -73,6 +73,7 @@ fn found(dir: &Dir, flags: &str) -> Vec<String> {
     findings.iter().map(short).collect()
 }
 
+const ID_RULES: &str = "--enable duplicate-id,cycle";
 const NONE: [&str; 0] = [];
 
 #[test]
@@ -96,7 +97,7 @@ fn each_fault_of_a_specification_is_found_on_its_line() {
         ("<<<<<<< HEAD\n- **FR-3**: a\n=======\n- **FR-3**: b\n>>>>>>> b", "spec.md:12:conflict"),
     ] {
         for saved in saved_forms(&format!("{SPEC}{added}\n")) {
-            assert_eq!(found(&spec_kit(&saved, TASKS), ""), [expected], "{saved:?}");
+            assert_eq!(found(&spec_kit(&saved, TASKS), ID_RULES), [expected], "{saved:?}");
         }
     }
 }
@@ -114,7 +115,7 @@ fn each_fault_of_a_task_list_is_found_on_its_line() {
         ("<<<<<<< HEAD\n- [ ] T003 a\n=======\n- [x] T003 a\n>>>>>>> b", "tasks.md:5:conflict"),
     ] {
         for saved in saved_forms(&format!("{TASKS}{added}\n")) {
-            assert_eq!(found(&spec_kit(SPEC, &saved), ""), [expected], "{saved:?}");
+            assert_eq!(found(&spec_kit(SPEC, &saved), ID_RULES), [expected], "{saved:?}");
         }
     }
 }
@@ -142,7 +143,7 @@ fn what_only_looks_like_a_fault_passes() {
         ("", "- [ ] T003 [P] Round in src/rows.py (depends on T001)"),
     ] {
         let dir = spec_kit(&format!("{SPEC}{spec}\n"), &format!("{TASKS}{tasks}\n"));
-        assert_eq!(found(&dir, ""), NONE, "{spec}{tasks}");
+        assert_eq!(found(&dir, ID_RULES), NONE, "{spec}{tasks}");
     }
     assert_eq!(found(&spec_kit(SPEC, "- [ ] T001 No task has a story\n"), ""), NONE);
 }
@@ -172,10 +173,7 @@ fn a_kiro_bugfix_and_its_waves_are_read() {
         ## Task Dependency Graph\n\n```json\n{\"waves\":[[\"1\",\"2\"]]}\n```\n";
     let bugfix = "2.1 WHEN a THEN b\n\n3.1 WHEN c THEN d\n";
     let dir = project(KIRO, &[("bugfix.md", bugfix), ("tasks.md", tasks)]);
-    assert_eq!(
-        found(&dir, "--enable parallel-clash"),
-        ["bugfix.md:3:uncovered", "tasks.md:3:parallel-clash"]
-    );
+    assert_eq!(found(&dir, ""), ["bugfix.md:3:uncovered", "tasks.md:3:parallel-clash"]);
 }
 
 #[test]
@@ -192,7 +190,7 @@ fn the_deltas_of_an_openspec_change_are_parts_of_its_specification() {
         ],
     );
     assert_eq!(
-        found(&dir, ""),
+        found(&dir, ID_RULES),
         ["spec.md:3:duplicate-id", "design.md:1:clarification", "tasks.md:2:placeholder"]
     );
     let file = dir.path("openspec/changes/export/specs/reports/csv/spec.md");
@@ -245,9 +243,17 @@ fn flags_and_comments_narrow_the_check() {
 #[test]
 fn the_projects_own_template_says_what_a_fill_in_is() {
     let dir = spec_kit("# Export\n**Owner**: [team on call]\n[DRAFT] Page [team on call]\n", "");
-    assert_eq!(found(&dir, ""), NONE);
+    assert_eq!(found(&dir, "--enable template-line"), NONE);
     dir.write(".specify/templates/spec-template.md", "# [Title]\n**Owner**: [team on call]\n");
-    assert_eq!(found(&dir, ""), ["spec.md:2:placeholder"]);
+    assert_eq!(found(&dir, "--enable template-line"), ["spec.md:2:template-line"]);
+    assert_eq!(found(&dir, ""), NONE);
+}
+
+#[test]
+fn the_rules_on_repeated_ids_and_cycles_must_be_asked_for() {
+    let dir = spec_kit(SPEC, &format!("{TASKS}- [ ] T002 a\n- [ ] T003 b (depends on T003)\n"));
+    assert_eq!(found(&dir, ""), NONE);
+    assert_eq!(found(&dir, ID_RULES), ["tasks.md:5:duplicate-id", "tasks.md:6:cycle"]);
 }
 
 #[test]

@@ -9,9 +9,12 @@ const ALL: Flag = Flag::switch("all", "Check every feature");
 const OPEN: Flag = Flag::switch("open", "With --all: only unfinished features outside containers");
 const ONLY: Flag = Flag::value("only", "DOCS", "Report only on these of spec, plan and tasks");
 const DISABLE: Flag = Flag::value("disable", "RULES", "Switch these rules off");
-const ENABLE: Flag = Flag::value("enable", "RULES", "Switch on these rules, such as uncovered");
+const ENABLE: Flag = Flag::value("enable", "RULES", "Switch on these rules, such as duplicate-id");
 const LIST: Flag =
     Flag::switch("list", "Add REQUIREMENTS and STORIES, with the tasks that cite them");
+
+/// Under 98% of their findings were true on real documents; docs/accuracy.md has the figures.
+const OFF_BY_DEFAULT: [Rule; 3] = [Rule::DuplicateId, Rule::Cycle, Rule::TemplateLine];
 
 pub const TOOL: Tool = Tool {
     name: "spec-check",
@@ -56,9 +59,11 @@ pub struct Options {
 impl Options {
     /// The rules that are on for a feature of this layout.
     pub fn rules(&self, layout: &Layout) -> Rules {
-        let tasks_cite_requirements = layout.name == layout::KIRO.name;
-        let usual =
-            if tasks_cite_requirements { Rules::ALL } else { Rules::ALL.without(Rule::Uncovered) };
+        let mut usual = Rules::ALL.without(Rules::from_iter(OFF_BY_DEFAULT));
+        // Only Kiro's tasks cite requirements as a rule.
+        if layout.name != layout::KIRO.name {
+            usual = usual.without(Rule::Uncovered);
+        }
         usual.with(self.enabled).without(self.disabled)
     }
 }

@@ -17,10 +17,11 @@ pub enum Rule {
     Cycle,
     Conflict,
     Uncovered,
+    TemplateLine,
 }
 
 impl Rule {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::Clarification,
         Self::Placeholder,
         Self::DuplicateId,
@@ -30,6 +31,7 @@ impl Rule {
         Self::Cycle,
         Self::Conflict,
         Self::Uncovered,
+        Self::TemplateLine,
     ];
 
     pub fn name(self) -> &'static str {
@@ -43,6 +45,7 @@ impl Rule {
             Self::Cycle => "cycle",
             Self::Conflict => "conflict",
             Self::Uncovered => "uncovered",
+            Self::TemplateLine => "template-line",
         }
     }
 

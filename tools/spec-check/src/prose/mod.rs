@@ -18,6 +18,7 @@ use shared::markdown::{self, Prose, ProseLine};
 
 use crate::finding::{Findings, Rule, Rules, excerpt};
 
+use placeholder::FillIn;
 pub use placeholder::Template;
 
 /// Adds the findings in the prose of a document, and notes its ignore comments.
@@ -58,8 +59,17 @@ pub fn check(bytes: &[u8], template: &Template, findings: &mut Findings) {
             continue;
         }
         let text = without_code(&line.text);
-        if let Some(fill_in) = fill_in.or_else(|| placeholder::find(&text, &line.text, template)) {
-            findings.add(line.number, Rule::Placeholder, || {
+        let left = match fill_in.map(FillIn::Stock).or_else(|| placeholder::find(&text)) {
+            Some(FillIn::Stock(fill_in)) => Some((Rule::Placeholder, fill_in)),
+            Some(FillIn::Possible(fill_in))
+                if findings.rules.has(Rule::TemplateLine) && template.has(&line.text) =>
+            {
+                Some((Rule::TemplateLine, fill_in))
+            }
+            _ => None,
+        };
+        if let Some((rule, fill_in)) = left {
+            findings.add(line.number, rule, || {
                 format!("{} is left from the template; fill it in or remove it", excerpt(fill_in))
             });
         }

@@ -101,7 +101,7 @@ impl<'a> Template<'a> {
         Self { read, lines: OnceCell::new() }
     }
 
-    fn has(&self, line: &[u8]) -> bool {
+    pub fn has(&self, line: &[u8]) -> bool {
         // Far more than a template has; it bounds the memory that a stray file can take.
         const MOST_LINES: usize = 10_000;
         let lines = self.lines.get_or_init(|| {
@@ -124,10 +124,17 @@ pub fn is_comment(comment: &[u8]) -> bool {
     COMMENTS.iter().any(|known| starts_with_any_case(inside, known))
 }
 
+pub enum FillIn<'a> {
+    /// The stock templates have it.
+    Stock(&'a [u8]),
+    /// It is one only if the project's template has its line.
+    Possible(&'a [u8]),
+}
+
 /// The first fill-in of a line. `visible` is the line without its code.
-pub fn find<'a>(visible: &'a [u8], line: &[u8], template: &Template) -> Option<&'a [u8]> {
+pub fn find(visible: &[u8]) -> Option<FillIn<'_>> {
     if let Some(fill_in) = sample_id(visible).or_else(|| unfilled_input(visible)) {
-        return Some(fill_in);
+        return Some(FillIn::Stock(fill_in));
     }
     let (mut at, mut is_quoted, mut possible) = (0, false, None);
     while let Some(next) = visible[at..].iter().position(|b| matches!(b, b'[' | b'{' | b'<' | b'"'))
@@ -144,18 +151,18 @@ pub fn find<'a>(visible: &'a [u8], line: &[u8], template: &Template) -> Option<&
             b'[' => {
                 let Some(brackets) = Brackets::at(before, near) else { continue };
                 if brackets.is_stock() && !is_quoted {
-                    return Some(brackets.whole);
+                    return Some(FillIn::Stock(brackets.whole));
                 }
                 possible = possible.or(brackets.could_be_fill_in(before).then_some(brackets.whole));
             }
             _ if OTHER_OPENINGS.iter().any(|opening| near.starts_with_str(opening)) => {
                 let end = near.find("}}").map(|end| end + 2).or(near.find(">").map(|end| end + 1));
-                return Some(&near[..end.unwrap_or(near.len())]);
+                return Some(FillIn::Stock(&near[..end.unwrap_or(near.len())]));
             }
             _ => {}
         }
     }
-    possible.filter(|_| template.has(line))
+    possible.map(FillIn::Possible)
 }
 
 /// `TXXX` where a task has its id.

@@ -76,10 +76,9 @@ fn fill_ins_are_found() {
             "### Requirement 1: {{REQUIREMENT_AREA_1}}",
             "- [ ] 1.1 <!-- Task description -->",
             "- `a`: <brief description of it>",
-            "# 规格: [功能名称]",
-            "**Owner**: [team on call]",
         ],
     );
+    each_gives("1:template-line", &["# 规格: [功能名称]", "**Owner**: [team on call]"]);
 }
 
 #[test]
