@@ -175,7 +175,11 @@ fn after_word<'a>(text: &'a [u8], words: &[&str]) -> Option<&'a [u8]> {
     let could_match = |word: &&&str| !first.is_ascii() || word.as_bytes()[0] == first;
     words.iter().filter(could_match).find_map(|word| {
         let mut chars = text.chars();
-        let same = |wanted| chars.next().is_some_and(|c| c.to_lowercase().eq([wanted]));
+        let same = |wanted: char| {
+            chars.next().is_some_and(|c| {
+                c.to_lowercase().eq([wanted]) || wanted == ' ' && c.is_whitespace()
+            })
+        };
         word.chars().all(same).then(|| chars.as_bytes())
     })
 }
@@ -187,7 +191,7 @@ fn split_number(text: &[u8]) -> Option<(&[u8], &[u8])> {
 }
 
 fn skip_emphasis(text: &[u8]) -> &[u8] {
-    &text[text.iter().take_while(|b| b"*_`~ \t".contains(b)).count()..]
+    text.trim_start_with(|c| matches!(c, '*' | '_' | '`' | '~') || c.is_whitespace())
 }
 
 /// A heading may open with an emoji.
@@ -200,7 +204,7 @@ fn after_colon(text: &[u8]) -> Option<&[u8]> {
 }
 
 fn after_separator(text: &[u8]) -> Option<&[u8]> {
-    let others = ["- ", "-- ", "–", "—", ". "];
+    let others = ["- ", "-\u{a0}", "-- ", "–", "—", ". "];
     let rest = after_colon(text)
         .or_else(|| others.iter().find_map(|mark| text.strip_prefix(mark.as_bytes())))?;
     // The colon may stand inside the emphasis: `**FR-001:** text`.

@@ -29,6 +29,7 @@ fn stories_are_read_in_any_language() {
         ("### User Story 1 - a\n### USER STORY 2b: b\n#### US-3 (P1)", "US1@1 US2b@2 US3@3"),
         ("### 🎯 用户故事 1 - a\n### Пользовательская история 2", "US1@1 US2@2"),
         ("### Kullanıcı Hikayesi 2 - Giriş (Öncelik: P1)", "US2@1"),
+        ("### User\u{a0}Story\u{a0}1\u{a0}-\u{a0}a", "US1@1"),
         ("- **US1**: a\n\n**User Story 2 — b**", "US1@1 US2@3"),
         ("## User Stories\n**User Story:** As a cook\n### Use 2 ovens\n### Phase 1 (P1)", ""),
     ] {
