@@ -160,6 +160,11 @@ pub(crate) fn file_size_limit() -> Option<u64> {
     getrlimit(Resource::Fsize).current
 }
 
+/// Whether `ulimit -v` bounds this process's memory.
+pub fn is_memory_limited() -> bool {
+    getrlimit(Resource::As).current.is_some()
+}
+
 /// How many files this process may have open, once it has asked for all that it can get.
 pub(crate) fn most_open_files() -> u64 {
     let Rlimit { current, maximum } = getrlimit(Resource::Nofile);

@@ -16,7 +16,11 @@ fn a_workflow_never_grows_past_what_can_be_read_back() {
         STATE,
         dir.read(STATE).replace(r#""A":"#, &format!(r#""B":{},"A":"#, zeros(300_000))),
     );
-    dir.refuses("wf-state get", 2, "state.json: more than the limit");
+    // An earlier release could have stored that.
+    assert_eq!(dir.out("wf-state get -r B.299999"), "0");
+    if cfg!(target_os = "linux") {
+        dir.refuses("ulimit -v 1000000 && wf-state get", 2, "state.json: more than the limit");
+    }
 }
 
 #[test]

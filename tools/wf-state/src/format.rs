@@ -7,7 +7,7 @@ use std::path::Path;
 
 use serde_json::Value;
 use shared::json::Outline;
-use shared::{Error, Record, Result, input, json};
+use shared::{Error, Record, Result, input, json, platform};
 
 const VERSION: &str = "version";
 /// Half of what input may have, since a command can hold a stored file, its input and a copy.
@@ -48,7 +48,7 @@ pub fn read<T>(path: &Path, newest: u64, parse: fn(Fields) -> Result<T>) -> Resu
     let Some(bytes) = input::try_read(path)? else { return Ok(None) };
     let damaged =
         |why: Error| why.at(format!("{} is damaged, and is left as it is", path.display()));
-    check_limits(&bytes).map_err(|e| e.at(path.display()))?;
+    check_readable(&bytes).map_err(|e| e.at(path.display()))?;
     // Not `json::object`, but for its message: the envelope adds to the depth of a value.
     let record = serde_json::from_slice(input::without_bom(&bytes))
         .map_err(|e| json::object(&bytes).err().unwrap_or(Error::bad(e.to_string())));
@@ -78,7 +78,18 @@ pub fn line(object: &Record) -> Result<Vec<u8>> {
     Ok(line)
 }
 
-pub fn check_limits(json: &[u8]) -> Result<()> {
+/// An earlier release stored any number of values, and what it stored must open. So a text past the
+/// limit is refused only where `ulimit -v` might end the process halfway through it.
+pub fn check_readable(json: &[u8]) -> Result<()> {
+    match check_limits(json) {
+        Err(error) if platform::is_memory_limited() => {
+            Err(error.hint("it can be read without ulimit -v"))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn check_limits(json: &[u8]) -> Result<()> {
     if json.len() as u64 > input::MAX_BYTES {
         return Err(input::too_large());
     }

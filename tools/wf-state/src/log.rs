@@ -82,7 +82,7 @@ fn classify(line: &[u8]) -> Result<Line> {
     if input::is_blank(line) {
         return Ok(Line::Blank);
     }
-    format::check_limits(line)?;
+    format::check_readable(line)?;
     Ok(serde_json::from_slice(line).map_or(Line::Torn, Line::Entry))
 }
 
