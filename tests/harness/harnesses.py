@@ -96,6 +96,10 @@ class ClaudeCode(Harness):
     def run(self, model: Model, prompt: str, options: list[str]) -> set[str]:
         words = ["-p", prompt, "--output-format", "stream-json", "--verbose", *options]
         events = json_lines(self.command(words, model.url))
+        # In any other mode, a line could run without a rule that allows it.
+        modes = {event["permissionMode"] for event in events if "permissionMode" in event}
+        if modes != {"default"}:
+            raise RuntimeError(f"Claude Code ran in the permission modes {modes}")
         return {
             denial["tool_use_id"]
             for event in events
