@@ -67,6 +67,24 @@ fn a_new_feature_is_what_the_layout_expects() {
 }
 
 #[test]
+fn only_a_sequence_makes_features_numbered() {
+    for (names, next) in [
+        ("404-page", "x"),
+        ("404-page 500-page", "x"),
+        ("007-a b c", "x"),
+        ("007-a", "008-x"),
+        ("1-a", "2-x"),
+        ("11-a 12-b c", "13-x"),
+    ] {
+        let dir = Dir::bare();
+        for name in names.split(' ') {
+            dir.write(&format!("openspec/changes/{name}/proposal.md"), "text");
+        }
+        assert_eq!(dir.out("spec-next-id x -r FEATURE_ID"), next, "{names}");
+    }
+}
+
+#[test]
 fn a_name_that_another_worktree_took_is_taken() {
     let dir = repository(&[".kiro/specs/a/design.md"]);
     dir.worktree("two", "two").json("cd ../two && spec-next-id maps --create");

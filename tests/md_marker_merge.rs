@@ -115,7 +115,7 @@ fn manual_regions_are_never_dropped() {
 }
 
 #[test]
-fn doubtful_markers_are_refused_by_line() {
+fn ambiguous_markers_are_refused_by_line() {
     let dir = Dir::project(&[]);
     for (before, new, place) in [
         ("a|{X|keep me", "n", "line 2"),

@@ -297,6 +297,14 @@ fn with_no_operand_it_says_what_it_found_and_what_to_run() {
 }
 
 #[test]
+fn it_does_not_guess_between_two_layouts() {
+    let dir = Dir::bare();
+    let survey =
+        dir.make(&["openspec/changes/a/tasks.md", ".kiro/specs/b/tasks.md"]).json("spec-setup");
+    assert!(survey["LAYOUT"].is_null() && crate::util::warns(&survey, "--layout"), "{survey}");
+}
+
+#[test]
 fn the_manual_is_every_page_and_completion() {
     let dir = Dir::bare();
     round_trip(&dir, "manual", || {

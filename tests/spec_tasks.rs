@@ -145,7 +145,7 @@ fn flipping_changes_only_the_boxes() {
 }
 
 #[test]
-fn a_doubtful_id_changes_nothing() {
+fn an_ambiguous_id_changes_nothing() {
     let dir = Dir::project(&[]);
     dir.write(TASKS, "- [ ] T1\n- [ ] T2\n- [ ] T2\n### T3 plain\n");
     dir.refuses("spec-tasks --done T1,T9", 1, "no task T9");

@@ -114,6 +114,12 @@ fn renumbering_repairs_a_collision() {
         dir.out("ls d && cat d/*.md"),
         "V2__a.up.sql\nV3__b.down.sql\nV3__b.md\nV3__b.up.sql\n# V3__b"
     );
+
+    for extension in ["sql", "up.sql"] {
+        let dir = records(&["01_a.up.sql", "01_b.up.sql", "01_b.down.sql"]);
+        dir.json(&format!("spec-next-id --renumber 01_b --dir d --ext {extension} --width 2"));
+        assert_eq!(dir.out("ls d"), "01_a.up.sql\n02_b.down.sql\n02_b.up.sql");
+    }
 }
 
 #[test]
@@ -148,7 +154,14 @@ fn a_partial_clone_warns_of_what_it_lacks() {
     dir.make(&["specs/007-b/spec.md"])
         .out("git add -A && git commit -qm b && git checkout -q main");
     dir.out("git clone -q --filter=tree:0 \"file://$PWD\" ../partial");
-    assert!(warns(&dir.json("spec-next-id --git -C ../partial"), "partial clone"));
+    dir.out("git clone -q --filter=blob:none \"file://$PWD\" ../blobless");
+    // Where the system's git is not the first on the path, it is often older.
+    for path in ["$PATH", "/usr/bin:$PATH"] {
+        let next = |clone| dir.json(&format!("PATH={path} spec-next-id --git -C ../{clone}"));
+        assert!(warns(&next("partial"), "partial clone"));
+        let whole = next("blobless");
+        assert!(whole["FEATURE_NUM"] == "008" && whole["WARNINGS"].is_null(), "{whole}");
+    }
     assert_eq!(dir.out("spec-next-id --git -r FEATURE_NUM"), "008");
 }
 

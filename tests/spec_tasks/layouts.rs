@@ -1,7 +1,7 @@
 //! The walks through OpenSpec and Kiro in the docs run as they are shown.
 
 use crate::manual::{read, replay};
-use crate::util::Dir;
+use crate::util::{Dir, warns};
 
 /// Runs the section under `heading` in a new project that has only `specs`. A Markdown block is
 /// saved as the file that its first line names.
@@ -32,4 +32,12 @@ fn an_openspec_change_is_taken_to_its_end() {
 #[test]
 fn a_kiro_spec_is_taken_to_its_end() {
     walk("A Kiro spec", ".kiro/specs/");
+}
+
+#[test]
+fn ticking_a_parent_before_its_children_draws_a_warning() {
+    let dir = Dir::bare();
+    dir.write(".kiro/specs/a/tasks.md", "- [ ] 1. Writer\n  - [ ] 1.1 Rows\n  - [ ]* 1.2 Tests\n");
+    assert!(warns(&dir.json("spec-tasks --done 1"), "child 1.1 is open"));
+    assert!(dir.json("spec-tasks --done 1,1.1")["WARNINGS"].is_null());
 }

@@ -127,6 +127,62 @@ fn a_task_that_is_undone_after_the_merge_is_offered_again() {
 }
 
 #[test]
+fn a_tick_made_by_hand_elsewhere_can_be_given_up() {
+    let dir = worktrees("- [ ] T001 Draw\n", &["ann"]);
+    claim_in(&dir, "ann");
+    dir.write(&format!("../ann/{TASKS}"), "- [x] T001 Draw\n");
+    assert!(waiting(&dir, "--claim bob").contains("--undo T001"));
+    assert_eq!(dir.out("spec-tasks --undo T001 --claim bob -r TASK.ID"), "T001");
+}
+
+#[test]
+fn a_tick_does_not_follow_the_current_feature_away_from_its_claim() {
+    for worktree in ["app", "ann"] {
+        let dir = project(LIST);
+        dir.write("specs/002-pins/tasks.md", LIST).git_init().worktree("ann", "ann");
+        let there = |options: &str| format!("spec-tasks -C ../{worktree} {options}");
+        dir.json("spec-docs 1 --select");
+        dir.json(&there("--claim ann"));
+        dir.json("spec-docs 2 --select");
+        dir.refuses(&there("--done t001"), 2, "ann holds T001 of specs/001-maps/tasks.md");
+        let piped = format!("cd ../{worktree} && spec-docs | spec-tasks - --done T001");
+        dir.refuses(&piped, 2, "name the feature");
+        assert!(warns(&dir.json(&there("--release ann")), "001-maps"));
+        assert_eq!(dir.out(&there("--done T002 -r FEATURE_ID")), "002-pins");
+        assert_eq!(dir.out(&there("1 --done T001 -r FEATURE_ID")), "001-maps");
+        assert_eq!(dir.out(&there("--done T001 -r FEATURE_ID")), "002-pins");
+    }
+}
+
+#[test]
+fn claims_follow_a_feature_that_is_renumbered() {
+    let dir = worktrees(LIST, &["ann", "bob"]);
+    claim_in(&dir, "ann");
+    dir.out("spec-next-id --renumber 1 && git add -A && git commit -qm renumber");
+    assert_eq!(dir.out("spec-tasks --claim cy -r TASK.ID"), "T002");
+    assert_eq!(claim_in(&dir, "bob"), "T003");
+    dir.out("git -C ../ann merge -q main");
+    assert_eq!(claim_in(&dir, "ann"), "T001");
+    dir.json("spec-tasks -C ../ann --done T001");
+    let claims = &dir.json("spec-tasks -C ../bob --claims")["CLAIMS"];
+    assert_eq!(column(claims, "FINISHED"), json!([true, false, false]));
+}
+
+#[test]
+fn two_features_with_one_slug_keep_their_claims_apart() {
+    let dir = project(LIST);
+    dir.write("specs/002-maps/tasks.md", LIST).json("spec-tasks 1 --claim ann");
+    assert_eq!(dir.out("spec-tasks 2 --claim bob -r TASK.ID"), "T001");
+}
+
+#[test]
+fn an_id_in_place_of_a_name_draws_a_warning() {
+    let dir = project("- [ ] 1. Draw\n- [ ] T002 Zoom\n");
+    assert!(dir.json("spec-tasks --claim 1")["WARNINGS"].is_null());
+    assert!(warns(&dir.json("spec-tasks --release T002"), "name of an agent"));
+}
+
+#[test]
 fn only_an_old_claim_is_taken_over_and_only_when_asked() {
     let dir = worktrees("- [ ] T001 Draw\n- [ ] T002 Zoom\n", &["ann", "bob"]);
     claim_in(&dir, "ann");
@@ -194,7 +250,7 @@ fn a_tick_that_a_rebase_has_yet_to_replay_still_counts() {
     dir.out("cd ../ann && spec-tasks --done T001 && git commit -qam draw");
     dir.out("echo break >../todo && cd ../ann && GIT_SEQUENCE_EDITOR='cp ../todo' git rebase -qi main 2>&1");
     assert_eq!(dir.read(&format!("../ann/{TASKS}")), "- [ ] T001 Draw\n");
-    assert!(waiting(&dir, "-C ../bob --claim bob").contains("finished by ann"));
+    assert!(waiting(&dir, "-C ../bob --claim bob").contains("finished elsewhere"));
 }
 
 #[test]

@@ -71,6 +71,13 @@ fn a_feature_without_a_workflow_or_a_directory_is_a_warning() {
 }
 
 #[test]
+fn a_workflow_that_was_left_behind_is_pointed_out() {
+    let dir = Dir::project(&["specs/001-a/"]);
+    dir.out("spec-docs | wf-state init && spec-next-id --renumber 1");
+    dir.refuses("spec-docs | wf-state status -", 2, "wf-state rename 001-a 002-a");
+}
+
+#[test]
 fn no_write_beside_a_rename_is_lost() {
     let dir = started();
     let writer = "wf-state incr N -w w || wf-state incr N -w v".to_owned();

@@ -25,7 +25,7 @@ pub struct Prose<'a> {
     endless_until: usize,
     no_more_comments: bool,
     /// Fences and comments that were never closed, and so were read as prose.
-    pub doubts: Vec<String>,
+    pub warnings: Vec<String>,
 }
 
 impl<'a> Prose<'a> {
@@ -38,14 +38,14 @@ impl<'a> Prose<'a> {
             comment_end: 0,
             endless_until: 0,
             no_more_comments: false,
-            doubts: vec![],
+            warnings: vec![],
         }
     }
 
     fn unclosed(&mut self, what: &str, line: usize) {
         const MOST: usize = 20;
-        if self.doubts.len() < MOST {
-            self.doubts.push(format!(
+        if self.warnings.len() < MOST {
+            self.warnings.push(format!(
                 "line {line}: a {what} is never closed, so what follows it is read as text"
             ));
         }

@@ -21,6 +21,16 @@ pub enum Source {
 }
 
 impl Source {
+    /// Whether the feature was named, here or in the stage before, and not left to the state of
+    /// the project.
+    pub fn is_named(self, cx: &Context) -> bool {
+        let named = [Self::Argument, Self::Record, Self::Env];
+        match cx.record.get(key::FEATURE_SOURCE).filter(|_| self == Self::Record) {
+            Some(before) => named.iter().any(|source| before == source.name()),
+            None => named.contains(&self),
+        }
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Argument => "argument",

@@ -94,6 +94,11 @@ impl WorkTree {
         self.common_dir().and_then(|dir| setting(&dir, "bare")).is_some_and(|bare| bare == *"true")
     }
 
+    /// Whether the repository is a partial clone, which may lack objects.
+    pub fn is_partial(&self) -> bool {
+        self.common_dir().and_then(|dir| setting(&dir, "promisor")).is_some_and(|is| is == *"true")
+    }
+
     /// Whether the repository has a main work tree that could not be found.
     pub fn has_lost_main(&self) -> bool {
         self.is_linked() && !self.is_bare() && self.main().is_none()

@@ -52,6 +52,12 @@ impl Stamp {
         }
     }
 
+    /// Whether two names are a stamp and the same slug, as a name is before and after renumbering.
+    pub fn have_one_slug(one: &str, other: &str) -> bool {
+        let slug = |name| Self::split(str::as_bytes(name)).map(|(_, slug)| slug);
+        slug(one).is_some_and(|own| !own.is_empty() && Some(own) == slug(other))
+    }
+
     pub fn number(self) -> Option<u32> {
         match self {
             Self::Number { value, .. } => Some(value),

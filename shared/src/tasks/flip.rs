@@ -113,6 +113,11 @@ fn spread_up(list: &List, states: &mut States) {
     }
 }
 
+/// The first of the children that `parent` waits for that is still open.
+pub fn open_child(parent: Task) -> Option<Task> {
+    parent.parts().find(|child| !child.is_done())
+}
+
 pub fn apply(bytes: &[u8], mut edits: Vec<Edit>) -> Result<Vec<u8>> {
     edits.sort_by_key(|edit| edit.inside.start);
     let (mut out, mut at) = (Vec::with_capacity(bytes.len() + edits.len()), 0);

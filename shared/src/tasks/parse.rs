@@ -98,7 +98,7 @@ pub fn read(bytes: &[u8]) -> Result<List<'_>> {
         }
     }
     parser.close(Depth::Heading(0), bytes.len());
-    prose.doubts.into_iter().for_each(|warning| parser.list.warn(|_| warning));
+    prose.warnings.into_iter().for_each(|warning| parser.list.warn(|_| warning));
     Ok(parser.list)
 }
 

@@ -162,7 +162,7 @@ impl<'l, 't> Offer<'l, 't> {
 
     fn consider(&mut self, task: Task<'l>) {
         if let Some(claim) = self.taken.get(&task.index()) {
-            return self.explain(format!("{} is {}.", task.name(), describe(claim)));
+            return self.explain(format!("{} is {}.", task.name(), self.describe(claim)));
         }
         let files = task.files();
         match files.iter().find_map(|file| Some((file, self.busy.owner(file)?))) {
@@ -175,7 +175,7 @@ impl<'l, 't> Offer<'l, 't> {
                     let (name, owner) = (task.name(), self.list.task(claim.task).name());
                     self.explain(format!(
                         "{name} shares {file} with {owner}, which is {}.",
-                        describe(claim)
+                        self.describe(claim)
                     ));
                 }
             }
@@ -187,12 +187,13 @@ impl<'l, 't> Offer<'l, 't> {
             self.reasons.push(reason);
         }
     }
-}
 
-fn describe(Taken { agent, finished_in, .. }: &Taken) -> String {
-    match finished_in {
-        Some(branch) => format!("finished by {agent} but not here yet: merge {branch}"),
-        None => format!("held by {agent}"),
+    fn describe(&self, Taken { task, agent, finished_in }: &Taken) -> String {
+        let Some(branch) = finished_in else { return format!("held by {agent}") };
+        let name = self.list.task(*task).name();
+        format!(
+            "finished elsewhere ({agent} claimed it): merge {branch} once it is committed, or give it up with --undo {name}"
+        )
     }
 }
 

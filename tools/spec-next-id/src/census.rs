@@ -141,13 +141,21 @@ impl<'a> Census<'a> {
         }
     }
 
-    /// Whether most features outside containers have a number.
+    /// Whether most features outside containers have a number, and those look like a sequence:
+    /// one is 1, is padded as in `007`, or follows another. `404-page` alone is none.
     pub fn features_are_numbered(&self) -> bool {
         let is_feature = |entry: &Entry| !entry.is_file && !entry.in_container;
-        let numbered = self.counted().filter(|(entry, name)| {
-            is_feature(entry) && matches!(name.start, Start::Sequence { .. })
-        });
-        numbered.count() * 2 > self.entries.iter().filter(|entry| is_feature(entry)).count()
+        let (mut count, mut values, mut is_padded) = (0, BTreeSet::new(), false);
+        for (entry, name) in self.counted().filter(|(entry, _)| is_feature(entry)) {
+            if let Start::Sequence { value, .. } = name.start {
+                count += 1;
+                values.insert(value);
+                is_padded |= entry.name.starts_with('0');
+            }
+        }
+        let follows = |&value: &u32| value <= 1 || values.contains(&(value - 1));
+        count * 2 > self.entries.iter().filter(|entry| is_feature(entry)).count()
+            && (is_padded || values.iter().any(follows))
     }
 
     /// The first name, by the alphabet, that has this number.

@@ -1,4 +1,4 @@
-//! Counting a directory in every worktree and branch, with four git processes at most.
+//! Counting a directory in every worktree and branch, with a few git processes for all of them.
 
 use std::collections::BTreeSet;
 use std::io::Write;
@@ -31,8 +31,7 @@ impl Repository {
     }
 
     pub fn count(&self, census: &mut Census, cx: &mut Context) -> Result<()> {
-        let dir = self.dir.as_os_str().as_encoded_bytes();
-        if dir.contains(&b'\n') {
+        if self.dir.as_os_str().as_encoded_bytes().contains(&b'\n') {
             return Err(Error::bad("--git cannot count a directory with a line break in its path"));
         }
         let worktrees = self.output(&["worktree", "list", "--porcelain", "-z"], &[])?;
@@ -60,20 +59,28 @@ impl Repository {
                 "the main worktree was not found, so what it has not committed was not counted",
             );
         }
+        self.count_commits(&commits, census, cx)
+    }
+
+    fn count_commits(
+        &self,
+        commits: &BTreeSet<&[u8]>,
+        census: &mut Census,
+        cx: &mut Context,
+    ) -> Result<()> {
         // Most branches share their tree with another, so find the distinct ones before reading.
-        let questions: Vec<u8> =
-            commits.iter().flat_map(|commit| [commit, &b":"[..], dir, b"\n"].concat()).collect();
-        let answers = self.output(
-            &["cat-file", "--buffer", "--batch-check=%(objecttype) %(objectname)"],
-            &questions,
-        )?;
-        let mut trees = Trees::new(self.spawn(&["cat-file", "--batch"])?);
-        let walked = commits.iter().zip(answers.lines()).try_for_each(|(commit, answer)| {
-            match answer.strip_prefix(b"tree ") {
-                Some(id) => trees.walk(&id.to_str_lossy(), 0, census),
-                // Either the commit has no such directory, or a partial clone lacks a tree.
-                None => trees.descend(&commit.to_str_lossy(), &self.dir),
-            }
+        // An older git dies at the first tree that a partial clone lacks, so that is not asked.
+        let is_partial = self.tree.is_partial();
+        let answers = if is_partial { vec![] } else { self.look_up_dir_in(commits)? };
+        let mut answers = answers.lines();
+        let start_git = || self.spawn(&["cat-file", "--batch"]);
+        let mut trees = Trees::new(start_git()?, is_partial.then_some(&start_git));
+        let walked = commits.iter().try_for_each(|commit| {
+            let id = match answers.next().and_then(|answer| answer.strip_prefix(b"tree ")) {
+                Some(id) => Some(id.to_str_lossy().into_owned()),
+                None => trees.descend(&commit.to_str_lossy(), &self.dir)?,
+            };
+            id.map_or(Ok(()), |id| trees.walk(&id, 0, census))
         });
         finish(trees.git, "cat-file")?;
         if trees.missing > 0 {
@@ -83,6 +90,17 @@ impl Repository {
             ));
         }
         walked.map_err(|e| Error::io("read the branches of", &self.tree.top, e))
+    }
+
+    /// For each commit, a line with the type and id of the counted directory in it.
+    fn look_up_dir_in(&self, commits: &BTreeSet<&[u8]>) -> Result<Vec<u8>> {
+        let dir = self.dir.as_os_str().as_encoded_bytes();
+        let questions: Vec<u8> =
+            commits.iter().flat_map(|commit| [commit, &b":"[..], dir, b"\n"].concat()).collect();
+        self.output(
+            &["cat-file", "--buffer", "--batch-check=%(objecttype) %(objectname)"],
+            &questions,
+        )
     }
 
     fn spawn(&self, args: &[&str]) -> Result<Child> {

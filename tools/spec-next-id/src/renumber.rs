@@ -6,7 +6,7 @@ use bstr::ByteSlice;
 use shared::project::{LockedPointer, Need};
 use shared::{Context, Error, Record, Result, input, key, markdown, record, word};
 
-use crate::census::Entry;
+use crate::census::{Census, Entry};
 use crate::place::{Place, check_free};
 use crate::scheme::Name;
 use crate::{create, number};
@@ -85,7 +85,18 @@ fn find(place: &Place, typed: &str, cx: &mut Context) -> Result<(String, Vec<Pat
     let name = typed.rsplit('/').next().unwrap_or(typed).to_owned();
     let id = Entry { name, is_file: true, in_container: false }.stem().to_owned();
     let paths = place.names_for(&id).into_iter().map(|name| place.dir.join(name));
-    let paths: Vec<_> = paths.filter(|path| path.symlink_metadata().is_ok()).collect();
+    let mut paths: Vec<_> = paths.filter(|path| path.symlink_metadata().is_ok()).collect();
+    // With `--ext sql`, `0001_x.up.sql` and `0001_x.down.sql` both have the name, and move together.
+    let mut here = Census::new(place.layout(), &place.options.extensions);
+    here.add_directory(&place.dir)?;
+    let has_name = |entry: &&Entry| {
+        entry.is_file && !entry.in_container && here.is_of_the_kind(entry) && entry.stem() == id
+    };
+    let mut more: Vec<_> =
+        here.entries.iter().filter(has_name).map(|entry| place.dir.join(&entry.name)).collect();
+    more.retain(|path| !paths.contains(path));
+    more.sort();
+    paths.extend(more);
     if paths.is_empty() {
         return Err(Error::no(format!(
             "no {} in {}",

@@ -10,8 +10,13 @@ use shared::project::{Layout, MAX_CONTAINERS, NameSays, Stamp};
 
 use crate::census::{Census, Entry};
 
-pub struct Trees {
+/// Starts `git cat-file --batch`.
+pub type StartGit<'a> = &'a dyn Fn() -> shared::Result<Child>;
+
+pub struct Trees<'a> {
     pub git: Child,
+    /// Only in a partial clone, where an older git dies when it is asked for a missing tree.
+    restart: Option<StartGit<'a>>,
     /// How many trees the repository lacks, as a partial clone may.
     pub missing: usize,
     /// The trees that were walked, each with the number of containers that it was inside.
@@ -62,9 +67,9 @@ impl Tree {
     }
 }
 
-impl Trees {
-    pub fn new(git: Child) -> Self {
-        Self { git, missing: 0, walked: HashSet::new(), counted: HashSet::new() }
+impl<'a> Trees<'a> {
+    pub fn new(git: Child, restart: Option<StartGit<'a>>) -> Self {
+        Self { git, restart, missing: 0, walked: HashSet::new(), counted: HashSet::new() }
     }
 
     /// The tree that `name` names. One that is missing is counted as such, and is empty.
@@ -86,21 +91,27 @@ impl Trees {
                 self.missing += 1;
                 Ok(Tree::default())
             }
-            _ => Err(io::ErrorKind::UnexpectedEof.into()),
+            _ => {
+                let start_git = self.restart.ok_or(io::ErrorKind::UnexpectedEof)?;
+                self.git.wait()?;
+                self.git = start_git().map_err(|error| io::Error::other(error.to_string()))?;
+                self.missing += 1;
+                Ok(Tree::default())
+            }
         }
     }
 
-    /// Goes down to `dir` in `commit`, to learn whether a tree on the way is missing.
-    pub fn descend(&mut self, commit: &str, dir: &Path) -> io::Result<()> {
-        let mut tree = self.read(&format!("{commit}^{{tree}}"))?;
+    /// The tree of `dir` in `commit`, found level by level so that a missing one is noticed.
+    pub fn descend(&mut self, commit: &str, dir: &Path) -> io::Result<Option<String>> {
+        let mut id = format!("{commit}^{{tree}}");
         for part in dir {
-            let inner = tree
-                .entries()
-                .find(|entry| entry.is_tree() && entry.name == part.as_encoded_bytes());
-            let Some(id) = inner.map(|entry| entry.id()) else { break };
-            tree = self.read(&id)?;
+            let tree = self.read(&id)?;
+            let is_part =
+                |entry: &TreeEntry| entry.is_tree() && entry.name == part.as_encoded_bytes();
+            let Some(inner) = tree.entries().find(is_part) else { return Ok(None) };
+            id = inner.id();
         }
-        Ok(())
+        Ok(Some(id))
     }
 
     /// Counts a tree that lies inside `containers` containers, as `project::scan` would.

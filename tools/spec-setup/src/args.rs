@@ -66,11 +66,13 @@ pub struct Options {
 }
 
 pub fn parse(mut args: Args) -> Result<Options> {
-    let part = args.has_operands().then(|| args.command(&PARTS)).transpose()?;
+    let part = args.has_operands().then(|| args.command(&PARTS)).transpose();
+    let part = part.map_err(|error| error.hint("Codex, OpenSpec and Kiro need no set-up"))?;
     args.finish()?;
     let needs_part = [REMOVE, USER, PREFIX].into_iter().find(|flag| args.has(*flag));
     if let (None, Some(flag)) = (part, needs_part) {
-        return Err(Error::bad(format!("{flag} needs a command")).hint("see spec-setup --help"));
+        return Err(Error::bad(format!("{flag} needs a command"))
+            .hint("spec-setup --text lists those that are installed"));
     }
     if args.dash() {
         return Err(Error::bad("this tool reads no standard input").hint("leave out the -"));

@@ -71,7 +71,13 @@ pub fn reply(check: bool, cx: &mut Context) -> Result<Reply> {
     survey.add_spec_kit(&spec_kit, &project, cx);
 
     let harnesses: Vec<_> = harnesses.into_iter().map(Harness::name).collect();
-    let layout = project.layout.name;
+    let layout = match project.specs() {
+        Ok(_) => Some(project.layout.name),
+        Err(ambiguity) => {
+            cx.warn(ambiguity.to_string());
+            None
+        }
+    };
     let keys = record! {
         key::REPO_ROOT => record::path(&project.root.dir)?,
         key::LAYOUT => layout,
@@ -86,7 +92,7 @@ pub fn reply(check: bool, cx: &mut Context) -> Result<Reply> {
         let list = |names: &[&str]| if names.is_empty() { "none".into() } else { names.join(", ") };
         let rows = [
             ("Project:", project.root.dir.display().to_string()),
-            ("Layout:", layout.into()),
+            ("Layout:", layout.unwrap_or("unclear").into()),
             ("Harnesses:", list(&harnesses)),
             ("Spec Kit:", spec_kit.describe()),
             ("Installed:", list(&survey.installed)),

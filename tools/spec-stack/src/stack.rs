@@ -46,7 +46,7 @@ impl Stack {
             platform: text(Field::Platform),
             project_type: text(Field::ProjectType),
             has_fields: entries.iter().any(|entry| counts(entry, home)),
-            warnings: prose.doubts,
+            warnings: prose.warnings,
         })
     }
 

@@ -81,6 +81,15 @@ pub enum Action {
     Resolve,
 }
 
+impl Action {
+    pub fn agent(&self) -> Option<&str> {
+        match self {
+            Self::Claim { agent, .. } | Self::Release { agent } => Some(agent),
+            Self::Count | Self::Show { .. } | Self::Resolve => None,
+        }
+    }
+}
+
 pub struct Options {
     pub action: Action,
     pub feature: Option<String>,

@@ -14,7 +14,7 @@ mod source;
 mod view;
 
 use shared::project::Project;
-use shared::tasks::Scope;
+use shared::tasks::{List, Scope, flip};
 use shared::{Args, Context, Reply, Result, key, record};
 
 use args::{Action, Options};
@@ -61,6 +61,16 @@ fn run(args: Args, cx: &mut Context) -> Result<Reply> {
     Ok(reply)
 }
 
+/// Warns of each parent that was ticked before its children, since those stay open.
+fn warn_of_open_children(list: &List, options: &Options, cx: &mut Context) {
+    let ticked = options.flips.iter().filter(|(_, done)| *done);
+    for parent in ticked.filter_map(|(name, _)| list.find(name).ok()) {
+        if let Some(child) = flip::open_child(parent) {
+            cx.warn(format!("{} is ticked, but its child {} is open", parent.name(), child.name()));
+        }
+    }
+}
+
 /// The reply for a task list, and the new content of the claims file if that changes.
 fn one_list(
     options: &Options,
@@ -79,10 +89,13 @@ fn one_list(
     let mut ledger = ledger.transpose()?;
     if let Some(ledger) = &mut ledger {
         let named = options.flips.iter().filter_map(|(name, _)| list.find(name).ok());
-        for task in named.chain(document.flipped(&list)) {
-            if task.is_done() { ledger.finish(task, cx) } else { ledger.reopen(task) }
-        }
+        let (done, open): (Vec<_>, Vec<_>) =
+            named.chain(document.flipped(&list)).partition(|task| task.is_done());
+        done.into_iter().for_each(|task| ledger.finish(task, cx));
+        ledger.reopen(&open);
     }
+    claims::warn_of_id_as_name(&list, &options.action, cx);
+    warn_of_open_children(&list, options, cx);
     let view = View { options, source, list: &list, scope: &scope };
     let claims_in = |ledger: &Option<_>| ledger.as_ref().map(Ledger::claims).unwrap_or_default();
     let reply = match &options.action {

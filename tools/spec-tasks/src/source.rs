@@ -7,7 +7,7 @@ use shared::{Context, Locked, Record, Result, input};
 
 use crate::args::{Action, Options};
 use crate::checklists;
-use crate::claims::Board;
+use crate::claims::{self, Board};
 use crate::document::Document;
 
 pub struct Source {
@@ -33,6 +33,7 @@ impl Source {
         piped: Option<&str>,
         cx: &mut Context,
     ) -> Result<Self> {
+        let mut is_current = false;
         let (name, context, files, origin) = match &options.file {
             Some(path) if input::is_dash(path) => return Self::standard_input(path, cx),
             Some(path) => (
@@ -46,6 +47,7 @@ impl Source {
                 let feature = project
                     .feature(cx, options.feature.as_deref().or(piped), need)
                     .map_err(|error| error.hints(options.comma_hint.clone()))?;
+                is_current = !feature.source.is_named(cx);
                 let files = if options.checklists {
                     checklists::files(&feature.dir)?
                 } else {
@@ -60,7 +62,12 @@ impl Source {
         let (board, locked) = if options.checklists {
             (None, cx.changes.lock(targets)?)
         } else {
-            lock_with_claims(project, &files[0], targets, options, cx)?
+            let (board, locked) = lock_with_claims(project, &files[0], targets, options, cx)?;
+            if is_current && options.writes() {
+                claims::check_feature(&board, &files[0], options, cx)?;
+            }
+            let is_claiming = matches!(options.action, Action::Claim { .. });
+            ((is_claiming || board.knows(&files[0])?).then_some(board), locked)
         };
         let documents = files.iter().map(|file| Document::read(file)).collect::<Result<_>>()?;
         let spec = match options.action {
@@ -90,19 +97,17 @@ fn lock_with_claims(
     targets: Vec<Target>,
     options: &Options,
     cx: &mut Context,
-) -> Result<(Option<Board>, Vec<Locked>)> {
+) -> Result<(Board, Vec<Locked>)> {
     let root = Board::root_for(project, list, cx)?;
     if !matches!(options.action, Action::Claim { .. }) {
         let board = Board::read(root.clone())?;
-        let is_known = board.knows(list)?;
         let may_end_claims =
             !options.flips.is_empty() || matches!(options.action, Action::Release { .. });
-        if !(is_known && may_end_claims) {
-            return Ok((is_known.then_some(board), cx.changes.lock(targets)?));
+        if !(may_end_claims && board.knows(list)?) {
+            return Ok((board, cx.changes.lock(targets)?));
         }
     }
-    let (board, locked) = Board::lock(root, targets, cx)?;
-    Ok((Some(board), locked))
+    Board::lock(root, targets, cx)
 }
 
 fn spec_beside(project: &Project, list: &Path) -> Result<Option<PathBuf>> {

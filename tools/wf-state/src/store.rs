@@ -198,22 +198,30 @@ impl Workflow {
     pub fn missing(&self) -> Error {
         let (name, store) = (&self.name, self.store_dir());
         let error = Error::bad(format!("no workflow '{name}' in {}", store.display()));
-        let siblings = input::entries(store).unwrap_or_default().into_iter();
-        let mut others: Vec<_> = siblings
-            .filter(|entry| !entry.is_hidden() && store.join(&entry.name).join(STATE_FILE).exists())
-            .map(|entry| entry.name)
-            .collect();
-        others.sort();
-        if others.is_empty() {
-            error
-        } else {
-            error.hint(text::choices("workflows", others.iter().map(|name| name.display())))
+        match &self.others()[..] {
+            [] => error,
+            others => error.hint(text::choices("workflows", others)),
         }
     }
 
+    /// The names of the workflows that are stored beside it, in order.
+    fn others(&self) -> Vec<String> {
+        let store = self.store_dir();
+        let siblings = input::entries(store).unwrap_or_default().into_iter();
+        let mut others: Vec<_> = siblings
+            .filter(|entry| !entry.is_hidden() && store.join(&entry.name).join(STATE_FILE).exists())
+            .map(|entry| entry.name.to_string_lossy().into_owned())
+            .collect();
+        others.sort();
+        others
+    }
+
     fn needs_init(&self) -> Error {
-        let machine = if self.is_of_feature { " --machine spec" } else { "" };
-        self.missing().hint(format!("start it with: wf-state init {}{machine}", self.name))
+        let (name, machine) = (&self.name, if self.is_of_feature { " --machine spec" } else { "" });
+        let old = self.others().into_iter().rfind(|other| Stamp::have_one_slug(other, name));
+        let rename = old
+            .map(|old| format!("or, if the feature was renumbered: wf-state rename {old} {name}"));
+        self.missing().hint(format!("start it with: wf-state init {name}{machine}")).hints(rename)
     }
 }
 

@@ -71,7 +71,7 @@ fn waiting_says_for_whom() {
         [
             "T1 is held by ann.",
             "T2 shares a.rs with T1, which is held by ann.",
-            "T3 is finished by ann but not here yet: merge maps."
+            "T3 is finished elsewhere (ann claimed it): merge maps once it is committed, or give it up with --undo T3."
         ]
     );
 }

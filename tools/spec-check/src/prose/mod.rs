@@ -82,7 +82,7 @@ pub fn check(bytes: &[u8], template: &Template, findings: &mut Findings) {
             });
         }
     }
-    findings.warnings.append(&mut prose.doubts);
+    findings.warnings.append(&mut prose.warnings);
 }
 
 #[derive(Default)]

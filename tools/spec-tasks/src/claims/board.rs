@@ -8,7 +8,9 @@ use shared::project::{self, Project, Root, Target, WorkTree};
 use shared::tasks::List;
 use shared::{Context, Locked, Result, input, record};
 
-use super::file::{self, Entry};
+use super::file::{self, Entry, State};
+use super::key::Keys;
+use super::list_name::{ListName, differ_in_number};
 
 const FILE_NAME: &str = "claims.json";
 
@@ -29,6 +31,18 @@ impl Checkout {
 
     pub fn branch(&self) -> Option<String> {
         self.tree.as_ref()?.branch()
+    }
+
+    pub(super) fn has(&self, list: &str) -> bool {
+        self.dir.join(list).exists()
+    }
+
+    /// Whether the task of `entry` is open in its copy of the list.
+    fn has_open(&self, entry: &Entry) -> bool {
+        let Ok(Some(bytes)) = input::try_read(&self.dir.join(&entry.list)) else { return false };
+        List::parse(&bytes).is_ok_and(|list| {
+            Keys::new(&list).find(&entry.task).is_some_and(|task| !task.is_done())
+        })
     }
 
     /// Whether its copy of this list is gone or all done.
@@ -104,30 +118,72 @@ impl Board {
         [&self.here].into_iter().chain(&self.others)
     }
 
-    /// What entries call the list at `file`: its path from the root, which all worktrees share.
-    pub(super) fn name_of(&self, file: &Path) -> Result<String> {
+    /// What entries call the list at `file`.
+    pub(super) fn name_of(&self, file: &Path) -> Result<ListName> {
         let real = self.root.boundary().resolve(file)?;
-        let name = record::path(real.strip_prefix(&self.root.dir).unwrap_or(&real))?;
-        Ok(name.as_str().unwrap_or_default().to_owned())
+        let own = record::path(real.strip_prefix(&self.root.dir).unwrap_or(&real))?;
+        let own = own.as_str().unwrap_or_default().to_owned();
+        // A worktree that has both shows that they are two lists.
+        let is_renumbered = |other: &&String| {
+            differ_in_number(other, &own)
+                && !self.checkouts().any(|checkout| checkout.has(other) && checkout.has(&own))
+        };
+        let renumbered = self.lists.iter().filter(is_renumbered).cloned().collect();
+        Ok(ListName { own, renumbered })
     }
 
     /// Whether any task of the list at `file` was ever claimed.
     pub fn knows(&self, file: &Path) -> Result<bool> {
-        Ok(!self.lists.is_empty() && self.lists.contains(&self.name_of(file)?))
+        Ok(!self.lists.is_empty()
+            && self.name_of(file)?.all().any(|name| self.lists.contains(name)))
+    }
+
+    /// The claims that this worktree holds on open tasks of other lists than the one at `file`.
+    pub fn held_on_other_lists(&self, file: &Path) -> Result<Vec<&Entry>> {
+        let name = self.name_of(file)?;
+        let is_superseded = |entry: &Entry| {
+            let mut others = self.others.iter().flat_map(|checkout| &checkout.entries);
+            others.any(|other| {
+                other.turn > entry.turn && other.task == entry.task && other.list == entry.list
+            })
+        };
+        let is_held = |entry: &&Entry| {
+            entry.state == State::Held
+                && !name.is(&entry.list)
+                && !is_superseded(entry)
+                && self.here.has_open(entry)
+        };
+        Ok(self.here.entries.iter().filter(is_held).collect())
     }
 
     /// This worktree's claims file, with these entries in place of those for one list.
-    pub(super) fn rewritten(&self, list: &str, entries: Vec<Entry>) -> Result<Vec<u8>> {
+    pub(super) fn rewritten(&self, list: &ListName, entries: Vec<Entry>) -> Result<Vec<u8>> {
         let (before, mut kept): (Vec<_>, Vec<_>) =
-            self.here.entries.iter().cloned().partition(|entry| entry.list == list);
+            self.here.entries.iter().cloned().partition(|entry| list.is(&entry.list));
         // Starting on a list is the moment to forget those on which no work is left anywhere.
         if before.is_empty() {
             let mut over: BTreeSet<_> = kept.iter().map(|entry| entry.list.clone()).collect();
-            over.retain(|list| self.checkouts().all(|checkout| checkout.has_no_work_in(list)));
+            over.retain(|list| {
+                !self.may_be_renumbered(list)
+                    && self.checkouts().all(|checkout| checkout.has_no_work_in(list))
+            });
             kept.retain(|entry| !over.contains(&entry.list));
         }
         kept.extend(entries);
         file::to_bytes(&kept)
+    }
+
+    /// Whether `list` is gone, but its feature may be here under another number.
+    fn may_be_renumbered(&self, list: &str) -> bool {
+        let Some(feature) = Path::new(list).parent().filter(|_| !self.here.has(list)) else {
+            return false;
+        };
+        let beside = feature.parent().and_then(|dir| input::entries(&self.here.dir.join(dir)).ok());
+        let name = feature.file_name().unwrap_or_default().to_string_lossy();
+        beside
+            .into_iter()
+            .flatten()
+            .any(|other| differ_in_number(&other.name.to_string_lossy(), &name))
     }
 
     /// Hands the frame a new claims file for this worktree. The board must have been locked.

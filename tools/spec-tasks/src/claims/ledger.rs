@@ -11,7 +11,7 @@
 //! released   anything                             free
 //! ```
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use shared::tasks::{List, Taken, Task};
@@ -21,6 +21,7 @@ use shared::{Context, Result, input, text};
 use super::board::{Board, Checkout};
 use super::file::{Entry, State};
 use super::key::{Keys, TaskKey};
+use super::list_name::ListName;
 
 /// A task that is open here and is not free.
 #[derive(Clone)]
@@ -65,7 +66,7 @@ struct Latest<'a> {
 
 pub struct Ledger<'a> {
     board: &'a Board,
-    list_name: String,
+    list_name: ListName,
     keys: Keys<'a>,
     latest: HashMap<TaskKey, Latest<'a>>,
     changed: bool,
@@ -77,7 +78,7 @@ impl<'a> Ledger<'a> {
         let list_name = board.name_of(file)?;
         let mut latest: HashMap<TaskKey, Latest> = HashMap::new();
         for checkout in board.checkouts() {
-            for entry in checkout.entries.iter().filter(|entry| entry.list == list_name) {
+            for entry in checkout.entries.iter().filter(|entry| list_name.is(&entry.list)) {
                 if latest.get(&entry.task).is_none_or(|other| other.entry.turn < entry.turn) {
                     latest.insert(entry.task.clone(), Latest { entry: entry.clone(), checkout });
                 }
@@ -116,7 +117,9 @@ impl<'a> Ledger<'a> {
         open: &[(&Entry, Task<'a>)],
         claims: &mut Vec<Claim<'a>>,
     ) {
-        let (is_here, file) = (self.is_here(checkout), checkout.dir.join(&self.list_name));
+        let is_here = self.is_here(checkout);
+        let name = self.list_name.all().find(|name| checkout.has(name));
+        let file = checkout.dir.join(name.unwrap_or(&self.list_name.own));
         // Another worktree's list may be in any state, and that is no error of ours.
         let read = || (!is_here).then(|| input::try_read(&file).ok()?).flatten();
         let bytes = read();
@@ -155,7 +158,7 @@ impl<'a> Ledger<'a> {
     pub fn hold(&mut self, task: Task, agent: &str) {
         let key = self.keys.of(task);
         let entry = Entry {
-            list: self.list_name.clone(),
+            list: self.list_name.own.clone(),
             turn: self.latest.get(&key).map_or(0, |latest| latest.entry.turn),
             task: key,
             agent: agent.to_owned(),
@@ -218,9 +221,20 @@ impl<'a> Ledger<'a> {
         }
     }
 
-    /// Notes that `task` was unticked here, so that it is to be done again.
-    pub fn reopen(&mut self, task: Task) {
-        self.change(task, State::Finished, State::Released);
+    /// Notes that `tasks` were unticked here, so that they are to be done again.
+    pub fn reopen(&mut self, tasks: &[Task]) {
+        if tasks.is_empty() {
+            return;
+        }
+        // One that was ticked by hand in another worktree is finished, though its entry says held.
+        let finished = self.claims().into_iter().filter(|claim| !claim.is_held());
+        let finished: HashSet<_> = finished.map(|claim| claim.task.index()).collect();
+        for &task in tasks {
+            self.change(task, State::Finished, State::Released);
+            if finished.contains(&task.index()) {
+                self.release(task);
+            }
+        }
     }
 
     fn change(&mut self, task: Task, from: State, to: State) {
@@ -232,7 +246,8 @@ impl<'a> Ledger<'a> {
 
     fn supersede(&mut self, old: Entry, state: State) {
         let checkout = &self.board.here;
-        let entry = Entry { turn: old.turn + 1, state, branch: checkout.branch(), ..old };
+        let (list, branch) = (self.list_name.own.clone(), checkout.branch());
+        let entry = Entry { list, turn: old.turn + 1, state, branch, ..old };
         self.latest.insert(entry.task.clone(), Latest { entry, checkout });
         self.changed = true;
     }

@@ -17,10 +17,13 @@ mod board;
 mod file;
 mod key;
 mod ledger;
+mod list_name;
+mod mistakes;
 mod report;
 mod take;
 
 pub use board::Board;
 pub use ledger::{Claim, Ledger, taken};
+pub use mistakes::{check_feature, warn_of_id_as_name};
 pub use report::{holders, row, table};
 pub use take::{Taking, release, take};

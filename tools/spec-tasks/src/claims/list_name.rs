@@ -1,0 +1,53 @@
+//! How a claim names its list, so that it survives `spec-next-id --renumber`.
+//!
+//! The name is the list's path from the root, which all worktrees share. After one of them has
+//! renumbered a feature, they have it under two paths until they merge, and earlier claims keep the
+//! old one:
+//!
+//! ```text
+//! specs/002-maps/tasks.md     in ann's worktree, and in her claim
+//! specs/005-maps/tasks.md     the same list, in bob's
+//! ```
+
+use shared::project::Stamp;
+
+pub struct ListName {
+    /// Its path in this worktree.
+    pub own: String,
+    /// The paths that it has in claims made under another number.
+    pub renumbered: Vec<String>,
+}
+
+impl ListName {
+    pub fn all(&self) -> impl Iterator<Item = &str> {
+        [&self.own].into_iter().chain(&self.renumbered).map(String::as_str)
+    }
+
+    pub fn is(&self, name: &str) -> bool {
+        self.all().any(|own| own == name)
+    }
+}
+
+/// Whether two paths differ only in the number or date before one slug.
+pub fn differ_in_number(one: &str, other: &str) -> bool {
+    let mut different = one.split('/').zip(other.split('/')).filter(|(a, b)| a != b);
+    different.next().is_some_and(|(a, b)| Stamp::have_one_slug(a, b))
+        && different.next().is_none()
+        && one.split('/').count() == other.split('/').count()
+}
+
+#[test]
+fn only_a_number_may_differ() {
+    for (other, expected) in [
+        ("specs/005-maps/tasks.md", true),
+        ("specs/20260301-142500-maps/tasks.md", true),
+        ("specs/002-maps/tasks.md", false),
+        ("specs/005-pins/tasks.md", false),
+        ("specs/005-maps/todo.md", false),
+        ("specs/005-maps/tasks.md/more", false),
+        ("specs/maps/tasks.md", false),
+    ] {
+        assert_eq!(differ_in_number("specs/002-maps/tasks.md", other), expected, "{other}");
+    }
+    assert!(!differ_in_number("specs/1/tasks.md", "specs/2/tasks.md"));
+}
