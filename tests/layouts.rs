@@ -253,3 +253,30 @@ fn a_gate_is_not_passed_by_an_older_template_or_by_empty_files() {
     dir.write("specs/001-a/reports/more/b.md", "Found.\n").json("spec-docs --need reports/");
     assert!(warns(&dir.json("spec-template checklist --create"), "--checklists"));
 }
+
+#[test]
+fn an_error_names_the_layout_that_has_the_features() {
+    let dir = Dir::project(&["openspec/changes/add-pins/tasks.md"]);
+    dir.refuses("spec-tasks add-pins", 1, "pass --layout openspec");
+}
+
+#[test]
+fn a_template_is_not_guessed_between_two_layouts() {
+    let dir = Dir::bare();
+    dir.make(&[".git/", "openspec/changes/a/tasks.md", ".kiro/specs/b/tasks.md"]);
+    dir.refuses("spec-template spec", 2, "--layout");
+}
+
+#[test]
+fn a_name_that_openspec_would_refuse_is_warned_of() {
+    let dir = Dir::bare();
+    dir.make(&[".git/", "openspec/changes/"]);
+    assert!(warns(&dir.json("spec-next-id Add_Pins --create"), "single hyphens"));
+    assert!(dir.json("spec-next-id add-2-tiles --create")["WARNINGS"].is_null());
+}
+
+#[test]
+fn a_link_to_a_feature_names_that_feature() {
+    let dir = Dir::project(&["specs/001-a/spec.md", "specs/002-b/spec.md"]);
+    assert_eq!(dir.out("ln -s 001-a specs/current && spec-docs current -r FEATURE_ID"), "001-a");
+}

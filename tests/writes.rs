@@ -149,3 +149,19 @@ fn text_for_people_cannot_steer_the_terminal() {
         );
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_change_that_cannot_be_undone_is_named_with_its_old_content() {
+    if installed("strace") {
+        let dir = Dir::project(&[]);
+        dir.write("t.md", "- [ ] T1 Draw\n");
+        // The output fails, and then so does every rename after the one that made the change.
+        let line = "strace -o /dev/null -e 'inject=/^rename(at)?$:error=EIO' \
+            spec-tasks --file t.md --done T1 >/dev/full";
+        let run = dir.sh(line).exits(2);
+        assert!(run.stderr.contains("cannot undo the change to"), "{}", run.dump);
+        let (_, kept) = run.stderr.trim_end().split_once("its old content is in ").unwrap();
+        assert_eq!(std::fs::read_to_string(kept).unwrap(), "- [ ] T1 Draw\n");
+    }
+}

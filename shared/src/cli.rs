@@ -80,16 +80,18 @@ impl Tool {
 
     fn attempt(&self, args: Args, work: Work) -> Result<u8> {
         let mut cx = Context::new(&args)?;
-        let reply = work(args, &mut cx)?;
+        let reply = work(args, &mut cx).map_err(|error| error.hints(cx.likely_cause.take()))?;
         // Rendering can fail, and a call that fails must change nothing: so it comes first.
         let rendered = cx.format.render(reply, &cx)?;
         // Printing can fail too. Its start is tried while the changes can still be undone.
         let committed = cx.changes.commit()?;
         let (first, rest) = rendered.bytes.split_at(rendered.bytes.len().min(FIRST_OUTPUT));
-        output::print(first)?;
-        let litter = committed.keep();
+        if let Err(error) = output::print(first) {
+            return Err(committed.undo_because(error));
+        }
+        let left_behind = committed.keep();
         output::print(rest)?;
-        for warning in rendered.warnings.iter().chain(&litter) {
+        for warning in rendered.warnings.iter().chain(&left_behind) {
             output::complain(self.name, &format!("warning: {warning}"));
         }
         for line in cx.skipped.iter().map(Error::to_string).chain(rendered.failed_check.clone()) {

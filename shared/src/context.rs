@@ -15,6 +15,8 @@ pub struct Context {
     /// The frame commits these once the reply is known to be printable.
     pub changes: Changes,
     warnings: Vec<String>,
+    /// The warning, if any, that an error must repeat because it may be the cause.
+    pub(crate) likely_cause: Option<String>,
     /// The failures that were passed over so that other results could be given.
     pub(crate) skipped: Vec<Error>,
     pub(crate) format: Format,
@@ -28,6 +30,7 @@ impl Context {
             record: Record::new(),
             changes: Changes::default(),
             warnings: vec![],
+            likely_cause: None,
             skipped: vec![],
             format: Format::new(args)?,
             place: project::Options::new(args)?,
@@ -41,6 +44,12 @@ impl Context {
         if self.warnings.len() > 100 || !self.warnings.contains(&warning) {
             self.warnings.push(warning);
         }
+    }
+
+    /// Gives a warning that also ends the message if the command fails.
+    pub(crate) fn warn_even_on_error(&mut self, warning: String) {
+        self.warn(warning.as_str());
+        self.likely_cause = Some(warning);
     }
 
     /// Warns of what a reader was unsure of in the file at `path`.

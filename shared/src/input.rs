@@ -1,6 +1,5 @@
 //! Reading files, directories, standard input and the environment, within the limits.
 
-use std::borrow::Cow;
 use std::ffi::OsString;
 use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind, Read};
@@ -9,12 +8,14 @@ use std::sync::{Mutex, PoisonError};
 
 use bstr::ByteSlice;
 
-use crate::{Error, Result, platform};
+pub(crate) use crate::encoding::refuse_utf16;
+pub use crate::encoding::{bom_len, is_blank, plain, utf8, without_bom};
+use crate::platform::{self, is_inherited};
+use crate::{Error, Result};
 
 /// The most that is read from, or written to, one file.
 pub const MAX_BYTES: u64 = 64 << 20;
 pub const STDIN: &str = "standard input";
-const BOM: &[u8] = b"\xEF\xBB\xBF";
 
 pub fn too_large() -> Error {
     Error::bad(format!("larger than the limit of {} MiB", MAX_BYTES >> 20))
@@ -86,11 +87,6 @@ fn read_stream(source: impl Read, name: &Path) -> Result<Vec<u8>> {
     bytes.shrink_to_fit();
     streams.push((name.to_owned(), bytes.clone()));
     Ok(bytes)
-}
-
-/// Whether `path` names a file that the shell opened for us, as `<(command)` does.
-fn is_inherited(path: &Path) -> bool {
-    ["/dev/fd", "/dev/stdin", "/proc/self/fd"].iter().any(|dir| path.starts_with(dir))
 }
 
 /// Turns "there is no such file" into `None`.
@@ -202,44 +198,4 @@ pub fn entries(dir: &Path) -> Result<Vec<Entry>> {
 /// An environment variable; an empty one counts as unset.
 pub fn env(name: &str) -> Option<OsString> {
     std::env::var_os(name).filter(|value| !value.is_empty())
-}
-
-pub(crate) fn refuse_utf16(bytes: &[u8]) -> Result<()> {
-    match bytes {
-        [0xFF, 0xFE, ..]
-        | [0xFE, 0xFF, ..]
-        | [1..=127, 0, 1..=127, 0, ..]
-        | [0, 1..=127, 0, 1..=127, ..] => {
-            Err(Error::bad("the text is UTF-16").hint("save it as UTF-8"))
-        }
-        _ => Ok(()),
-    }
-}
-
-pub fn without_bom(bytes: &[u8]) -> &[u8] {
-    bytes.strip_prefix(BOM).unwrap_or(bytes)
-}
-
-/// Where the text starts.
-pub fn bom_len(bytes: &[u8]) -> usize {
-    bytes.len() - without_bom(bytes).len()
-}
-
-pub fn is_blank(bytes: &[u8]) -> bool {
-    without_bom(bytes).trim_ascii().is_empty()
-}
-
-/// The text with no BOM and with LF line ends.
-pub fn plain(bytes: &[u8]) -> Cow<'_, [u8]> {
-    let bytes = without_bom(bytes);
-    if bytes.find_byte(b'\r').is_some() { bytes.replace("\r\n", "\n").into() } else { bytes.into() }
-}
-
-pub fn utf8(bytes: &[u8]) -> Result<&str> {
-    str::from_utf8(bytes).map_err(|e| {
-        refuse_utf16(bytes).err().unwrap_or_else(|| {
-            let line = 1 + bytes[..e.valid_up_to()].find_iter("\n").count();
-            Error::bad(format!("line {line} is not UTF-8")).hint("save it as UTF-8")
-        })
-    })
 }

@@ -59,7 +59,7 @@ pub(crate) const CARRIED: [&str; 8] =
     [REPO_ROOT, DESCRIPTION, SLUG, FEATURE_NUM, FEATURE_ID, FEATURE_DIR, WORKFLOW_ID, FAILED_CHECK];
 
 /// The keys that a record has only at times, so that picking one is never an error.
-pub(crate) const COME_AND_GO: [&str; 4] = [TAKEN_FROM, WARNINGS, FAILED_CHECK, WAITING];
+pub(crate) const OPTIONAL_KEYS: [&str; 4] = [TAKEN_FROM, WARNINGS, FAILED_CHECK, WAITING];
 
 /// The keys that a row leaves out where they would be empty or false.
 pub(crate) const LEFT_OUT_WHEN_EMPTY: [&str; 10] = [

@@ -9,6 +9,7 @@ mod args;
 mod cli;
 mod complete;
 mod context;
+mod encoding;
 mod error;
 mod flags;
 mod help;

@@ -174,3 +174,8 @@ pub(crate) fn most_open_files() -> u64 {
     }
     .unwrap_or(u64::MAX)
 }
+
+/// Whether `path` names a file that the shell opened for us, as `<(command)` does.
+pub(crate) fn is_inherited(path: &Path) -> bool {
+    ["/dev/fd", "/dev/stdin", "/proc/self/fd"].iter().any(|dir| path.starts_with(dir))
+}

@@ -5,6 +5,15 @@ use std::time::{Duration, SystemTime};
 #[derive(Clone, Copy)]
 pub struct Time(Duration);
 
+struct Calendar {
+    year: u64,
+    month: u64,
+    day: u64,
+    hour: u64,
+    minute: u64,
+    second: u64,
+}
+
 impl Time {
     pub fn now() -> Self {
         Self(SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default())
@@ -35,8 +44,8 @@ impl Time {
 
     /// `2026-03-01`.
     pub fn date(self) -> String {
-        let [y, m, d, ..] = self.civil();
-        format!("{y:04}-{m:02}-{d:02}")
+        let Calendar { year, month, day, .. } = self.calendar();
+        format!("{year:04}-{month:02}-{day:02}")
     }
 
     pub fn next_second(self) -> Self {
@@ -45,23 +54,25 @@ impl Time {
 
     /// `2026-03-01T14:25:00.000000Z`, which sorts as text.
     pub fn rfc3339(self) -> String {
-        let ([y, m, d, hh, mm, ss], micros) = (self.civil(), self.0.subsec_micros());
-        format!("{y:04}-{m:02}-{d:02}T{hh:02}:{mm:02}:{ss:02}.{micros:06}Z")
+        let Calendar { hour, minute, second, .. } = self.calendar();
+        let (date, micros) = (self.date(), self.0.subsec_micros());
+        format!("{date}T{hour:02}:{minute:02}:{second:02}.{micros:06}Z")
     }
 
     /// `20260301-142500`.
     pub fn compact(self) -> String {
-        let [y, m, d, hh, mm, ss] = self.civil();
-        format!("{y:04}{m:02}{d:02}-{hh:02}{mm:02}{ss:02}")
+        let Calendar { year, month, day, hour, minute, second } = self.calendar();
+        format!("{year:04}{month:02}{day:02}-{hour:02}{minute:02}{second:02}")
     }
 
-    fn civil(self) -> [u64; 6] {
+    fn calendar(self) -> Calendar {
         let (mut days, seconds) = (self.0.as_secs() / 86_400, self.0.as_secs() % 86_400);
         let (mut year, mut month) = (1970, 1);
         loop {
             let length = days_in(year, month);
             if days < length {
-                return [year, month, days + 1, seconds / 3600, seconds / 60 % 60, seconds % 60];
+                let (hour, minute, second) = (seconds / 3600, seconds / 60 % 60, seconds % 60);
+                return Calendar { year, month, day: days + 1, hour, minute, second };
             }
             days -= length;
             (year, month) = (year + month / 12, month % 12 + 1);

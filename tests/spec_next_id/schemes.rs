@@ -189,3 +189,37 @@ fn a_number_is_not_carried_to_a_feature_that_only_starts_with_it() {
         dir.json(r#"echo '{"FEATURE_NUM":"100"}' | spec-docs 1000-b -"#)["FEATURE_NUM"].is_null()
     );
 }
+
+#[test]
+fn renumbering_a_bare_number_leaves_other_figures_alone() {
+    let dir = Dir::project(&["specs/7-other/spec.md"]);
+    dir.write("specs/7/spec.md", "Retry 7 times; see specs/7/plan.md.\n");
+    dir.json("spec-next-id --renumber specs/7");
+    assert_eq!(dir.read("specs/008/spec.md"), "Retry 7 times; see specs/008/plan.md.\n");
+}
+
+#[test]
+fn renumbering_keeps_a_dot_in_the_slug() {
+    let dir = records(&["001-a.md", "001-use-node.js.md"]);
+    dir.json("spec-next-id --renumber 001-use-node.js.md --dir d --ext md");
+    assert!(dir.has("d/002-use-node.js.md") && !dir.has("d/001-use-node.js.md"));
+}
+
+#[test]
+fn a_widely_padded_number_is_no_date() {
+    let dir = records(&["00000001_a.sql", "00000002_b.sql"]);
+    dir.json("spec-next-id c --create --dir d --ext sql");
+    assert!(dir.has("d/00000003_c.sql"));
+}
+
+#[test]
+fn git_tells_containers_as_the_disk_does() {
+    let dir = Dir::project(&["specs/001-a/spec.md", "specs/2025-q1/login/spec.md"]);
+    dir.git_init();
+    assert_eq!(dir.out("spec-next-id --git -r FEATURE_NUM"), "002");
+}
+
+#[test]
+fn a_stray_operand_is_refused_in_the_terms_of_the_command() {
+    records(&[]).refuses("spec-next-id --duplicates d", 2, "name a directory with --dir");
+}

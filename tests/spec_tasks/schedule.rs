@@ -70,3 +70,19 @@ fn one_bad_list_among_many_is_named_and_the_rest_are_given_in_order() {
     assert_eq!(column(&run.json()["FEATURES"], "FEATURE_ID"), json!(names));
     assert_eq!(run.json()["OPEN_COUNT"], 299);
 }
+
+#[test]
+fn without_labels_a_story_is_known_by_its_heading() {
+    let dir = Dir::bare();
+    let tasks = "## Phase 1: Setup\n- [x] T1 a\n## Phase 2: User Story 1\n- [ ] T2 b\n\
+        ## Phase 3: User Story 2 - Pins\n### Tests\n- [ ] T3 c\n- [ ] T4 d\n";
+    let record = dir.write("t.md", tasks).json("spec-tasks --file t.md --story US2");
+    assert_eq!((&record["OPEN_COUNT"], column(&record["NEXT"], "ID")), (&json!(2), json!(["T3"])));
+}
+
+#[test]
+fn waves_of_too_many_values_are_not_read() {
+    let waves = format!("- [ ] 1. a\n```json\n{{\"waves\":[{}[]]}}\n```\n", "[],".repeat(600_000));
+    let record = Dir::bare().write("t.md", waves).json("spec-tasks --file t.md");
+    assert!(warns(&record, "past its limits"));
+}

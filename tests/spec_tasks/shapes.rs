@@ -135,3 +135,21 @@ fn too_many_tasks_are_refused() {
     dir.write(TASKS, "- [ ]\n".repeat(1_000_001));
     dir.refuses("spec-tasks", 2, "more than the limit of 1000000 tasks");
 }
+
+#[test]
+fn a_phase_may_have_its_status_in_its_heading() {
+    let dir = Dir::bare();
+    let phases =
+        "### Phase 1 [PENDING]\n- [x] a\n### Phase 2 [In Progress]\nText\n### Phase 3 [P]\n";
+    dir.write("t.md", phases).sh("spec-tasks --file t.md --require-done").exits(1);
+    let record = dir.json("spec-tasks --file t.md --done @3 --require-done");
+    assert_eq!(record["DONE_COUNT"], 2);
+    assert_eq!(dir.read("t.md"), phases.replace("In Progress", "x"));
+}
+
+#[test]
+fn a_tick_names_the_status_that_keeps_its_task_open() {
+    let dir = Dir::bare();
+    dir.write("t.md", "### T001 Draw\n**Status**: In progress\n- [ ] It zooms\n");
+    assert!(warns(&dir.json("spec-tasks --file t.md --done T001"), "status on line 2"));
+}

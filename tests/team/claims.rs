@@ -359,3 +359,12 @@ fn a_link_does_not_lead_the_claims_outside() {
     dir.out("mkdir ../out && ln -s ../out .spec-tools");
     dir.refuses("spec-tasks --claim ann", 2, "outside");
 }
+
+#[test]
+fn an_unmarked_project_has_one_claims_file_wherever_agents_start() {
+    let dir = Dir::bare();
+    dir.write("specs/001-a/tasks.md", "- [ ] T001 [P] Draw\n- [ ] T002 [P] Zoom\n");
+    assert_eq!(dir.out("spec-tasks --claim ann -r TASK.ID"), "T001");
+    let inside = "cd specs && spec-tasks --file 001-a/tasks.md --claim bob -r TASK.ID";
+    assert_eq!(dir.out(inside), "T002");
+}

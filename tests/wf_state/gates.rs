@@ -211,3 +211,14 @@ fn only_guards_change_the_stored_version() {
         assert_eq!(text.contains("guards"), version == 2, "{text}");
     }
 }
+
+#[test]
+fn a_failed_check_is_not_lost_as_text_or_among_values() {
+    let dir = Dir::project(&[]);
+    dir.write("specs/001-a/tasks.md", "- [ ] T001 Draw\n").json("wf-state init w");
+    let check = "spec-tasks --require-done 2>/dev/null";
+    let transition = "wf-state transition research -w w -";
+    dir.refuses(&format!("{check} -r OPEN_COUNT | {transition}"), 2, "standard input is text");
+    dir.refuses(&format!("{check} | wf-state get -w w - | {transition}"), 1, "before it failed");
+    dir.json(&format!("echo w | {transition}"));
+}

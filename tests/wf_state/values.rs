@@ -152,3 +152,13 @@ fn many_keys_are_unset_at_once_and_the_rest_keep_their_order() {
     dir.run(&words).exits(0);
     assert_eq!(dir.out("wf-state get"), record(2));
 }
+
+#[test]
+fn a_log_line_that_would_read_as_a_number_is_skipped() {
+    let dir = Dir::project(&[]);
+    let log = dir.out("wf-state init w -r STATE_DIR") + "/logs/notes.jsonl";
+    dir.json("wf-state log add notes K=v");
+    dir.out(&format!(r#"echo '{{"$serde_json::private::Number":"x"}}' >>'{log}'"#));
+    let run = dir.sh("wf-state log show notes -r ENTRIES.K").exits(0);
+    assert!(run.stdout == "v\n" && run.stderr.contains("1 torn"), "{}", run.dump);
+}

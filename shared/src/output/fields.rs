@@ -106,7 +106,7 @@ impl Fields {
     pub fn pick(&self, picks: &[Pick]) -> Result<Self> {
         let mut picked = Self(vec![]);
         for Pick { new_name, path } in picks {
-            if key::COME_AND_GO.contains(&path.as_str()) && self.position(path).is_none() {
+            if key::OPTIONAL_KEYS.contains(&path.as_str()) && self.position(path).is_none() {
                 continue;
             }
             let (index, rest) = self.locate(path)?;

@@ -87,7 +87,11 @@ impl Format {
         let bytes = match body {
             Body::Document(bytes) if self.style == Style::Text => text::printable(bytes),
             Body::Document(bytes) => bytes,
-            Body::Values(values) => self.style(self.pick(Fields::new(values, lists))?)?,
+            Body::Values(mut values) => {
+                let failure = cx.record.get(FAILED_CHECK).filter(|_| self.style == Style::Json);
+                values.extend(failure.map(|reason| (FAILED_CHECK.into(), reason.clone())));
+                self.style(self.pick_keeping_failure(values, lists)?)?
+            }
             Body::Record(mut record) => {
                 record::carry(&cx.record, &mut record);
                 // A gate must not open because part of what it guards could not be read.

@@ -25,7 +25,7 @@ impl Reply {
         Self::of(Body::Record(record))
     }
 
-    /// The user's own values, to which nothing is added.
+    /// The user's own values, to which only the failure of an earlier check is added.
     pub fn values(values: Record) -> Self {
         Self::of(Body::Values(values))
     }

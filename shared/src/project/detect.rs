@@ -50,10 +50,7 @@ pub(super) fn detect(
         Some(layout) if *layout == SPEC_KIT => spec_kit_at(&root.dir),
         Some(layout) => {
             let found = nearest(root, [layout]).pop().map(|(_, specs)| specs);
-            Detected {
-                layout,
-                specs: Ok(found.unwrap_or_else(|| root.dir.join(layout.specs_dirs[0]))),
-            }
+            Detected { layout, specs: Ok(found.unwrap_or_else(|| root.dir.join(layout.specs_dir))) }
         }
         None => unnamed(root, typed_dir.is_some(), cx),
     })
@@ -79,7 +76,7 @@ fn unnamed(root: &Root, has_typed_dir: bool, cx: &mut Context) -> Detected {
     };
     if root.dir.join(spec_kit::DIR).is_dir() {
         if let Some((layout, specs)) = in_use.first().filter(|_| !has_typed_dir) {
-            cx.warn(format!(
+            cx.warn_even_on_error(format!(
                 "{} makes this a Spec Kit project, but its features are in {}; to use them, pass --layout {}",
                 spec_kit::DIR,
                 specs.display(),
@@ -101,15 +98,17 @@ fn unnamed(root: &Root, has_typed_dir: bool, cx: &mut Context) -> Detected {
         return Detected { layout: &SPEC_KIT, specs: Err(error.hint(hint)) };
     }
     let (layout, specs) = in_use.first().copied().unwrap_or(&others[0]);
-    // A directory that was typed, and is not the layout's own, holds what it always did.
+    // A directory that was typed, and is not the layout's own, is read as Spec Kit's.
     if has_typed_dir { spec_kit } else { Detected { layout, specs: Ok(specs.clone()) } }
 }
 
 fn spec_kit_at(root: &Path) -> Detected {
-    let [usual, older] = [0, 1].map(|index| root.join(SPEC_KIT.specs_dirs[index]));
-    let is_older = older.is_dir()
-        && (!usual.is_dir() || !has_any(&SPEC_KIT, &usual) && has_any(&SPEC_KIT, &older));
-    Detected { layout: &SPEC_KIT, specs: Ok(if is_older { older } else { usual }) }
+    let usual = root.join(SPEC_KIT.specs_dir);
+    let older = SPEC_KIT.older_specs_dir.map(|dir| root.join(dir)).filter(|older| {
+        older.is_dir()
+            && (!usual.is_dir() || !has_any(&SPEC_KIT, &usual) && has_any(&SPEC_KIT, older))
+    });
+    Detected { layout: &SPEC_KIT, specs: Ok(older.unwrap_or(usual)) }
 }
 
 /// Those of `layouts` that are in the nearest directory that has any, with their specs directories.
@@ -122,7 +121,7 @@ fn nearest(
     let start = start.as_deref().unwrap_or(&root.dir);
     let present_in = |dir: &Path| {
         let present = layouts.iter().filter_map(|&layout| {
-            let specs = dir.join(layout.specs_dirs[0]);
+            let specs = dir.join(layout.specs_dir);
             // One look at the layout's own directory rules out most projects.
             let is_there = specs.parent().is_some_and(Path::is_dir)
                 && (specs.is_dir() || layout.signs.iter().any(|sign| dir.join(sign).exists()));

@@ -10,6 +10,7 @@
 //! ```
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -34,7 +35,7 @@ struct Scan<'a> {
     max_containers: usize,
     visit: &'a mut dyn FnMut(Found),
     /// Where the links that were followed lead. Filled only once a link is met.
-    covered: Vec<PathBuf>,
+    covered: BTreeSet<PathBuf>,
     unreadable: Vec<Error>,
 }
 
@@ -51,7 +52,7 @@ fn scan_to_depth(
     visit: &mut dyn FnMut(Found),
 ) -> Result<Vec<Error>> {
     let mut scan =
-        Scan { layout, specs, max_containers, visit, covered: vec![], unreadable: vec![] };
+        Scan { layout, specs, max_containers, visit, covered: BTreeSet::new(), unreadable: vec![] };
     scan.container(specs, Path::new(""))?;
     Ok(scan.unreadable)
 }
@@ -91,10 +92,13 @@ impl Scan<'_> {
         let Ok(end) = fs::canonicalize(link) else { return false };
         let is_hidden =
             |path: &Path| path.iter().any(|part| part.as_encoded_bytes().starts_with(b"."));
-        let overlaps = |known: &PathBuf| {
-            known.starts_with(&end) || end.strip_prefix(known).is_ok_and(|rest| !is_hidden(rest))
-        };
-        let is_new = !self.covered.iter().any(overlaps);
+        let lies_in_known = end.ancestors().any(|dir| {
+            self.covered.contains(dir) && end.strip_prefix(dir).is_ok_and(|rest| !is_hidden(rest))
+        });
+        // The paths below a directory sort right after it.
+        let holds_known =
+            self.covered.range(end.clone()..).next().is_some_and(|known| known.starts_with(&end));
+        let is_new = !lies_in_known && !holds_known;
         self.covered.extend(is_new.then_some(end));
         is_new
     }

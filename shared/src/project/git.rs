@@ -107,7 +107,10 @@ impl WorkTree {
     /// The repository's other work trees that still exist: the main one, then the rest by path.
     pub fn others(&self) -> Vec<Self> {
         let main = self.main();
-        if !self.is_linked() && self.git_dir != self.top.join(DOT_GIT) && self.is_borrowed() {
+        if !self.is_linked()
+            && self.git_dir != self.top.join(DOT_GIT)
+            && self.belongs_to_other_work_tree()
+        {
             return vec![];
         }
         let Some(records) = self.common_dir().map(|dir| dir.join("worktrees")) else {
@@ -124,7 +127,7 @@ impl WorkTree {
     }
 
     /// Whether a `.git` file names a repository that has another main work tree.
-    fn is_borrowed(&self) -> bool {
+    fn belongs_to_other_work_tree(&self) -> bool {
         match setting(&self.git_dir, "worktree") {
             Some(top) => real(self.git_dir.join(top)) != self.top,
             None => self.git_dir.ends_with(DOT_GIT),

@@ -47,8 +47,12 @@ pub enum Templates {
 #[derive(Debug, PartialEq)]
 pub struct Layout {
     pub name: &'static str,
-    /// Where the features are: the usual place, then others that are in use.
-    pub specs_dirs: &'static [&'static str],
+    /// Where the features are.
+    pub specs_dir: &'static str,
+    /// Where an earlier version of the layout's own tool had them.
+    pub older_specs_dir: Option<&'static str>,
+    /// Whether that tool takes only names such as `add-pins`.
+    pub wants_kebab_case: bool,
     /// Files that show the layout before it has a specs directory, which git does not keep empty.
     pub signs: &'static [&'static str],
     /// For each role, the usual name of its document, then others that are in use.
@@ -70,7 +74,9 @@ pub struct Layout {
 
 pub static SPEC_KIT: Layout = Layout {
     name: "spec-kit",
-    specs_dirs: &["specs", ".specify/specs"],
+    specs_dir: "specs",
+    older_specs_dir: Some(".specify/specs"),
+    wants_kebab_case: false,
     signs: &[],
     spec: &["spec.md"],
     plan: &["plan.md"],
@@ -91,7 +97,9 @@ pub static SPEC_KIT: Layout = Layout {
 
 pub static OPENSPEC: Layout = Layout {
     name: "openspec",
-    specs_dirs: &["openspec/changes"],
+    specs_dir: "openspec/changes",
+    older_specs_dir: None,
+    wants_kebab_case: true,
     signs: &["openspec/config.yaml", "openspec/project.md"],
     spec: &["proposal.md"],
     plan: &["design.md"],
@@ -108,7 +116,9 @@ pub static OPENSPEC: Layout = Layout {
 /// Kiro, and cc-sdd, which follows it.
 pub static KIRO: Layout = Layout {
     name: "kiro",
-    specs_dirs: &[".kiro/specs"],
+    specs_dir: ".kiro/specs",
+    older_specs_dir: None,
+    wants_kebab_case: false,
     signs: &[".kiro/settings/templates/specs"],
     spec: &["requirements.md", "bugfix.md"],
     plan: &["design.md"],
@@ -161,12 +171,26 @@ impl Layout {
 
     /// The layout whose specs directory `dir` is.
     pub(super) fn of_specs_dir(dir: &Path) -> Option<&'static Self> {
-        Self::recognizable().find(|layout| dir.ends_with(layout.specs_dirs[0]))
+        Self::recognizable().find(|layout| dir.ends_with(layout.specs_dir))
     }
 
     /// The specs directory, and its layout, that `path` lies in.
     pub fn around(path: &Path) -> Option<(&'static Self, &Path)> {
         path.ancestors().find_map(|dir| Some((Self::of_specs_dir(dir)?, dir)))
+    }
+
+    /// The directory that has the nearest specs directory around `path`, of any layout.
+    pub(super) fn project_around(path: &Path) -> Option<&Path> {
+        let (layout, specs) = Self::around(path).or_else(|| {
+            Some((&SPEC_KIT, path.ancestors().find(|dir| dir.ends_with(SPEC_KIT.specs_dir))?))
+        })?;
+        layout.project_of(specs)
+    }
+
+    /// The directory that has `specs` as this layout's specs directory.
+    pub(super) fn project_of<'p>(&self, specs: &'p Path) -> Option<&'p Path> {
+        let depth = Path::new(self.specs_dir).iter().count();
+        specs.ancestors().nth(depth).filter(|_| specs.ends_with(self.specs_dir))
     }
 
     /// The names that the document with this role may have, the usual one first.

@@ -30,7 +30,7 @@ impl Project {
         let name = name.trim_end_matches('/');
         let number = name.parse::<u32>().ok();
         if number.is_none() && self.has_feature(name)? {
-            return Ok(Some(name.into()));
+            return Ok(Some(self.behind_link(name)?.unwrap_or_else(|| name.into())));
         }
         let (all, lower) = (self.all_features()?, name.to_lowercase());
         let tests: [&dyn Fn(&Listed) -> bool; 5] = [
@@ -52,6 +52,18 @@ impl Project {
             }
         }
         Ok(None)
+    }
+
+    /// The feature that `name` is a second name for, as `current -> 003-maps` is.
+    fn behind_link(&self, name: &str) -> Result<Option<PathBuf>> {
+        let (specs, real) = (self.specs()?, |path: &Path| path.canonicalize().ok());
+        let link = specs.join(name);
+        if !link.is_symlink() {
+            return Ok(None);
+        }
+        let end = real(&link);
+        let mut features = self.all_features()?.into_iter().map(|feature| feature.path);
+        Ok(features.find(|path| real(&specs.join(path)) == end))
     }
 
     /// The feature that a typed path means: the one it lies in or else, as Spec Kit lets a feature
@@ -96,17 +108,17 @@ impl Project {
     }
 
     pub(super) fn no_such_name(&self, name: &str) -> Error {
-        let is_twin = |feature: &Listed| {
+        let looks_the_same = |feature: &Listed| {
             let id = feature.id();
             [Some(&*id), name::slug_of(&id)]
                 .into_iter()
                 .flatten()
                 .any(|other| differ_in_accents(name, other))
         };
-        match self.all_features().unwrap_or_default().into_iter().find(is_twin) {
-            Some(twin) => Error::no(format!("no feature matches '{name}'")).hint(format!(
+        match self.all_features().unwrap_or_default().into_iter().find(looks_the_same) {
+            Some(similar) => Error::no(format!("no feature matches '{name}'")).hint(format!(
                 "{} may look the same, but one of the two is composed and the other decomposed Unicode, with its accents as separate characters; copy that name, or use its number",
-                twin.path.display()
+                similar.path.display()
             )),
             None => self.not_found(format!("no feature matches '{name}'")),
         }

@@ -6,7 +6,7 @@
 //! name    = stamp slug
 //! stamp   = date [hhmmss] | YYYYMMDDhhmmss | number
 //! date    = YYYYMMDD | YYYY MM DD | YYYY MM | DD MM YYYY | MM DD YYYY
-//! number  = 1 to 7 digits that start no date
+//! number  = 1 to 7 digits that start no date, or more that are padded with 00
 //!
 //! 003-maps               number 3, width 3     slug "maps"
 //! 2026-07-voice          date 2026-07          slug "voice"
@@ -37,6 +37,10 @@ impl Stamp {
     /// The stamp, and the slug after it.
     pub fn split(name: &[u8]) -> Option<(Self, &[u8])> {
         let first = Digits::at(name)?;
+        if name.starts_with(b"00") && first.value <= MAX_NUMBER.into() {
+            let number = Self::Number { value: first.value as u32, width: first.width };
+            return Some((number, first.rest));
+        }
         if let Some((day, rest)) = date(first) {
             return Some(match Digits::at(rest).filter(|time| time.width == 6) {
                 Some(time) => (Self::Date(day * TIME_OF_DAY + time.value), time.rest),
@@ -177,6 +181,7 @@ fn numbers_are_told_from_dates() {
         ("31-05-2026-b", Some(Stamp::Date(20_260_531_000_000))),
         ("05-31-2026-b", Some(Stamp::Date(20_260_531_000_000))),
         ("31-05-b", number(31, 2)),
+        ("00000002_b", number(2, 8)),
         ("2fa", None),
         ("123456789-x", None),
         ("99999999999999999999999-x", None),

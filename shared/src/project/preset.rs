@@ -28,7 +28,7 @@ use bstr::ByteSlice;
 use crate::input;
 
 #[derive(Debug, PartialEq)]
-pub(super) enum Claim {
+pub(super) enum PresetEffect {
     Silent,
     /// Replaces the template with this file, one of the two usual ones.
     Replaces(String),
@@ -36,28 +36,30 @@ pub(super) enum Claim {
 }
 
 /// What `manifest` says about the template `name`.
-pub(super) fn claim(manifest: &[u8], name: &str) -> Claim {
+pub(super) fn effect(manifest: &[u8], name: &str) -> PresetEffect {
     let text = input::without_bom(manifest).to_str_lossy();
     let mut lines = text.lines().filter_map(Line::new).peekable();
-    let mut first_claim = Claim::Silent;
+    let mut first_effect = PresetEffect::Silent;
     while let Some(line) = lines.next() {
         let indented = std::iter::from_fn(|| lines.next_if(|next| next.indent > line.indent));
-        let claim = match line.kind() {
-            Kind::Item(first) => Entry::read(first, indented, name).claim(name),
+        let effect = match line.kind() {
+            Kind::Item(first) => Entry::read(first, indented, name).effect(name),
             Kind::Prose => {
                 indented.for_each(drop);
-                Claim::Silent
+                PresetEffect::Silent
             }
-            Kind::Other if line.mentions(name) => Claim::Unclear,
-            Kind::Other => Claim::Silent,
+            Kind::Other if line.mentions(name) => PresetEffect::Unclear,
+            Kind::Other => PresetEffect::Silent,
         };
-        match claim {
-            Claim::Unclear => return Claim::Unclear,
-            Claim::Replaces(_) if first_claim == Claim::Silent => first_claim = claim,
+        match effect {
+            PresetEffect::Unclear => return PresetEffect::Unclear,
+            PresetEffect::Replaces(_) if first_effect == PresetEffect::Silent => {
+                first_effect = effect
+            }
             _ => {}
         }
     }
-    first_claim
+    first_effect
 }
 
 /// A line without its indentation and its comment.
@@ -146,20 +148,22 @@ impl<'a> Entry<'a> {
         };
     }
 
-    fn claim(&self, template: &str) -> Claim {
+    fn effect(&self, template: &str) -> PresetEffect {
         if !self.mentions_template || self.is_word {
-            return Claim::Silent;
+            return PresetEffect::Silent;
         }
-        let Some(name) = self.name.filter(|_| !self.is_irregular) else { return Claim::Unclear };
+        let Some(name) = self.name.filter(|_| !self.is_irregular) else {
+            return PresetEffect::Unclear;
+        };
         if is_word(name) && name != template || matches!(self.kind, Some("command" | "script")) {
-            return Claim::Silent;
+            return PresetEffect::Silent;
         }
         let replaces = self.strategy.is_none_or(|word| word.eq_ignore_ascii_case("replace"));
         match self.file {
             Some(file) if name == template && replaces && is_usual_file(file, template) => {
-                Claim::Replaces(file.to_owned())
+                PresetEffect::Replaces(file.to_owned())
             }
-            _ => Claim::Unclear,
+            _ => PresetEffect::Unclear,
         }
     }
 }
@@ -186,11 +190,11 @@ mod tests {
 
     /// Reads each text as the list of templates, with `PLAIN` in place of that word.
     #[track_caller]
-    fn check(expected: &Claim, texts: &[&str]) {
+    fn check(expected: &PresetEffect, texts: &[&str]) {
         for text in texts {
             let manifest = format!("---\nprovides:\n templates:\n{}", text.replace("PLAIN", PLAIN));
             for saved in [format!("\u{feff}{}", manifest.replace('\n', "\r\n")), manifest] {
-                assert_eq!(claim(saved.as_bytes(), "plan-template"), *expected, "{saved}");
+                assert_eq!(effect(saved.as_bytes(), "plan-template"), *expected, "{saved}");
             }
         }
     }
@@ -198,7 +202,7 @@ mod tests {
     #[test]
     fn a_plain_entry_replaces() {
         check(
-            &Claim::Replaces("templates/plan-template.md".into()),
+            &PresetEffect::Replaces("templates/plan-template.md".into()),
             &[
                 "PLAIN",
                 "PLAIN  strategy: Replace # not append\n- name: spec-template\n  strategy: wrap\n",
@@ -212,7 +216,7 @@ mod tests {
     #[test]
     fn other_entries_and_prose_are_silent() {
         check(
-            &Claim::Silent,
+            &PresetEffect::Silent,
             &[
                 "- name: spec-template\n  strategy: wrap\n",
                 "- name: spec-template\n  description: Like plan-template\n",
@@ -225,7 +229,7 @@ mod tests {
     #[test]
     fn anything_else_is_unclear() {
         check(
-            &Claim::Unclear,
+            &PresetEffect::Unclear,
             &[
                 "PLAIN  tags:\n  - a\n  strategy: append\n",
                 "PLAIN  description: |\n    strategy: replace\n  strategy: append\n",

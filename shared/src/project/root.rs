@@ -3,10 +3,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::layout::{LOCAL_DIR, spec_kit};
+use super::layout::spec_kit;
 use super::markers::{self, USUAL_MARKERS, marker_in};
-use super::{Boundary, Origin, Target, WorkTree, paths};
-use crate::{Changes, Context, Error, Locked, Result, input, key, record};
+use super::{Boundary, Layout, WorkTree, paths};
+use crate::{Context, Error, Result, input, key, record};
 
 #[derive(Clone)]
 pub struct Root {
@@ -25,7 +25,7 @@ impl Root {
 
     pub fn find_marked(cx: &mut Context, markers: &[&str]) -> Result<Self> {
         let root = match named(cx)? {
-            Some((source, dir)) => Self::at_named(source, &dir, markers, cx)?,
+            Some(named) => Self::at_named(named, markers, cx)?,
             None => Self::above_start(markers, cx)?,
         };
         // The next stage must be told of the root that was used, not the one that was offered.
@@ -35,9 +35,11 @@ impl Root {
         Ok(root)
     }
 
-    /// The root of the project that `file`, a path free of links, is in; else its directory.
+    /// The root of the project that `file`, a path free of links, is in. Without a marker, that
+    /// is the directory which has the specs directory around `file`, or else the file's own.
     pub fn of_file(file: &Path, cx: &Context) -> Result<Self> {
-        let dir = markers::root_around(file).or(file.parent()).unwrap_or(file);
+        let dir = markers::root_around(file).or_else(|| Layout::project_around(file));
+        let dir = dir.or(file.parent()).unwrap_or(file);
         Ok(Self::new(dir.to_owned(), marker_in(dir, &USUAL_MARKERS)?, cx))
     }
 
@@ -46,12 +48,13 @@ impl Root {
         Self { dir, marker, pinned: false, allow_outside: cx.place.allow_outside }
     }
 
-    fn at_named(source: &str, named: &Path, markers: &[&str], cx: &Context) -> Result<Self> {
+    fn at_named(named_root: NamedRoot, markers: &[&str], cx: &Context) -> Result<Self> {
+        let NamedRoot { source, dir: ref named, pinned } = named_root;
         let dir = fs::canonicalize(named).map_err(|e| Error::io("open", named, e).at(source))?;
         if !dir.is_dir() {
             return Err(Error::bad(format!("{} is not a directory", named.display())).at(source));
         }
-        let (marker, pinned) = (marker_in(&dir, markers)?, source != key::REPO_ROOT);
+        let marker = marker_in(&dir, markers)?;
         let is_gits = || paths::is_in_dot_git(&dir) || dir.ancestors().any(super::git::is_git_dir);
         if !pinned && !cx.place.allow_outside && marker.is_none() && is_gits() {
             return Err(Error::bad(format!("{source} {} is inside .git", dir.display()))
@@ -112,40 +115,32 @@ impl Root {
         Some(self.dir_in(&own, &own.main()?))
     }
 
-    /// The two targets for a file in our local directory: the file, and the `.gitignore` that
-    /// [`hide_from_git`] writes.
-    pub fn local_targets(&self, name: &str) -> Result<[Target; 2]> {
-        let target =
-            |name| self.boundary().target(&self.dir.join(LOCAL_DIR).join(name), Origin::Derived);
-        Ok([target(name)?, target(IGNORE_FILE)?])
-    }
-
     /// A string, as Spec Kit's scripts have it.
     pub fn has_git(&self) -> &'static str {
         if self.work_tree().is_some() { "true" } else { "false" }
     }
 }
 
-pub const IGNORE_FILE: &str = ".gitignore";
-
-/// Writes `ignore_file`, unless it exists, so that git sees nothing in its directory. List it
-/// before what it hides.
-pub fn hide_from_git(ignore_file: &Locked, changes: &mut Changes) {
-    if !ignore_file.exists() {
-        changes.replace(ignore_file, b"*\n".into());
-    }
+/// A root that was named outright.
+struct NamedRoot {
+    /// The flag, key or variable that named it.
+    source: &'static str,
+    dir: PathBuf,
+    /// Whether a person chose it, and not an earlier stage of the pipeline.
+    pinned: bool,
 }
 
-/// The root that was named outright, and what named it.
-fn named(cx: &Context) -> Result<Option<(&'static str, PathBuf)>> {
-    if let Some(dir) = &cx.place.root {
-        return Ok(Some(("--root", dir.clone())));
+fn named(cx: &Context) -> Result<Option<NamedRoot>> {
+    if let Some(dir) = cx.place.root.clone() {
+        return Ok(Some(NamedRoot { source: "--root", dir, pinned: true }));
     }
     if cx.place.moved {
         return Ok(None);
     }
     if let Some(dir) = cx.given(key::REPO_ROOT)? {
-        return Ok(Some((key::REPO_ROOT, dir.into())));
+        return Ok(Some(NamedRoot { source: key::REPO_ROOT, dir: dir.into(), pinned: false }));
     }
-    Ok(spec_kit::ROOT_VARIABLES.into_iter().find_map(|name| Some((name, input::env(name)?.into()))))
+    let from_variable =
+        |source| Some(NamedRoot { source, dir: input::env(source)?.into(), pinned: true });
+    Ok(spec_kit::ROOT_VARIABLES.into_iter().find_map(from_variable))
 }

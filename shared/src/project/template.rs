@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::Project;
 use super::layout::Templates;
 use super::layout::spec_kit::{self, EXTENSIONS, OVERRIDES, PRESETS, TEMPLATES};
-use super::preset::{self, Claim};
+use super::preset::{self, PresetEffect};
 use crate::{Error, Result, input, json};
 
 const DEFAULT_PRIORITY: i64 = 10;
@@ -61,10 +61,8 @@ impl Project {
     pub fn templates_dir(&self) -> PathBuf {
         let Templates::In(dir) = self.layout.templates else { return self.specify_dir() };
         // The layout's files may be in a package below the root.
-        let depth = Path::new(self.layout.specs_dirs[0]).iter().count();
-        let specs =
-            self.own_specs.as_ref().ok().filter(|specs| specs.ends_with(self.layout.specs_dirs[0]));
-        specs.and_then(|specs| specs.ancestors().nth(depth)).unwrap_or(&self.root.dir).join(dir)
+        let package = self.own_specs.as_ref().ok().and_then(|specs| self.layout.project_of(specs));
+        package.unwrap_or(&self.root.dir).join(dir)
     }
 
     /// The file of the template `STEM-template` or, failing that, `STEM`.
@@ -88,10 +86,10 @@ impl Project {
         let Layers { presets, extensions } = self.layers()?;
         for dir in presets {
             let manifest = input::try_read_text(&dir.join("preset.yml"))?.unwrap_or_default();
-            let files = match preset::claim(&manifest, name) {
-                Claim::Silent => usual(dir),
-                Claim::Replaces(file) => vec![dir.join(file)],
-                Claim::Unclear => {
+            let files = match preset::effect(&manifest, name) {
+                PresetEffect::Silent => usual(dir),
+                PresetEffect::Replaces(file) => vec![dir.join(file)],
+                PresetEffect::Unclear => {
                     let id = dir.file_name().unwrap_or_default().display();
                     let refusal = format!(
                         "preset '{id}' may do more than replace {name}, and presets are not composed here"

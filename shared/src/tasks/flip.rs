@@ -29,11 +29,18 @@ pub struct Edit {
 /// Whether each task is to be done, by its index.
 type States = BTreeMap<usize, bool>;
 
-/// For each of `lists`, the edits that `flips` come to. A flip is the name of a task, and whether
-/// it is to be done. If any name is unknown, ambiguous or repeated, all are refused.
-pub fn edits(lists: &[List], flips: &[(String, bool)]) -> Result<Vec<Vec<Edit>>> {
+/// A request to tick or untick one task.
+pub struct Flip {
+    /// An id, or `@` and a line.
+    pub name: String,
+    pub done: bool,
+}
+
+/// For each of `lists`, the edits that `flips` come to. If any name is unknown, ambiguous or
+/// repeated, all are refused.
+pub fn edits(lists: &[List], flips: &[Flip]) -> Result<Vec<Vec<Edit>>> {
     let mut asked = vec![States::new(); lists.len()];
-    for (name, done) in flips {
+    for Flip { name, done } in flips {
         let found: Vec<_> = lists.iter().map(|list| list.named(name)).collect();
         let tasks = found.concat();
         let [task] = tasks[..] else { return Err(not_one_task(name, &tasks)) };
@@ -118,6 +125,11 @@ pub fn open_child(parent: Task) -> Option<Task> {
     parent.parts().find(|child| !child.is_done())
 }
 
+/// The line of a status without a box that keeps `task` open, and that no tick can change.
+pub fn open_status(task: Task) -> Option<usize> {
+    task.marks().iter().find(|mark| !mark.done && !mark.is_box()).map(|mark| mark.line as usize)
+}
+
 pub fn apply(bytes: &[u8], mut edits: Vec<Edit>) -> Result<Vec<u8>> {
     edits.sort_by_key(|edit| edit.inside.start);
     let (mut out, mut at) = (Vec::with_capacity(bytes.len() + edits.len()), 0);
@@ -160,8 +172,10 @@ mod tests {
                     |text: String, mark| text.replacen('?', if mark == 'x' { "x" } else { " " }, 1);
                 boxes.chars().fold(tasks.to_owned(), fill_one).into_bytes()
             };
-            let flip =
-                |name: &str| (name.trim_start_matches('-').to_owned(), !name.starts_with('-'));
+            let flip = |name: &str| Flip {
+                name: name.trim_start_matches('-').to_owned(),
+                done: !name.starts_with('-'),
+            };
             let (bytes, flips) = (fill(before), names.split(' ').map(flip).collect::<Vec<_>>());
             let edits = edits(&[List::parse(&bytes).unwrap()], &flips).unwrap().remove(0);
             assert!(apply(&bytes, edits).unwrap() == fill(after), "{before} {names}");

@@ -14,6 +14,8 @@ use super::classify::Line;
 const TICKS: [char; 5] = ['✅', '✓', '✔', '☑', '\u{fe0f}'];
 const DONE_WORDS: &str = "x ｘ done complete completed 完成 已完成 完了 완료 completado completada \
     hecho concluído concluída feito готово выполнено";
+/// With `_` for a space.
+const OPEN_WORDS: &str = "pending todo to_do wip in_progress not_started blocked planned";
 const STATUS_WORDS: &str = "status 状态 狀態 状態 ステータス 상태 estado статус";
 /// After a word such as `Done`, these take it back.
 const HEDGES: &str = "when once if except but partly partially only soon";
@@ -143,6 +145,10 @@ pub fn is_among(words: &str, word: &str) -> bool {
 
 pub fn means_done(word: &str) -> bool {
     !word.is_empty() && (word.chars().all(|c| TICKS.contains(&c)) || is_among(DONE_WORDS, word))
+}
+
+pub fn means_open(status: &[u8]) -> bool {
+    is_among(OPEN_WORDS, &status.to_str_lossy().trim().replace([' ', '-'], "_"))
 }
 
 /// Whether `label` is `Status`, in any emphasis.

@@ -124,6 +124,9 @@ impl Parser<'_> {
             None => {
                 let title = self.list.texts.keep(&line.content.to_str_lossy());
                 self.enter_section(title, level, line.number);
+                if let Some(mark) = shape::status_in_title(line) {
+                    self.add_phase(mark, line);
+                }
             }
         }
     }
@@ -198,7 +201,9 @@ impl Parser<'_> {
     /// Gives the mark of a status line to the task that it is under, or to an empty phase.
     fn status(&mut self, line: &Line) {
         let mut open = self.open.iter().rev().map(|open| open.index);
-        let owner = open.find(|&index| self.list.entries[index].is_marked_from_below());
+        let entries = &self.list.entries;
+        let phase = self.phase_entry.filter(|&at| entries[at].section as usize == self.section);
+        let owner = open.find(|&index| entries[index].is_marked_from_below()).or(phase);
         if owner.is_none() && !self.section_is_empty {
             return;
         }
@@ -206,6 +211,11 @@ impl Parser<'_> {
         if let Some(owner) = owner {
             return self.list.marks.push(Mark { owner: owner as u32, ..mark });
         }
+        self.add_phase(mark, line);
+    }
+
+    /// Makes the section a piece of work with this mark, if it is a phase.
+    fn add_phase(&mut self, mark: Mark, line: &Line) {
         self.section_is_empty = false;
         let title = self.list.texts.get(self.list.sections[self.section].title).to_owned();
         if phase::worded_label(&title).or_else(|| phase::numbered_label(&title)).is_some() {

@@ -1,19 +1,20 @@
 //! The part of a list that a question is about: all of it, one story or one phase.
 
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
-use crate::{Error, Result, text};
+use crate::{Error, Result, requirements, text};
 
 use super::list::List;
 use super::phase::Labels;
 use super::task::Task;
-use super::{id, title};
+use super::{id, references, title};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Standing {
     Inside,
     /// A task of no story that stands before open work of the story, and so comes first.
-    Groundwork,
+    Prerequisite,
     Outside,
 }
 
@@ -45,7 +46,7 @@ impl Scope {
             |task: &Task| standings[task.index()] == Standing::Inside && !task.is_done();
         let last_open = list.entries().filter(is_open_inside).last().map_or(0, Task::index);
         for standing in &mut standings[last_open..] {
-            if *standing == Standing::Groundwork {
+            if *standing == Standing::Prerequisite {
                 *standing = Standing::Outside;
             }
         }
@@ -75,12 +76,16 @@ fn story_key(name: &str) -> String {
 fn of_story(list: &List, story: &str) -> Result<Vec<Standing>> {
     let (wanted, mut known) = (story_key(story), BTreeSet::new());
     let mut standings = vec![Standing::Outside; list.entries.len()];
+    // Where no task has a label, the headings say which story a task is of.
+    let has_labels = list.entries().any(|task| !task.stories().is_empty());
+    let of_sections = if has_labels { vec![] } else { stories_of_sections(list) };
     for task in list.entries() {
-        let stories = task.stories();
+        let of_section = of_sections.get(task.entry().section as usize);
+        let stories = of_section.map_or_else(|| task.stories(), |stories| stories.to_vec());
         standings[task.index()] = if stories.iter().any(|story| story_key(story) == wanted) {
             Standing::Inside
         } else if stories.is_empty() {
-            task.parent().map_or(Standing::Groundwork, |parent| standings[parent.index()])
+            task.parent().map_or(Standing::Prerequisite, |parent| standings[parent.index()])
         } else {
             Standing::Outside
         };
@@ -93,6 +98,19 @@ fn of_story(list: &List, story: &str) -> Result<Vec<Standing>> {
             .hint(text::choices("stories", known)));
     }
     Ok(standings)
+}
+
+/// For each section, the stories that its heading names, or else the nearest heading around it.
+fn stories_of_sections(list: &List) -> Vec<Rc<[String]>> {
+    let mut found: Vec<Rc<[String]>> = vec![];
+    for section in &list.sections {
+        let keys = requirements::mentions(list.texts.bytes(section.title)).map(|named| named.key);
+        let stories = keys.filter(|key| title::story_number(key).is_some());
+        let own: Rc<[_]> = stories.take(references::MOST).map(|key| key.to_uppercase()).collect();
+        let outer = found.get(section.outer as usize).filter(|_| own.is_empty());
+        found.push(outer.cloned().unwrap_or(own));
+    }
+    found
 }
 
 /// For each entry, whether it is in the phase. Phase 3 takes in phase 3.1.

@@ -83,12 +83,14 @@ fn find_mentions(list: &mut List) -> Vec<Mention> {
         for &index in same {
             let entry = &entries[index as usize];
             // Two boxes or two headings with one id are two tasks.
-            let is_twin =
+            let is_duplicate =
                 entry.shape == best.shape && (entry.shape == Shape::Heading || entry.has_box);
             // Numbers start again under each heading, so `Task 1` need not be the box `1.` elsewhere.
-            let is_chance =
+            let is_restarted_number =
                 list.id_of(index).iter().all(u8::is_ascii_digit) && best.parent != Some(index);
-            if entry.shape == Shape::Sentence || index != task && !is_twin && !is_chance {
+            if entry.shape == Shape::Sentence
+                || index != task && !is_duplicate && !is_restarted_number
+            {
                 mentions.push(Mention { entry: index, task });
             }
         }
@@ -113,18 +115,20 @@ fn merge_mentions(list: &mut List, mentions: &[Mention]) {
     list.marks.retain_mut(|mark| {
         let Some(task) = mentioned_by(mentions, mark.owner) else { return true };
         // The tick in `- ✅ T001 has a test` is not about the work.
-        let is_praise =
+        let is_decorative_tick =
             entries[mark.owner as usize].shape == Shape::Line && mark.done && !mark.is_box();
         mark.owner = task;
-        !is_praise
+        !is_decorative_tick
     });
     list.marks.sort_unstable_by_key(|mark| (mark.owner, mark.line, mark.offset));
     for mention in mentions {
-        let (entry, task) = (&entries[mention.entry as usize], &entries[mention.task as usize]);
-        if entry.shape == Shape::Heading && list.texts.bytes(task.details).trim_ascii().is_empty() {
+        if entries[mention.entry as usize].shape == Shape::Heading {
             list.explained_by.entry(mention.task).or_insert(mention.entry);
         }
     }
+    list.explained_by.retain(|&task, _| {
+        list.texts.bytes(entries[task as usize].details).trim_ascii().is_empty()
+    });
 }
 
 /// Gives each entry its final parent: the task that its number lies below, or else the one that it

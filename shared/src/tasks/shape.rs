@@ -235,6 +235,13 @@ pub fn status(line: &Line) -> Option<Mark> {
         .then(|| Mark::of_status(&line.content[value_start..], line))?
 }
 
+/// The mark that ends a heading such as `Phase 2 [PENDING]`.
+pub fn status_in_title(line: &Line) -> Option<Mark> {
+    let title = line.content.ends_with(b"]").then_some(line.content)?;
+    let checkbox = Checkbox::at(&title[title.rfind_byte(b'[')?..])?;
+    (!checkbox.may_be_tag || mark::means_open(checkbox.inside)).then(|| checkbox.mark(line))
+}
+
 /// The task in `text`, without the box or the ✅ that marks it.
 fn marked<'a>(shape: Shape, text: &'a [u8], line: &Line) -> Found<'a> {
     let (mut words, mut mark) = (text.to_str_lossy().into_owned(), None);

@@ -10,12 +10,12 @@ use std::collections::BTreeMap;
 use bstr::ByteSlice;
 use serde_json::Value;
 
+use crate::json;
 use crate::markdown::{Item, Lines, Reader};
 
 use super::list::List;
 
 const KEY: &str = "\"waves\"";
-const LARGEST_FENCE: usize = 8 << 20;
 
 /// The wave of each task that one names, by the task's index. Waves count from 0.
 pub fn read(list: &mut List) -> BTreeMap<u32, u32> {
@@ -55,11 +55,8 @@ fn find_fence(input: &[u8]) -> Option<(usize, Vec<u8>)> {
 }
 
 /// The ids in each wave, or what is wrong with them.
-fn parse(json: &[u8]) -> Result<Vec<Vec<String>>, &'static str> {
-    if json.len() > LARGEST_FENCE {
-        return Err("are larger than the limit of 8 MiB");
-    }
-    let graph: Value = serde_json::from_slice(json).map_err(|_| "are not valid JSON")?;
+fn parse(text: &[u8]) -> Result<Vec<Vec<String>>, &'static str> {
+    let graph = json::parse(text).map_err(|_| "are not valid JSON, or are past its limits")?;
     let id = |task: &Value| match task.get("id").unwrap_or(task) {
         Value::String(id) => Some(id.trim().trim_end_matches(['.', '*']).to_owned()),
         Value::Number(id) => Some(id.to_string()),
@@ -80,7 +77,7 @@ mod tests {
             (r#"{"waves":[{"id":0,"tasks":["1.1"]},{"id":1,"tasks":["1.2","2"]}]}"#, "1.1; 1.2 2"),
             (r#"{"waves":[["1"],["2"]]}"#, "1; 2"),
             (r#"{"waves":[[1, 1.10],[{"id":"2."}]]}"#, "1 1.10; 2"),
-            (r#"{"waves":[["1"],]}"#, "are not valid JSON"),
+            (r#"{"waves":[["1"],]}"#, "are not valid JSON, or are past its limits"),
             (r#"{"waves":3}"#, "are not lists of ids"),
         ] {
             let found = match parse(json.as_bytes()) {

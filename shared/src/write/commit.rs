@@ -44,6 +44,8 @@ pub(crate) struct Committed {
     journal: Vec<(Locked, Undo)>,
     emptied: Vec<PathBuf>,
     locks: Locks,
+    /// Whether old content could not be put back, and so must stay under its temporary name.
+    keeps_old_content: bool,
 }
 
 impl Changes {
@@ -58,18 +60,17 @@ impl Changes {
             Action::Append(_) => true,
             _ => false,
         });
-        let mut committed =
-            Committed { staging: Staging::new(!only_edits), journal: vec![], emptied, locks };
-        let mut staged = vec![];
-        for step in &steps {
-            staged.push(committed.stage(step).map_err(|e| failure(step, e))?);
+        let mut committed = Committed {
+            staging: Staging::new(!only_edits),
+            journal: vec![],
+            emptied,
+            locks,
+            keeps_old_content: false,
+        };
+        match committed.take_all(&steps) {
+            Ok(()) => Ok(committed),
+            Err(error) => Err(committed.undo_because(error)),
         }
-        for (step, new) in steps.iter().zip(staged) {
-            if !committed.take(step, new).map_err(|e| failure(step, e))? {
-                return Err(changed_meanwhile(&step.file.path));
-            }
-        }
-        Ok(committed)
     }
 }
 
@@ -83,7 +84,8 @@ fn failure(step: &Step, cause: io::Error) -> Error {
 }
 
 impl Committed {
-    /// Makes the changes final and lets go of the locks. Gives a warning for any litter left.
+    /// Makes the changes final and lets go of the locks. Gives a warning for each temporary
+    /// file that is left.
     pub(crate) fn keep(mut self) -> Vec<String> {
         self.journal.clear();
         let left = self.staging.clear().into_iter();
@@ -92,6 +94,44 @@ impl Committed {
             let _ = fs::remove_dir(dir);
         }
         left.map(|(name, cause)| Error::io("remove", &name, cause).to_string()).collect()
+    }
+
+    /// Undoes the changes, and gives `error` with the names of any that could not be undone.
+    pub(crate) fn undo_because(mut self, error: Error) -> Error {
+        match &self.undo_all()[..] {
+            [] => error,
+            failures => Error::bad(error.to_string()).hints(failures),
+        }
+    }
+
+    /// Gives a sentence for each change that is still in place.
+    fn undo_all(&mut self) -> Vec<String> {
+        let mut failures = vec![];
+        while let Some((file, undo)) = self.journal.pop() {
+            let old_content = match &undo {
+                Undo::Restore { kept } => format!(", and its old content is in {}", kept.display()),
+                _ => String::new(),
+            };
+            if let Err(cause) = self.undo(&file, undo) {
+                let failure = Error::io("undo the change to", &file.path, cause);
+                failures.push(format!("{failure}{old_content}"));
+            }
+        }
+        self.keeps_old_content |= !failures.is_empty();
+        failures
+    }
+
+    fn take_all(&mut self, steps: &[Step]) -> Result<()> {
+        let mut staged = vec![];
+        for step in steps {
+            staged.push(self.stage(step).map_err(|e| failure(step, e))?);
+        }
+        for (step, new) in steps.iter().zip(staged) {
+            if !self.take(step, new).map_err(|e| failure(step, e))? {
+                return Err(changed_meanwhile(&step.file.path));
+            }
+        }
+        Ok(())
     }
 
     /// Writes a step's new content, if it has any, and gives its temporary name.
@@ -221,12 +261,8 @@ impl Committed {
 
 impl Drop for Committed {
     fn drop(&mut self) {
-        let mut all_undone = true;
-        while let Some((file, undo)) = self.journal.pop() {
-            all_undone &= self.undo(&file, undo).is_ok();
-        }
-        // Old content that could not be put back stays under its temporary name.
-        if all_undone {
+        self.undo_all();
+        if !self.keeps_old_content {
             self.staging.clear();
         }
     }

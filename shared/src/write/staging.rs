@@ -1,7 +1,7 @@
 //! Temporary names beside a target: for its new content, and for its old content until the commit
 //! is certain.
 //!
-//! Under the lock a fixed name is safe, and it keeps killed writers from piling up litter:
+//! Under the lock a fixed name is safe, and it keeps killed writers from piling up files:
 //!
 //! ```text
 //! .spec-tools-tmp0, .spec-tools-tmp1, …     where files that exist are only replaced
@@ -19,21 +19,21 @@ use std::path::{Path, PathBuf};
 use super::Locked;
 use super::lock::Locks;
 use crate::platform::{self, FileId};
+use crate::project::IGNORE_FILE;
 
 pub(super) const PREFIX: &str = ".spec-tools-tmp";
-const IGNORE_FILE: &str = ".gitignore";
 
 pub(super) struct Staging {
     hidden_from_git: bool,
     /// How many names have been given out in each directory.
     counts: BTreeMap<FileId, usize>,
     /// What to remove at the end, the last first.
-    litter: Vec<PathBuf>,
+    temporary: Vec<PathBuf>,
 }
 
 impl Staging {
     pub fn new(hidden_from_git: bool) -> Self {
-        Self { hidden_from_git, counts: BTreeMap::new(), litter: vec![] }
+        Self { hidden_from_git, counts: BTreeMap::new(), temporary: vec![] }
     }
 
     /// A free name on the file system of `file`. Whatever is there at the end is removed.
@@ -53,20 +53,20 @@ impl Staging {
             file.parent().join(format!("{PREFIX}{index}"))
         };
         remove(&name)?;
-        self.litter.push(name.clone());
+        self.temporary.push(name.clone());
         Ok(name)
     }
 
     fn make_hidden_dir(&mut self, dir: &Path, locks: &Locks) -> io::Result<()> {
         remove(dir)?;
         platform::make_dir(dir, locks.mode(0o777))?;
-        self.litter.push(dir.to_owned());
+        self.temporary.push(dir.to_owned());
         platform::create_at_once(&dir.join(IGNORE_FILE), b"*\n")
     }
 
     /// Takes note that a directory, which may hold temporary names, has been renamed.
     pub fn follow_rename(&mut self, from: &Path, to: &Path) {
-        for name in &mut self.litter {
+        for name in &mut self.temporary {
             if let Ok(inside) = name.strip_prefix(from) {
                 *name = to.join(inside);
             }
@@ -75,7 +75,7 @@ impl Staging {
 
     /// Removes the temporary names, and gives those that would not go.
     pub fn clear(&mut self) -> Vec<(PathBuf, io::Error)> {
-        let names = self.litter.drain(..).rev();
+        let names = self.temporary.drain(..).rev();
         names.filter_map(|name| remove(&name).err().map(|error| (name, error))).collect()
     }
 }

@@ -74,15 +74,14 @@ fn require(
     cx: &mut Context,
     dir: &Path,
 ) -> Result<()> {
+    let written: Vec<_> = options.written.iter().map(|word| docs.name_for(dir, word)).collect();
     let mut faults = vec![];
-    for word in &options.written {
-        let name = docs.name_for(dir, word);
-        faults.extend(docs.unwritten(cx, &dir.join(&name))?.map(|why| format!("{name} is {why}")));
+    for name in &written {
+        faults.extend(docs.unwritten(cx, &dir.join(name))?.map(|why| format!("{name} is {why}")));
     }
     for &role in &options.present {
         let name = project.layout_of(dir).name_in(dir, role);
-        if !input::is_file(&dir.join(name))? && !faults.iter().any(|fault| fault.starts_with(name))
-        {
+        if !input::is_file(&dir.join(name))? && !written.iter().any(|other| other == name) {
             faults.push(format!("{name} is missing"));
         }
     }

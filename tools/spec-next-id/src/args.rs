@@ -6,7 +6,7 @@ use shared::project::layout::spec_kit::NO_PERSIST_VARIABLE;
 use shared::project::{self, MAX_NUMBER};
 use shared::{Args, Error, Flag, Result, Tool, input, text};
 
-const CREATE: Flag = Flag::switch("create", "Claim the number: make the directory or the files");
+const CREATE: Flag = Flag::switch("create", "Reserve the number: make the directory or the files");
 const DRY_RUN: Flag = Flag::switch("dry-run", "Show what --create would, and write nothing");
 const NO_SELECT: Flag = Flag::switch("no-select", "Do not make the new feature the current one");
 const GIT: Flag = Flag::switch("git", "Also count every worktree and branch");
@@ -30,7 +30,7 @@ const DUPLICATES: Flag =
 
 pub const TOOL: Tool = Tool {
     name: "spec-next-id",
-    about: "give out the next number, and claim it",
+    about: "give out the next number, and reserve it",
     usage: &["[OPTIONS] [SLUG]", "--duplicates [OPTIONS]", "--renumber FEATURE [OPTIONS]"],
     commands: &[],
     flags: &[
@@ -118,10 +118,15 @@ pub fn parse(mut args: Args) -> Result<Options> {
         )));
     }
     let slug = if matches!(mode, Mode::Show | Mode::Create) { args.operand()? } else { None };
-    if args.operand()?.is_some() {
-        return Err(
-            Error::bad("expected one slug").hint("make it with: spec-slug WORDS | spec-next-id")
-        );
+    if let Some(extra) = args.operand()? {
+        return Err(match mode {
+            Mode::Duplicates => Error::bad(format!("--duplicates takes no operand, not '{extra}'"))
+                .hint("name a directory with --dir"),
+            Mode::Renumber => Error::bad(format!("--renumber takes one name, not also '{extra}'")),
+            Mode::Show | Mode::Create => {
+                Error::bad("expected one slug").hint("make it with: spec-slug WORDS | spec-next-id")
+            }
+        });
     }
     let prefix = args.text(PREFIX)?;
     prefix.iter().try_for_each(|prefix| check_part("--prefix", prefix))?;

@@ -7,10 +7,10 @@ use shared::time::Time;
 use shared::{Context, Error, Record, Result, key, record};
 
 use crate::args::Mode;
-use crate::census::Census;
 use crate::fill::{self, Values};
 use crate::number;
 use crate::place::{Place, check_free};
+use crate::used_names::UsedNames;
 
 /// Names that are kept for the containers of finished features.
 const CONTAINER_NAMES: [&str; 2] = ["archive", "completed"];
@@ -18,27 +18,33 @@ const CONTAINER_NAMES: [&str; 2] = ["archive", "completed"];
 pub fn next(place: &Place, slug: Option<String>, cx: &mut Context) -> Result<Record> {
     let Place { options, project, .. } = *place;
     // All that can fail or wait is done before the lock is taken.
-    let is_rehearsed = options.mode == Mode::Create;
-    let text = if is_rehearsed { first_text(place, cx)? } else { vec![] };
+    let is_create = options.mode == Mode::Create;
+    let text = if is_create { first_text(place, cx)? } else { vec![] };
     let moves_pointer =
-        is_rehearsed && options.select && place.holds_features() && project.keeps_pointer();
+        is_create && options.select && place.holds_features() && project.keeps_pointer();
     let pointer_targets = if moves_pointer { project.pointer_targets()?.to_vec() } else { vec![] };
     let pointer_file = pointer_targets.first().map(|target| target.path().to_owned());
     let mut locked = if options.writes { place.lock(pointer_targets, cx)? } else { vec![] };
 
-    let census = place.count(cx)?;
-    if census.missed_files() && census.layout.numbered {
+    let used = place.count(cx)?;
+    if used.missed_files() && used.layout.numbered {
         cx.warn(format!(
             "{} holds numbered files, which count only with --ext",
             place.dir.display()
         ));
     }
-    let number = number::next(options, project, &census, cx)?;
+    let number = number::next(options, project, &used, cx)?;
     let number_text = number.as_ref().map(|number| number.text.clone());
     let Some(slug) = slug else { return place.keys(number_text, None) };
+    if place.holds_features() && place.layout().wants_kebab_case && !is_kebab_case(&slug) {
+        cx.warn(format!(
+            "{} names its features with a-z, 0-9 and single hyphens, and may refuse '{slug}'",
+            place.layout().name
+        ));
+    }
     let id = match number {
         Some(number) => number.before(&slug)?,
-        None => unnumbered(&slug, &census)?,
+        None => unnumbered(&slug, &used)?,
     };
     let paths: Vec<_> = place.names_for(&id).iter().map(|name| place.dir.join(name)).collect();
     paths.iter().try_for_each(|path| check_free(path))?;
@@ -49,7 +55,7 @@ pub fn next(place: &Place, slug: Option<String>, cx: &mut Context) -> Result<Rec
     if cx.record.contains_key(key::SLUG) && options.in_feature.is_none() {
         keys.insert(key::SLUG.into(), slug.into());
     }
-    if !is_rehearsed {
+    if !is_create {
         return Ok(keys);
     }
     let targets = paths.iter().map(|path| place.entry(path)).collect::<Result<Vec<_>>>()?;
@@ -74,6 +80,11 @@ pub fn next(place: &Place, slug: Option<String>, cx: &mut Context) -> Result<Rec
         project.point_at(&paths[0], &pointer, &mut cx.changes)?;
     }
     Ok(keys)
+}
+
+fn is_kebab_case(name: &str) -> bool {
+    let is_plain = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit();
+    name.split('-').all(|word| !word.is_empty() && word.bytes().all(is_plain))
 }
 
 /// The keys for `paths`: one directory, or files.
@@ -124,13 +135,13 @@ fn title(slug: &str, cx: &Context) -> Result<String> {
 }
 
 /// Without a number, the slug alone must be free in every worktree and branch that was counted.
-fn unnumbered(slug: &str, census: &Census) -> Result<String> {
+fn unnumbered(slug: &str, used: &UsedNames) -> Result<String> {
     if CONTAINER_NAMES.contains(&slug) {
         return Err(Error::no(format!("'{slug}' is kept for finished features"))
             .hint("choose another name"));
     }
     let mut names =
-        census.entries.iter().filter(|entry| !entry.in_container).map(|entry| &entry.name);
+        used.entries.iter().filter(|entry| !entry.in_container).map(|entry| &entry.name);
     match names.find(|name| name.to_lowercase() == slug.to_lowercase()) {
         Some(name) => {
             Err(Error::no(format!("the feature {name} already exists")).hint("choose another name"))

@@ -9,8 +9,8 @@ use bstr::ByteSlice;
 use shared::project::WorkTree;
 use shared::{Context, Error, Result, platform, text};
 
-use crate::census::Census;
 use crate::trees::Trees;
+use crate::used_names::UsedNames;
 
 pub struct Repository {
     tree: WorkTree,
@@ -30,7 +30,7 @@ impl Repository {
         self.tree.common_dir()
     }
 
-    pub fn count(&self, census: &mut Census, cx: &mut Context) -> Result<()> {
+    pub fn count(&self, used: &mut UsedNames, cx: &mut Context) -> Result<()> {
         if self.dir.as_os_str().as_encoded_bytes().contains(&b'\n') {
             return Err(Error::bad("--git cannot count a directory with a line break in its path"));
         }
@@ -52,20 +52,20 @@ impl Repository {
             commits.extend(field.strip_prefix(b"HEAD ").filter(|id| id.iter().any(|&b| b != b'0')));
         }
         for top in tops.iter().filter(|top| **top != self.tree.top) {
-            census.add_directory(&top.join(&self.dir))?;
+            used.add_directory(&top.join(&self.dir))?;
         }
         if self.tree.has_lost_main() {
             cx.warn(
                 "the main worktree was not found, so what it has not committed was not counted",
             );
         }
-        self.count_commits(&commits, census, cx)
+        self.count_commits(&commits, used, cx)
     }
 
     fn count_commits(
         &self,
         commits: &BTreeSet<&[u8]>,
-        census: &mut Census,
+        used: &mut UsedNames,
         cx: &mut Context,
     ) -> Result<()> {
         // Most branches share their tree with another, so find the distinct ones before reading.
@@ -80,7 +80,7 @@ impl Repository {
                 Some(id) => Some(id.to_str_lossy().into_owned()),
                 None => trees.descend(&commit.to_str_lossy(), &self.dir)?,
             };
-            id.map_or(Ok(()), |id| trees.walk(&id, 0, census))
+            id.map_or(Ok(()), |id| trees.walk(&id, 0, used))
         });
         finish(trees.git, "cat-file")?;
         if trees.missing > 0 {

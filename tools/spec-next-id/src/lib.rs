@@ -1,7 +1,6 @@
-//! `spec-next-id`: give out the next number, and claim it.
+//! `spec-next-id`: give out the next number, and reserve it.
 
 mod args;
-mod census;
 mod create;
 mod fill;
 mod git;
@@ -10,14 +9,15 @@ mod place;
 mod renumber;
 mod scheme;
 mod trees;
+mod used_names;
 
 use shared::project::Project;
 use shared::{Args, Context, Error, Reply, Result, input, key, record};
 
 use args::{Mode, Options};
-use census::Scheme;
 use place::Place;
 use scheme::Identity;
+use used_names::Scheme;
 
 /// Runs the tool on the arguments of this process.
 pub fn main() -> std::process::ExitCode {
@@ -56,18 +56,18 @@ fn slug(options: &Options, cx: &mut Context) -> Result<Option<String>> {
 }
 
 fn duplicates(place: &Place, cx: &mut Context) -> Result<Reply> {
-    let census = place.count(cx)?;
+    let used = place.count(cx)?;
     if !input::is_dir(&place.dir)? {
         cx.warn(format!("{} does not exist, so nothing was checked", place.dir.display()));
     }
     let plain_width =
-        match (place.options.width.or(place.project.settings.width), census.sequence("").0) {
+        match (place.options.width.or(place.project.settings.width), used.sequence("").0) {
             (Some(width), _) => width as usize,
             (None, Scheme::Sequence { width, .. }) => width.max(number::USUAL_WIDTH),
             (None, Scheme::Time { .. }) => number::USUAL_WIDTH,
         };
     let (mut rows, mut clashes) = (vec![], vec![]);
-    for (identity, names) in census.duplicates() {
+    for (identity, names) in used.duplicates() {
         let names: Vec<_> = names.into_iter().collect();
         let number = match identity {
             Identity::Number { prefix, value, .. } if prefix.is_empty() => {
@@ -89,6 +89,8 @@ fn duplicates(place: &Place, cx: &mut Context) -> Result<Reply> {
         record! { "DUPLICATES" => rows, key::REPO_ROOT => record::path(&place.project.root.dir)? };
     Ok(Reply::new(keys).check(clashes.is_empty(), || {
         let all = shared::text::clip(&clashes.join(", "), 300);
-        format!("{all}; give one the next number with: spec-next-id --renumber NAME")
+        let is_elsewhere = !place.project.is_own_specs() || !place.options.extensions.is_empty();
+        let options = if is_elsewhere { ", with --dir and --ext for files" } else { "" };
+        format!("{all}; give one the next number with: spec-next-id --renumber NAME{options}")
     }))
 }

@@ -5,8 +5,8 @@ use shared::time::Time;
 use shared::{Context, Error, Result};
 
 use crate::args::Options;
-use crate::census::{Census, Scheme};
 use crate::scheme;
+use crate::used_names::{Scheme, UsedNames};
 
 /// The digits that Spec Kit pads a number to.
 pub const USUAL_WIDTH: usize = 3;
@@ -37,10 +37,10 @@ impl Number {
 pub fn next(
     options: &Options,
     project: &Project,
-    census: &Census,
+    used: &UsedNames,
     cx: &mut Context,
 ) -> Result<Option<Number>> {
-    let (scheme, usual_separator) = scheme(options, census, cx);
+    let (scheme, usual_separator) = scheme(options, used, cx);
     let separator = options.separator.or(usual_separator).unwrap_or("-").to_owned();
     let other = |text: String| {
         Some(Number {
@@ -52,9 +52,9 @@ pub fn next(
     };
     if let Some(ticket) = &options.prefix {
         match Stamp::of(ticket.as_bytes()).and_then(Stamp::number) {
-            Some(number) => check_free(census, "", number)?,
+            Some(number) => check_free(used, "", number)?,
             None => {
-                if let Some(name) = census.name_starting_with(ticket) {
+                if let Some(name) = used.name_starting_with(ticket) {
                     cx.warn(format!("{ticket} is the prefix of {name} too"));
                 }
             }
@@ -67,7 +67,7 @@ pub fn next(
         None => {
             options.number.is_none()
                 && is_feature
-                && census.layout.numbered
+                && used.layout.numbered
                 && project.numbers_by_timestamp()?
         }
     };
@@ -78,22 +78,22 @@ pub fn next(
         Scheme::Sequence { prefix, highest, width } if !by_time => (prefix, highest, width),
         _ => {
             let mut time = Time::now();
-            while census.name_starting_with(&time.compact()).is_some() {
+            while used.name_starting_with(&time.compact()).is_some() {
                 time = time.next_second();
             }
             return Ok(other(time.compact()));
         }
     };
     let is_asked = options.number.is_some() || options.renumber.is_some();
-    if !census.layout.numbered && !is_asked && !census.features_are_numbered() {
+    if !used.layout.numbered && !is_asked && !used.features_are_numbered() {
         return Ok(None);
     }
     let number = options.number.unwrap_or(highest + 1);
     if number > MAX_NUMBER {
         return Err(Error::bad(format!("no number is left after {MAX_NUMBER}")));
     }
-    options.number.map_or(Ok(()), |number| check_free(census, prefix, number))?;
-    let follows_names = width > 0 && (!prefix.is_empty() || !census.layout.numbered);
+    options.number.map_or(Ok(()), |number| check_free(used, prefix, number))?;
+    let follows_names = width > 0 && (!prefix.is_empty() || !used.layout.numbered);
     let usual_width = if follows_names { width } else { width.max(USUAL_WIDTH) };
     let set_width = options.width.or(project.settings.width.filter(|_| prefix.is_empty()));
     let width = set_width.map_or(usual_width, |width| width as usize);
@@ -108,15 +108,15 @@ pub fn next(
 /// How the names here begin, and what follows that beginning if new names are to follow suit.
 fn scheme<'c>(
     options: &Options,
-    census: &'c Census,
+    used: &'c UsedNames,
     cx: &mut Context,
 ) -> (Scheme<'c>, Option<&'c str>) {
-    let plain = || (census.sequence("").0, None);
+    let plain = || (used.sequence("").0, None);
     if options.extensions.is_empty() {
         return plain();
     }
     let wants_sequence = options.number.is_some() || options.timestamp == Some(false);
-    match census.scheme_of_files() {
+    match used.scheme_of_files() {
         Some((Scheme::Time { .. }, _)) if wants_sequence => plain(),
         Some(found) => found,
         None => {
@@ -125,9 +125,10 @@ fn scheme<'c>(
                     .iter()
                     .any(|word| stem.to_lowercase().contains(word))
             };
-            let files = census.entries.iter().filter(|entry| {
-                entry.is_file && !entry.in_container && census.is_of_the_kind(entry)
-            });
+            let files = used
+                .entries
+                .iter()
+                .filter(|entry| entry.is_file && !entry.in_container && used.is_of_the_kind(entry));
             let is_chosen =
                 wants_sequence || options.prefix.is_some() || options.timestamp.is_some();
             if let Some(example) = files
@@ -142,8 +143,8 @@ fn scheme<'c>(
     }
 }
 
-fn check_free(census: &Census, prefix: &str, number: u32) -> Result<()> {
-    census.user_of(prefix, number).map_or(Ok(()), |name| {
+fn check_free(used: &UsedNames, prefix: &str, number: u32) -> Result<()> {
+    used.user_of(prefix, number).map_or(Ok(()), |name| {
         Err(Error::no(format!("number {number} is taken by {name}"))
             .hint("choose none to get the next"))
     })

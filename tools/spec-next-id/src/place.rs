@@ -7,8 +7,8 @@ use shared::project::{Feature, Layout, Need, Origin, Project, Target};
 use shared::{Context, Error, Locked, Record, Result, key, record};
 
 use crate::args::Options;
-use crate::census::Census;
 use crate::git::Repository;
+use crate::used_names::UsedNames;
 
 /// The longest file name that Linux and macOS allow.
 const MAX_NAME: usize = 255;
@@ -74,19 +74,19 @@ impl<'a> Place<'a> {
         Ok(cx.changes.lock_with(targets, shared.as_deref())?.split_off(1))
     }
 
-    pub fn count(&self, cx: &mut Context) -> Result<Census<'a>> {
-        let mut census = Census::new(self.layout(), &self.options.extensions);
-        census.add_directory(&self.dir)?;
+    pub fn count(&self, cx: &mut Context) -> Result<UsedNames<'a>> {
+        let mut used = UsedNames::new(self.layout(), &self.options.extensions);
+        used.add_directory(&self.dir)?;
         if let Some(repository) = &self.repository {
-            repository.count(&mut census, cx)?;
+            repository.count(&mut used, cx)?;
         }
-        for error in std::mem::take(&mut census.unreadable) {
+        for error in std::mem::take(&mut used.unreadable) {
             if self.options.writes {
                 return Err(error.hint("a number may be in use there"));
             }
             cx.skip(error);
         }
-        Ok(census)
+        Ok(used)
     }
 
     /// The keys for a number, and for the name that it begins. Inside a feature, the context keys

@@ -6,9 +6,9 @@ use bstr::ByteSlice;
 use shared::project::{LockedPointer, Need};
 use shared::{Context, Error, Record, Result, input, key, markdown, record, word};
 
-use crate::census::{Census, Entry};
 use crate::place::{Place, check_free};
 use crate::scheme::Name;
+use crate::used_names::{Entry, UsedNames};
 use crate::{create, number};
 
 pub fn renumber(place: &Place, typed: &str, cx: &mut Context) -> Result<Record> {
@@ -30,9 +30,9 @@ pub fn renumber(place: &Place, typed: &str, cx: &mut Context) -> Result<Record> 
     }
     let mut locked = if options.writes { place.lock(targets, cx)? } else { vec![] };
 
-    let census = place.count(cx)?;
+    let used = place.count(cx)?;
     let mut number =
-        number::next(options, project, &census, cx)?.expect("--renumber asks for a number");
+        number::next(options, project, &used, cx)?.expect("--renumber asks for a number");
     if options.separator.is_none() {
         old_name.separator.clone_into(&mut number.separator);
     }
@@ -52,9 +52,10 @@ pub fn renumber(place: &Place, typed: &str, cx: &mut Context) -> Result<Record> 
 
     let pointer = moves_pointer.then(|| LockedPointer::take_from(&mut locked)).flatten();
     let (olds, documents) = locked.split_at(old_paths.len());
+    let [old_mention, new_mention] = [&old_id, &id].map(|id| mention(id, &old_paths[0]));
     for document in documents {
         let text = input::read_text(document.path())?;
-        let new = replace_name(&text, &old_id, &id);
+        let new = replace_name(&text, &old_mention, &new_mention);
         if new != text {
             cx.changes.replace(document, new);
         }
@@ -87,7 +88,7 @@ fn find(place: &Place, typed: &str, cx: &mut Context) -> Result<(String, Vec<Pat
     let paths = place.names_for(&id).into_iter().map(|name| place.dir.join(name));
     let mut paths: Vec<_> = paths.filter(|path| path.symlink_metadata().is_ok()).collect();
     // With `--ext sql`, `0001_x.up.sql` and `0001_x.down.sql` both have the name, and move together.
-    let mut here = Census::new(place.layout(), &place.options.extensions);
+    let mut here = UsedNames::new(place.layout(), &place.options.extensions);
     here.add_directory(&place.dir)?;
     let has_name = |entry: &&Entry| {
         entry.is_file && !entry.in_container && here.is_of_the_kind(entry) && entry.stem() == id
@@ -122,6 +123,17 @@ fn markdown_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
         }
     }
     Ok(files)
+}
+
+/// How documents speak of `id`, which is beside `path`. A bare number could be any figure, so it
+/// counts only after its directory, as in `specs/7`.
+fn mention(id: &str, path: &Path) -> String {
+    match path.parent().and_then(Path::file_name) {
+        Some(dir) if id.bytes().all(|byte| byte.is_ascii_digit()) => {
+            format!("{}/{id}", dir.display())
+        }
+        _ => id.to_owned(),
+    }
 }
 
 /// `text` with `new` wherever `old` stands as a whole name: `002-api` is not in `002-api-keys`.

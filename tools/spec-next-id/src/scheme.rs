@@ -73,12 +73,12 @@ fn counted(name: &str) -> Option<(Start<'_>, &str)> {
     let is_minor = letters > 0 && minor.chars().all(|c| c.is_ascii_digit() || "._".contains(c));
     let (minor, rest) = rest.split_at(if is_minor { minor.len() } else { 0 });
     let width = digits.len();
-    match width {
-        1..=7 => {
-            Some((Start::Sequence { prefix, value: digits.parse().ok()?, width, minor }, rest))
+    match Stamp::of(digits.as_bytes()).and_then(Stamp::number) {
+        Some(value) => Some((Start::Sequence { prefix, value, width, minor }, rest)),
+        None if (8..=18).contains(&width) && minor.is_empty() => {
+            Some((Start::Time(&name[..prefix.len() + width]), rest))
         }
-        8..=18 if minor.is_empty() => Some((Start::Time(&name[..prefix.len() + width]), rest)),
-        _ => None,
+        None => None,
     }
 }
 
@@ -109,7 +109,8 @@ pub fn time_after(latest: &str, now: Time) -> String {
     };
     let new = match digits(now) {
         new if new > old || !has_time_of_day(latest) => new,
-        _ => match Time::from_digits(&old) {
+        // A time without seconds is taken at its last one, so that the next is in the next minute.
+        _ => match Time::from_digits(&format!("{old}{}", "59".repeat(7 - length.min(14) / 2))) {
             Some(time) => digits(time.next_second()),
             None => format!("{:0length$}", old.parse::<u64>().unwrap_or_default() + 1),
         },
@@ -128,6 +129,7 @@ mod tests {
             |prefix, value, width, minor| Start::Sequence { prefix, value, width, minor };
         for (name, expected) in [
             ("0002_users", Some((sequence("", 2, 4, ""), "_", "users"))),
+            ("00000002_b", Some((sequence("", 2, 8, ""), "_", "b"))),
             ("7", Some((sequence("", 7, 1, ""), "", ""))),
             ("ADR-002-use-x", Some((sequence("ADR-", 2, 3, ""), "-", "use-x"))),
             ("V2__x", Some((sequence("V", 2, 1, ""), "__", "x"))),
@@ -151,6 +153,8 @@ mod tests {
             ("20301231235959", "20310101000000"),
             ("2025_01_01_000000", "2026_03_01_101500"),
             ("V202501010000", "V202603011015"),
+            ("203003011059", "203003011100"),
+            ("2030030123", "2030030200"),
             ("2026-03-01", "2026-03-01"),
             ("1700000000000", "1772360100000"),
             ("1900000000", "1900000001"),

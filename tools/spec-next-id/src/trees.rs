@@ -8,7 +8,7 @@ use std::process::Child;
 use bstr::ByteSlice;
 use shared::project::{Layout, MAX_CONTAINERS, NameSays, Stamp};
 
-use crate::census::{Census, Entry};
+use crate::used_names::{Entry, UsedNames};
 
 /// Starts `git cat-file --batch`.
 pub type StartGit<'a> = &'a dyn Fn() -> shared::Result<Child>;
@@ -42,6 +42,10 @@ impl TreeEntry<'_> {
         self.mode == b"40000"
     }
 
+    fn is_hidden(&self) -> bool {
+        self.name.starts_with(b".")
+    }
+
     fn id(&self) -> String {
         self.hash.iter().map(|byte| format!("{byte:02x}")).collect()
     }
@@ -59,11 +63,10 @@ impl Tree {
         })
     }
 
-    fn is_feature(&self, layout: &Layout, name_says: NameSays) -> bool {
+    /// Whether it holds a document with a role, or another of the layout's marks of a feature.
+    fn is_marked(&self, layout: &Layout) -> bool {
         let marks = || layout.role_documents().chain(layout.feature_marks.iter().copied());
-        let holds_feature = |entry: TreeEntry| entry.is_tree() && Stamp::of(entry.name).is_some();
         self.entries().any(|entry| marks().any(|mark| mark.as_bytes() == entry.name))
-            || name_says == NameSays::FeatureOrContainer && !self.entries().any(holds_feature)
     }
 }
 
@@ -114,13 +117,34 @@ impl<'a> Trees<'a> {
         Ok(Some(id))
     }
 
+    /// The rule of `project::scan`, for a tree in place of a directory.
+    fn is_feature(&mut self, entry: &TreeEntry, layout: &Layout) -> io::Result<bool> {
+        let says = if layout.numbered { NameSays::of(entry.name) } else { NameSays::Nothing };
+        if says == NameSays::Feature {
+            return Ok(true);
+        }
+        let tree = self.read(&entry.id())?;
+        if tree.is_marked(layout) {
+            return Ok(true);
+        }
+        if says == NameSays::Nothing {
+            return Ok(false);
+        }
+        for inner in tree.entries().filter(|inner| inner.is_tree() && !inner.is_hidden()) {
+            if Stamp::of(inner.name).is_some() || self.read(&inner.id())?.is_marked(layout) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
     /// Counts a tree that lies inside `containers` containers, as `project::scan` would.
-    pub fn walk(&mut self, id: &str, containers: usize, census: &mut Census) -> io::Result<()> {
+    pub fn walk(&mut self, id: &str, containers: usize, used: &mut UsedNames) -> io::Result<()> {
         if containers > MAX_CONTAINERS || !self.walked.insert((id.to_owned(), containers)) {
             return Ok(());
         }
-        let (tree, layout) = (self.read(id)?, census.layout);
-        for entry in tree.entries().filter(|entry| !entry.name.starts_with(b".")) {
+        let (tree, layout) = (self.read(id)?, used.layout);
+        for entry in tree.entries().filter(|entry| !entry.is_hidden()) {
             let name = entry.name.to_str_lossy().into_owned();
             let found = Entry {
                 name,
@@ -130,15 +154,11 @@ impl<'a> Trees<'a> {
             if self.counted.contains(&found) {
                 continue;
             }
-            let says = if layout.numbered { NameSays::of(entry.name) } else { NameSays::Nothing };
-            if entry.is_tree()
-                && says != NameSays::Feature
-                && !self.read(&entry.id())?.is_feature(layout, says)
-            {
-                self.walk(&entry.id(), containers + 1, census)?;
+            if entry.is_tree() && !self.is_feature(&entry, layout)? {
+                self.walk(&entry.id(), containers + 1, used)?;
             } else {
                 self.counted.insert(found.clone());
-                census.entries.push(found);
+                used.entries.push(found);
             }
         }
         Ok(())

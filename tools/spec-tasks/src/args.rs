@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use shared::tasks::flip::Flip;
 use shared::{Args, Error, Flag, Result, Tool, input};
 
 use crate::duration;
@@ -97,8 +98,7 @@ pub struct Options {
     pub dash: bool,
     pub list: bool,
     pub claims: bool,
-    /// Ids, each with whether it is to be done.
-    pub flips: Vec<(String, bool)>,
+    pub flips: Vec<Flip>,
     pub checklists: bool,
     pub require_done: bool,
     pub story: Option<String>,
@@ -132,8 +132,9 @@ pub fn parse(mut args: Args) -> Result<Options> {
     let file = args.path(FILE)?;
     let feature = if file.is_some() || args.has(ALL) { None } else { args.operand()? };
     args.finish().map_err(|error| error.hints(comma_hint.clone()))?;
-    let mut flips: Vec<_> = args.list(DONE)?.into_iter().map(|id| (id, true)).collect();
-    flips.extend(args.list(UNDO)?.into_iter().map(|id| (id, false)));
+    let mut flips: Vec<_> =
+        args.list(DONE)?.into_iter().map(|name| Flip { name, done: true }).collect();
+    flips.extend(args.list(UNDO)?.into_iter().map(|name| Flip { name, done: false }));
     if file.as_deref().is_some_and(input::is_dash) {
         if !flips.is_empty() {
             return Err(Error::bad("the boxes of standard input cannot be ticked"));

@@ -66,8 +66,8 @@ impl Document {
     }
 }
 
-/// Ticks and unticks tasks. Each of `flips` is a task's name, and whether it is to be done.
-pub fn flip(documents: &mut [Document], flips: &[(String, bool)]) -> Result<()> {
+/// Ticks and unticks tasks.
+pub fn flip(documents: &mut [Document], flips: &[flip::Flip]) -> Result<()> {
     let lists = documents.iter().map(Document::parse).collect::<Result<Vec<_>>>()?;
     let edits = flip::edits(&lists, flips)?;
     let states: Vec<_> =

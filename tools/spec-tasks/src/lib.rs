@@ -61,12 +61,16 @@ fn run(args: Args, cx: &mut Context) -> Result<Reply> {
     Ok(reply)
 }
 
-/// Warns of each parent that was ticked before its children, since those stay open.
-fn warn_of_open_children(list: &List, options: &Options, cx: &mut Context) {
-    let ticked = options.flips.iter().filter(|(_, done)| *done);
-    for parent in ticked.filter_map(|(name, _)| list.find(name).ok()) {
-        if let Some(child) = flip::open_child(parent) {
-            cx.warn(format!("{} is ticked, but its child {} is open", parent.name(), child.name()));
+/// Warns of the work that a tick leaves open: a parent's children, or a status that has no box.
+fn warn_of_work_left(list: &List, options: &Options, cx: &mut Context) {
+    let ticked = options.flips.iter().filter(|flip| flip.done);
+    for task in ticked.filter_map(|flip| list.find(&flip.name).ok()) {
+        let name = task.name();
+        if let Some(line) = flip::open_status(task) {
+            cx.warn(format!("{name} is still open: change its status on line {line} by hand"));
+        }
+        if let Some(child) = flip::open_child(task) {
+            cx.warn(format!("{name} is ticked, but its child {} is open", child.name()));
         }
     }
 }
@@ -88,14 +92,14 @@ fn one_list(
     let ledger = source.board.as_ref().map(|board| Ledger::new(board, &document.path, &list));
     let mut ledger = ledger.transpose()?;
     if let Some(ledger) = &mut ledger {
-        let named = options.flips.iter().filter_map(|(name, _)| list.find(name).ok());
+        let named = options.flips.iter().filter_map(|flip| list.find(&flip.name).ok());
         let (done, open): (Vec<_>, Vec<_>) =
             named.chain(document.flipped(&list)).partition(|task| task.is_done());
         done.into_iter().for_each(|task| ledger.finish(task, cx));
         ledger.reopen(&open);
     }
     claims::warn_of_id_as_name(&list, &options.action, cx);
-    warn_of_open_children(&list, options, cx);
+    warn_of_work_left(&list, options, cx);
     let view = View { options, source, list: &list, scope: &scope };
     let claims_in = |ledger: &Option<_>| ledger.as_ref().map(Ledger::claims).unwrap_or_default();
     let reply = match &options.action {

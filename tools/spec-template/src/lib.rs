@@ -22,6 +22,8 @@ fn run(args: Args, cx: &mut Context) -> Result<Reply> {
         let feature = project.feature(cx, operand.as_deref(), Need::Create)?;
         return create(&project, &feature, stem, cx);
     }
+    // With two layouts in use, either's template could be meant.
+    project.specs()?;
     let stem = Role::named(stem)
         .map_or(stem, |role| project.layout.names(role)[0].trim_end_matches(".md"));
     let template = project.template(stem)?.ok_or_else(|| Error::no(missing(&project, stem)))?;

@@ -78,8 +78,8 @@ pub fn line(object: &Record) -> Result<Vec<u8>> {
     Ok(line)
 }
 
-/// An earlier release stored any number of values, and what it stored must open. So a text past the
-/// limit is refused only where `ulimit -v` might end the process halfway through it.
+/// A stored file must open even if it has more values than may be written. So a text past the limit
+/// is refused only where `ulimit -v` might end the process halfway through it.
 pub fn check_readable(json: &[u8]) -> Result<()> {
     match check_limits(json) {
         Err(error) if platform::is_memory_limited() => {

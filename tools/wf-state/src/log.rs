@@ -11,6 +11,7 @@
 use std::path::Path;
 
 use bstr::ByteSlice;
+use serde_json::Value;
 use shared::time::Time;
 use shared::{Context, Error, Record, Reply, Result, Rows, input, key, platform, record, text};
 
@@ -83,7 +84,10 @@ fn classify(line: &[u8]) -> Result<Line> {
         return Ok(Line::Blank);
     }
     format::check_readable(line)?;
-    Ok(serde_json::from_slice(line).map_or(Line::Torn, Line::Entry))
+    Ok(match serde_json::from_slice(line) {
+        Ok(Value::Object(entry)) => Line::Entry(entry),
+        _ => Line::Torn,
+    })
 }
 
 /// The end of a log, from the first of its last `count` entries. No more is read than that takes.

@@ -33,6 +33,17 @@ pub fn read(request: &Request, cx: &mut Context) -> Result<Option<String>> {
     }
     match (data, &request.action) {
         (Some(_), _) | (_, Action::Rename { .. }) => cx.read_record(is_read).map(|()| None),
+        (_, Action::Update(Update::Transition(_))) => {
+            let name = cx.read_name(is_read)?;
+            // A check that prints with `-r` or `--text` has no way to pass on its failure.
+            if name.is_some() && request.workflow.is_some() && name != request.workflow {
+                return Err(Error::bad(
+                    "standard input is text, which cannot tell of a failed check",
+                )
+                .hint("pipe in a record, or join the commands with &&"));
+            }
+            Ok(name)
+        }
         _ => cx.read_name(is_read),
     }
 }

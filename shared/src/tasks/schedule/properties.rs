@@ -135,7 +135,9 @@ fn run(seed: u64, dependencies: Dependencies) {
             held.push(next[random.below(next.len())].clone());
         } else {
             let finished = held.swap_remove(random.below(held.len()));
-            let edits = flip::edits(&[list], &[(finished, true)]).unwrap().remove(0);
+            let edits = flip::edits(&[list], &[flip::Flip { name: finished, done: true }])
+                .unwrap()
+                .remove(0);
             bytes = flip::apply(&bytes, edits).unwrap();
         }
     }

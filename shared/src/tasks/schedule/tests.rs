@@ -17,7 +17,7 @@ fn run(tasks: &str, story: Option<&str>, phase: Option<&str>) -> String {
             return batches.join(", ");
         }
         batches.push(names.join(" "));
-        let flips: Vec<_> = names.into_iter().map(|name| (name, true)).collect();
+        let flips: Vec<_> = names.into_iter().map(|name| flip::Flip { name, done: true }).collect();
         let edits = flip::edits(&[list], &flips).unwrap().remove(0);
         bytes = flip::apply(&bytes, edits).unwrap();
     }

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use shared::tasks::List;
+use shared::tasks::flip::Flip;
 use shared::{Context, Error, Result};
 
 use super::board::Board;
@@ -21,7 +22,7 @@ pub fn check_feature(
         let (agent, task, list) = (&held.agent, &held.task.name, &held.list);
         let problem =
             format!("the current feature is {current}, but {agent} holds {task} of {list}");
-        let is_ticked = |(name, done): &(String, bool)| {
+        let is_ticked = |Flip { name, done }: &Flip| {
             *done && name.trim_end_matches('.').eq_ignore_ascii_case(task)
         };
         if options.flips.iter().any(is_ticked) {

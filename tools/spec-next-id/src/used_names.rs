@@ -42,7 +42,7 @@ pub enum Scheme<'a> {
     Time { latest: &'a str },
 }
 
-pub struct Census<'a> {
+pub struct UsedNames<'a> {
     pub layout: &'static Layout,
     /// The extensions of the files that count. With none, only directories do.
     extensions: &'a [String],
@@ -51,7 +51,7 @@ pub struct Census<'a> {
     pub unreadable: Vec<Error>,
 }
 
-impl<'a> Census<'a> {
+impl<'a> UsedNames<'a> {
     pub fn new(layout: &'static Layout, extensions: &'a [String]) -> Self {
         Self { layout, extensions, entries: vec![], unreadable: vec![] }
     }
