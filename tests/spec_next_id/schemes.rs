@@ -223,3 +223,11 @@ fn git_tells_containers_as_the_disk_does() {
 fn a_stray_operand_is_refused_in_the_terms_of_the_command() {
     records(&[]).refuses("spec-next-id --duplicates d", 2, "name a directory with --dir");
 }
+
+#[test]
+fn a_short_date_is_no_number_but_may_still_be_asked_for() {
+    let dir = Dir::project(&["specs/001-a/", "specs/260701-b/", "specs/2026-Q3-c/"]);
+    assert_eq!(dir.out("spec-next-id -r FEATURE_NUM"), "002");
+    assert_eq!(dir.out("spec-docs 260701 -r FEATURE_ID"), "260701-b");
+    assert_eq!(dir.out("spec-next-id d --number 250112 --create -r FEATURE_ID"), "250112-d");
+}

@@ -145,6 +145,10 @@ fn a_phase_may_have_its_status_in_its_heading() {
     let record = dir.json("spec-tasks --file t.md --done @3 --require-done");
     assert_eq!(record["DONE_COUNT"], 2);
     assert_eq!(dir.read("t.md"), phases.replace("In Progress", "x"));
+    for (ending, open) in [("(pending)", 1), ("— Not started", 1), ("(MVP)", 0), ("- Pins", 0)] {
+        dir.write("t.md", format!("### Phase 1\n- [x] a\n### Phase 2 {ending}\n"));
+        assert_eq!(dir.json("spec-tasks --file t.md")["OPEN_COUNT"], open, "{ending}");
+    }
 }
 
 #[test]

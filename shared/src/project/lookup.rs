@@ -41,7 +41,8 @@ impl Project {
             &|f| {
                 let id = f.id().to_lowercase();
                 name.ends_with(|c: char| c.is_ascii_digit())
-                    && number.is_none()
+                    && (number.is_none()
+                        || matches!(f.stamp, Some(Stamp::Date(_))) && name.len() >= 6)
                     && id.strip_prefix(&lower).is_some_and(|rest| rest.starts_with(['-', '_']))
             },
         ];

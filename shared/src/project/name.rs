@@ -5,7 +5,8 @@
 //! ```text
 //! name    = stamp slug
 //! stamp   = date [hhmmss] | YYYYMMDDhhmmss | number
-//! date    = YYYYMMDD | YYYY MM DD | YYYY MM | DD MM YYYY | MM DD YYYY
+//! date    = YYYYMMDD | YYYY MM DD | YYYY MM | DD MM YYYY | MM DD YYYY | recent
+//! recent  = YYYYMM | YYMMDD | YY MM DD | YYYY M | YYYY Qn | YYYY Hn | YYYY Wnn, from 2020 to 2035
 //! number  = 1 to 7 digits that start no date, or more that are padded with 00
 //!
 //! 003-maps               number 3, width 3     slug "maps"
@@ -14,9 +15,12 @@
 //! ABC-42-fix-tax         no stamp              slug "fix-tax", after a ticket
 //! ```
 
+use std::ops::RangeInclusive;
+
 pub const MAX_NUMBER: u32 = 9_999_999;
 /// What `YYYYMMDD` is multiplied by to make room for `hhmmss`.
 const TIME_OF_DAY: u64 = 1_000_000;
+const RECENT: RangeInclusive<u64> = 2020..=2035;
 
 /// What a name begins with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,7 +45,7 @@ impl Stamp {
             let number = Self::Number { value: first.value as u32, width: first.width };
             return Some((number, first.rest));
         }
-        if let Some((day, rest)) = date(first) {
+        if let Some((day, rest)) = date(first).or_else(|| recent_date(first)) {
             return Some(match Digits::at(rest).filter(|time| time.width == 6) {
                 Some(time) => (Self::Date(day * TIME_OF_DAY + time.value), time.rest),
                 None => (Self::Date(day * TIME_OF_DAY), rest),
@@ -104,13 +108,14 @@ impl<'a> Digits<'a> {
     }
 }
 
+fn day_of(year: u64, month: u64, day: u64) -> Option<u64> {
+    let is_valid =
+        (1900..2200).contains(&year) && (1..=12).contains(&month) && (1..=31).contains(&day);
+    is_valid.then_some(year * 10_000 + month * 100 + day)
+}
+
 /// The date that starts with `first`, as `YYYYMMDD`, and what follows it.
 fn date(first: Digits<'_>) -> Option<(u64, &[u8])> {
-    let day_of = |year: u64, month: u64, day: u64| {
-        let is_valid =
-            (1900..2200).contains(&year) && (1..=12).contains(&month) && (1..=31).contains(&day);
-        is_valid.then_some(year * 10_000 + month * 100 + day)
-    };
     match first.width {
         8 => Some((first.value, first.rest)),
         4 => {
@@ -125,6 +130,37 @@ fn date(first: Digits<'_>) -> Option<(u64, &[u8])> {
             let year = second.then(4)?;
             let day_first = day_of(year.value, second.value, first.value);
             Some((day_first.or(day_of(year.value, first.value, second.value))?, year.rest))
+        }
+        _ => None,
+    }
+}
+
+/// Like [`date`], for the forms that could as well be a number, and so count only in a few years.
+fn recent_date(first: Digits<'_>) -> Option<(u64, &[u8])> {
+    let recent = |year, month, day| day_of(year, month, day).filter(|_| RECENT.contains(&year));
+    let Digits { value, width, rest } = first;
+    match width {
+        6 => {
+            let with_day = recent(2000 + value / 10_000, value / 100 % 100, value % 100);
+            Some((recent(value / 100, value % 100, 1).or(with_day)?, rest))
+        }
+        4 => {
+            let letter = rest.first().filter(|byte| byte.is_ascii_alphabetic());
+            let part = Digits::at(&rest[usize::from(letter.is_some())..])?;
+            let parts_in_year = match letter.map(u8::to_ascii_uppercase) {
+                Some(b'H') => 2,
+                Some(b'Q') => 4,
+                None => 12,
+                Some(b'W') => 53,
+                Some(_) => return None,
+            };
+            let month = part.value.checked_sub(1)? * 12 / parts_in_year + 1;
+            Some((recent(value, month, 1)?, part.rest))
+        }
+        2 => {
+            let month = first.then(2)?;
+            let day = month.then(2)?;
+            Some((recent(2000 + value, month.value, day.value)?, day.rest))
         }
         _ => None,
     }
@@ -180,6 +216,15 @@ fn numbers_are_told_from_dates() {
         ("2026-07-voice", Some(Stamp::Date(20_260_701_000_000))),
         ("31-05-2026-b", Some(Stamp::Date(20_260_531_000_000))),
         ("05-31-2026-b", Some(Stamp::Date(20_260_531_000_000))),
+        ("202607-voice", Some(Stamp::Date(20_260_701_000_000))),
+        ("260702-voice", Some(Stamp::Date(20_260_702_000_000))),
+        ("26-07-02-voice", Some(Stamp::Date(20_260_702_000_000))),
+        ("2026-7-voice", Some(Stamp::Date(20_260_701_000_000))),
+        ("2026-Q3-voice", Some(Stamp::Date(20_260_701_000_000))),
+        ("2026-w12", Some(Stamp::Date(20_260_301_000_000))),
+        ("2026-q5-x", number(2026, 4)),
+        ("1204-q3-report", number(1204, 4)),
+        ("123456-x", number(123_456, 6)),
         ("31-05-b", number(31, 2)),
         ("00000002_b", number(2, 8)),
         ("2fa", None),

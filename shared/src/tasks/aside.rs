@@ -13,7 +13,9 @@ use super::mark::{first_word, is_among, is_status_label};
 use super::{references, title};
 
 const WORDS: &str = "skipped deferred blocked postponed cancelled canceled descoped dropped \
-    obsolete superseded 已跳过 延期 暂缓 スキップ 보류";
+    obsolete superseded wontfix 已跳过 延期 暂缓 スキップ 보류";
+/// These count only as the whole of a clause in brackets.
+const PHRASES: [&str; 4] = ["n/a", "not needed", "on hold", "out of scope"];
 /// The words that may follow one of those and lead to its reason.
 const REASONS: &str = "to until by on for per in as pending because due";
 
@@ -47,7 +49,12 @@ fn has_remark(text: &str) -> bool {
 fn is_remark(clause: &str) -> bool {
     let word = first_word(clause);
     let is_word = word.len() >= 4 && (is_among(WORDS, word) || word == "SKIP");
-    is_word && !continues(clause, word) && !references::opens_with_dependency(clause)
+    let is_phrase = PHRASES.iter().any(|phrase| {
+        clause.split_at_checked(phrase.len()).is_some_and(|(start, rest)| {
+            start.eq_ignore_ascii_case(phrase) && rest.starts_with([')', ']'])
+        })
+    });
+    is_phrase || is_word && !continues(clause, word) && !references::opens_with_dependency(clause)
 }
 
 /// `_Blocked: reason_` or `**Status**: Deferred`, but not `Blocked by: none`.
@@ -77,6 +84,10 @@ mod tests {
             ("T1 (Optional) Print", "", true),
             ("1.1 Print", "\n  - _Blocked: no printer_", true),
             ("T1 Print", "\n**Status**: ⏸ Deferred", true),
+            ("T1 Print (WONTFIX)", "", true),
+            ("T1 Print (N/A)", "", true),
+            ("T1 Print [Out of scope]", "", true),
+            ("T1 Show N/A (out of scope rows too)", "", false),
             ("T1 Count skipped rows", "", false),
             ("T1 Blocked users see a notice", "", false),
             ("T1 Add the states (blocked, active)", "", false),

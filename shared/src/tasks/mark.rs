@@ -15,7 +15,7 @@ const TICKS: [char; 5] = ['✅', '✓', '✔', '☑', '\u{fe0f}'];
 const DONE_WORDS: &str = "x ｘ done complete completed 完成 已完成 完了 완료 completado completada \
     hecho concluído concluída feito готово выполнено";
 /// With `_` for a space.
-const OPEN_WORDS: &str = "pending todo to_do wip in_progress not_started blocked planned";
+const OPEN_WORDS: &str = "pending todo to_do wip in_progress not_started blocked";
 const STATUS_WORDS: &str = "status 状态 狀態 状態 ステータス 상태 estado статус";
 /// After a word such as `Done`, these take it back.
 const HEDGES: &str = "when once if except but partly partially only soon";

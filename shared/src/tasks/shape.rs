@@ -235,11 +235,19 @@ pub fn status(line: &Line) -> Option<Mark> {
         .then(|| Mark::of_status(&line.content[value_start..], line))?
 }
 
-/// The mark that ends a heading such as `Phase 2 [PENDING]`.
+/// The mark that ends a heading: `Phase 2 [PENDING]`, `Phase 2 (pending)` or `Phase 2 - pending`.
 pub fn status_in_title(line: &Line) -> Option<Mark> {
-    let title = line.content.ends_with(b"]").then_some(line.content)?;
-    let checkbox = Checkbox::at(&title[title.rfind_byte(b'[')?..])?;
-    (!checkbox.may_be_tag || mark::means_open(checkbox.inside)).then(|| checkbox.mark(line))
+    let title = line.content;
+    if title.ends_with(b"]") {
+        let checkbox = Checkbox::at(&title[title.rfind_byte(b'[')?..])?;
+        let is_status = !checkbox.may_be_tag || mark::means_open(checkbox.inside);
+        return is_status.then(|| checkbox.mark(line));
+    }
+    let remark = match title.strip_suffix(b")") {
+        Some(rest) => rest.rsplit_once_str("(")?.1,
+        None => title.rsplit_once_str(" - ").or_else(|| title.rsplit_once_str("—"))?.1,
+    };
+    mark::means_open(remark).then(|| Mark::without_box(false, line))
 }
 
 /// The task in `text`, without the box or the ✅ that marks it.

@@ -16,7 +16,7 @@ pub struct Number {
     prefix: String,
     pub text: String,
     pub separator: String,
-    is_sequence: bool,
+    must_read_as_number: bool,
 }
 
 impl Number {
@@ -24,7 +24,7 @@ impl Number {
     pub fn before(&self, slug: &str) -> Result<String> {
         let separator = if slug.is_empty() { "" } else { &self.separator };
         let id = format!("{}{}{separator}{slug}", self.prefix, self.text);
-        if self.is_sequence && matches!(Stamp::of(id.as_bytes()), Some(Stamp::Date(_))) {
+        if self.must_read_as_number && matches!(Stamp::of(id.as_bytes()), Some(Stamp::Date(_))) {
             return Err(
                 Error::bad(format!("{id} would read as a date")).hint("start the slug with a word")
             );
@@ -47,7 +47,7 @@ pub fn next(
             prefix: String::new(),
             text,
             separator: separator.clone(),
-            is_sequence: false,
+            must_read_as_number: false,
         })
     };
     if let Some(ticket) = &options.prefix {
@@ -101,7 +101,10 @@ pub fn next(
         prefix: prefix.to_owned(),
         text: format!("{number:0width$}"),
         separator,
-        is_sequence: true,
+        // A ticket's number may happen to look like a date, and is still what was asked for.
+        must_read_as_number: options.number.is_none()
+            || Stamp::of(number.to_string().as_bytes())
+                .is_some_and(|stamp| stamp.number().is_some()),
     }))
 }
 

@@ -91,8 +91,10 @@ pub fn has_time_of_day(time: &str) -> bool {
 }
 
 /// Whether `time` starts with its year, or counts from 1970, so that a later one sorts after it.
+/// A quarter, as in `2026-Q3`, and an unpadded month are not forms that a new name can follow.
 pub fn sorts_by_time(time: &str) -> bool {
-    time.split(['-', '_']).next().is_some_and(|first| first.len() != 2)
+    let starts_with_year = time.split(['-', '_']).next().is_some_and(|first| first.len() != 2);
+    starts_with_year && !time.contains(['Q', 'q', 'H', 'h', 'W', 'w']) && digits_of(time).len() != 5
 }
 
 /// `now` in the form of `latest`, or the moment after `latest` if the clock is not past it. A date
@@ -102,9 +104,11 @@ pub fn time_after(latest: &str, now: Time) -> String {
     let length = old.len();
     // Seconds or milliseconds since 1970 start with a 1 until the year 2033.
     let counts_from_1970 = matches!(length, 10 | 13) && !old.starts_with("20");
+    let lacks_century = length == 6 && !old.starts_with("20");
     let digits = |time: Time| {
         let all =
             if counts_from_1970 { time.seconds().to_string() } else { digits_of(&time.compact()) };
+        let all = if lacks_century { &all[2..] } else { &all };
         format!("{all:0<length$.length$}")
     };
     let new = match digits(now) {
@@ -156,6 +160,8 @@ mod tests {
             ("203003011059", "203003011100"),
             ("2030030123", "2030030200"),
             ("2026-03-01", "2026-03-01"),
+            ("250102", "260301"),
+            ("202501", "202603"),
             ("1700000000000", "1772360100000"),
             ("1900000000", "1900000001"),
         ] {

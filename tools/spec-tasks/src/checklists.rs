@@ -57,5 +57,5 @@ pub fn reply(
     Ok(Reply::new(keys)
         .with_rows(CHECKLISTS, rows)
         .with_text(cx, text)
-        .check(!options.require_done || counts.outstanding == 0, || counts.shortfall()))
+        .check(!options.require_done || counts.outstanding == 0, || counts.failure_reason()))
 }

@@ -71,7 +71,7 @@ pub fn all(project: &Project, options: &Options, cx: &mut Context) -> Result<Rep
     Ok(Reply::new(keys)
         .with_rows(key::FEATURES, rows)
         .with_text(cx, || text::table(&table))
-        .check(!options.require_done || is_done, || sum.shortfall()))
+        .check(!options.require_done || is_done, || sum.failure_reason()))
 }
 
 impl Query<'_> {

@@ -45,7 +45,7 @@ impl Counts {
     }
 
     /// Why the work is not done.
-    pub fn shortfall(self) -> String {
+    pub fn failure_reason(self) -> String {
         match self.outstanding {
             0 => "a task list is missing or has no task".into(),
             open => format!("{open} of {} still open", text::count(self.total, "task")),

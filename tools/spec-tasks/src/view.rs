@@ -29,7 +29,7 @@ impl<'a> View<'a> {
         let mut keys = counts.after(Record::new());
         keys.extend(own.into_iter().chain(self.source.context.clone()));
         Reply::new(keys)
-            .check(!self.options.require_done || counts.is_complete(), || counts.shortfall())
+            .check(!self.options.require_done || counts.is_complete(), || counts.failure_reason())
     }
 
     /// The counts, the phases and what may start, followed by `more` keys.
