@@ -232,6 +232,71 @@ fn what_an_earlier_release_wrote_is_updated_or_dropped() {
     dir.refuses("spec-setup claude", 2, "a later spec-setup");
 }
 
+/// A receipt that names `file` as holding the text "a".
+fn receipt_of(file: &str) -> String {
+    let files = json!({file: "af63dc4c8601ec8c"});
+    json!({"version": 1, "directories": [], "files": files, "settings": []}).to_string()
+}
+
+#[track_caller]
+fn refuses_both_ways(dir: &Dir, operands: &str, words: &str) {
+    dir.refuses(&format!("spec-setup {operands}"), 2, words);
+    dir.refuses(&format!("spec-setup {operands} --remove"), 2, words);
+}
+
+#[test]
+fn a_receipt_cannot_have_another_file_deleted() {
+    for (operands, base, own_dir, file) in [
+        ("claude", ".", ".claude", "src/main.rs"),
+        ("claude", ".", ".claude", ".claude/settings.local.json"),
+        ("claude", ".", ".claude", ".claude/skills/mine/SKILL.md"),
+        ("claude", ".", ".claude", ".claude/skills/spec-tools-plan/notes.md"),
+        ("cursor", ".", ".cursor", PLAN_SKILL),
+        ("gemini --user", "..", ".gemini", "notes.txt"),
+        ("spec-kit", ".", ".specify/spec-tools-preset", ".specify/memory/constitution.md"),
+        ("manual", "../.local", "share/spec-tools", "share/man/man1/other.1"),
+    ] {
+        let dir = Dir::project(&[]);
+        dir.write(".specify/init-options.json", r#"{"speckit_version": "1.2.3"}"#);
+        dir.write(&format!("{base}/{file}"), "a");
+        dir.write(&format!("{base}/{own_dir}/spec-setup.json"), receipt_of(file));
+        refuses_both_ways(&dir, operands, &format!("names the file {file}, which"));
+    }
+}
+
+#[test]
+fn a_receipt_cannot_reach_another_file_through_a_link() {
+    for (link, file) in [
+        ("../../../docs/SKILL.md .claude/skills/spec-tools-plan/SKILL.md", PLAN_SKILL),
+        ("../../docs .claude/skills/spec-tools-old", ".claude/skills/spec-tools-old/SKILL.md"),
+    ] {
+        let dir = Dir::project(&[".claude/skills/spec-tools-plan/"]);
+        dir.write("docs/SKILL.md", "a").write(".claude/spec-setup.json", receipt_of(file));
+        dir.out(&format!("ln -s {link}"));
+        refuses_both_ways(&dir, "claude", &format!("{file} is reached through a link"));
+    }
+}
+
+#[test]
+fn a_receipt_cannot_have_another_directory_or_setting_removed() {
+    let dir = Dir::project(&["uploads/"]);
+    dir.write(SETTINGS, r#"{"model": "m", "permissions": {"deny": ["Read(.env)"]}}"#);
+    for (key, entry, words) in [
+        ("directories", json!("uploads"), "the directory uploads"),
+        ("settings", json!({"at": ["model"], "value": "m"}), "the setting model"),
+        (
+            "settings",
+            json!({"at": ["permissions", "deny"], "item": "Read(.env)"}),
+            "the setting permissions.deny",
+        ),
+    ] {
+        let mut receipt = json!({"version": 1, "directories": [], "files": {}, "settings": []});
+        receipt[key] = json!([entry]);
+        dir.write(".claude/spec-setup.json", receipt.to_string());
+        refuses_both_ways(&dir, "claude", words);
+    }
+}
+
 #[test]
 fn nothing_is_written_outside_the_project_unasked() {
     let dir = Dir::project(&["../elsewhere/"]);

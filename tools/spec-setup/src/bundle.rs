@@ -6,6 +6,9 @@
 //! | as this release has it | | removes it, if the receipt names it |
 //! | as the receipt has it | updates it | removes it |
 //! | anything else | refuses | refuses, if the receipt names it |
+//!
+//! A receipt is committed with the project, so anyone may have written it. It is believed only about
+//! paths and settings that the operand itself writes: one that names `src/main.rs` is refused.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -15,9 +18,12 @@ use shared::{Error, Result, input};
 
 use crate::plan::{Direction, Plan};
 use crate::receipt::{Receipt, checksum};
+use crate::rules;
 use crate::settings::{Addition, Settings};
 
 const RECEIPT: &str = "spec-setup.json";
+/// How the name of a directory starts that holds only our files.
+const OWN_DIR_PREFIX: &str = "spec-tools";
 
 /// Where a bundle goes.
 pub struct Place {
@@ -43,6 +49,8 @@ pub struct Bundle {
     pub settings: Option<SettingsFile>,
     receipt: String,
     files: BTreeMap<String, Vec<u8>>,
+    /// Patterns for the other files that an earlier run may have written.
+    reserved: Vec<String>,
 }
 
 pub struct SettingsFile {
@@ -52,12 +60,22 @@ pub struct SettingsFile {
 
 impl Bundle {
     pub fn new(place: &Place) -> Result<Self> {
-        let receipt = place.path(RECEIPT);
-        Ok(Self { base: absolute(&place.base)?, settings: None, receipt, files: BTreeMap::new() })
+        Ok(Self {
+            base: absolute(&place.base)?,
+            settings: None,
+            receipt: place.path(RECEIPT),
+            files: BTreeMap::new(),
+            reserved: vec![],
+        })
     }
 
     pub fn add(&mut self, path: String, content: impl Into<Vec<u8>>) {
         self.files.insert(path, content.into());
+    }
+
+    /// Lets a receipt name the files that fit `pattern`, in which one `*` may stand for any text.
+    pub fn reserve(&mut self, pattern: String) {
+        self.reserved.push(pattern);
     }
 
     pub fn plan(&self, direction: Direction) -> Result<Plan> {
@@ -65,6 +83,12 @@ impl Bundle {
         let stored = input::try_read(&file)?;
         let parse = |bytes| Receipt::parse(bytes).map_err(|e| e.at(file.display()));
         let old = stored.as_deref().map(parse).transpose()?.unwrap_or_default();
+        if let Some(entry) = self.foreign_entry(&old) {
+            let why = format!("it names {entry}, which this command never writes");
+            return Err(Error::bad(format!("{why}, so nothing is changed"))
+                .at(file.display())
+                .hint("take that entry out of it"));
+        }
         let mut plan = Plan::default();
         let new = match direction {
             Direction::Install => Some(self.install(&old, &mut plan)?),
@@ -79,9 +103,27 @@ impl Bundle {
             }
         }
         let kept = new.unwrap_or_default().directories;
-        let spent = old.directories.iter().rev().filter(|dir| !kept.contains(*dir));
-        plan.spent_dirs = spent.map(|dir| self.base.join(dir)).filter(|dir| dir.is_dir()).collect();
+        let unused = old.directories.iter().rev().filter(|dir| !kept.contains(*dir));
+        plan.dirs_to_remove =
+            unused.map(|dir| self.base.join(dir)).filter(|dir| dir.is_dir()).collect();
         Ok(plan)
+    }
+
+    /// The first file, directory or setting of `receipt` that no run of this operand can have added.
+    fn foreign_entry(&self, receipt: &Receipt) -> Option<String> {
+        let is_own_file = |path: &str| {
+            self.files.contains_key(path) || self.reserved.iter().any(|pattern| fits(pattern, path))
+        };
+        if let Some(path) = receipt.files.keys().find(|path| !is_own_file(path)) {
+            return Some(format!("the file {path}"));
+        }
+        let own_dirs =
+            directories_of(self.paths().chain(&self.reserved).chain(receipt.files.keys()));
+        if let Some(dir) = receipt.directories.difference(&own_dirs).next() {
+            return Some(format!("the directory {dir}"));
+        }
+        let setting = receipt.settings.iter().find(|addition| !rules::may_add(addition))?;
+        Some(format!("the setting {}", setting.at.join(".")))
     }
 
     fn install(&self, old: &Receipt, plan: &mut Plan) -> Result<Receipt> {
@@ -137,11 +179,15 @@ impl Bundle {
         let file = self.base.join(path);
         let Some(found) = input::try_read(&file)? else { return Ok(None) };
         let sum = checksum(&found);
-        let written = receipt.files.get(path);
-        if written == Some(&sum) || self.files.get(path).is_some_and(|text| checksum(text) == sum) {
+        if self.files.get(path).is_some_and(|text| checksum(text) == sum) {
             return Ok(Some(found));
         }
-        let reason = if written.is_some() { "was edited" } else { "is not spec-setup's" };
+        let reason = match receipt.files.get(path) {
+            None => "is not spec-setup's",
+            Some(written) if *written != sum => "was edited",
+            Some(_) if self.is_behind_link(path) => "is reached through a link",
+            Some(_) => return Ok(Some(found)),
+        };
         Err(Error::bad(format!(
             "{} {reason}, so it is kept and nothing is changed",
             file.display()
@@ -149,13 +195,39 @@ impl Bundle {
         .hint("move it away and run this again"))
     }
 
+    /// Whether the file, or a directory of our own above it, is a link. We make none, and a write
+    /// follows it. Links further up, as at `.claude/skills`, are the user's way to share files.
+    fn is_behind_link(&self, path: &str) -> bool {
+        let is_own = |dir: &&Path| {
+            dir.iter().any(|name| name.as_encoded_bytes().starts_with(OWN_DIR_PREFIX.as_bytes()))
+        };
+        let own_dirs = Path::new(path).ancestors().skip(1).take_while(is_own);
+        own_dirs.chain([Path::new(path)]).any(|path| self.base.join(path).is_symlink())
+    }
+
+    /// Every file that an install writes.
+    fn paths(&self) -> impl Iterator<Item = &String> {
+        let settings = self.settings.iter().map(|file| &file.path);
+        self.files.keys().chain(settings).chain([&self.receipt])
+    }
+
     /// The directories on the way to our files that an earlier run made, or that this one will.
     fn own_directories(&self, old: &Receipt) -> BTreeSet<String> {
-        let settings = self.settings.iter().map(|file| &file.path);
-        let paths = self.files.keys().chain(settings).chain([&self.receipt]);
-        let dirs = paths.flat_map(|path| Path::new(path).ancestors().skip(1));
-        dirs.map(|dir| dir.display().to_string())
-            .filter(|dir| old.directories.contains(dir) || !self.base.join(dir).exists())
-            .collect()
+        let mut dirs = directories_of(self.paths());
+        dirs.retain(|dir| old.directories.contains(dir) || !self.base.join(dir).exists());
+        dirs
+    }
+}
+
+/// The directories on the way to each of `paths`.
+fn directories_of<'a>(paths: impl Iterator<Item = &'a String>) -> BTreeSet<String> {
+    let dirs = paths.flat_map(|path| Path::new(path).ancestors().skip(1));
+    dirs.map(|dir| dir.display().to_string()).collect()
+}
+
+fn fits(pattern: &str, path: &str) -> bool {
+    match pattern.split_once('*') {
+        Some((start, end)) => path.strip_prefix(start).is_some_and(|rest| rest.ends_with(end)),
+        None => pattern == path,
     }
 }

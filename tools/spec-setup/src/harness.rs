@@ -134,9 +134,10 @@ impl Harness {
 
     fn skills(self, place: &Place) -> Result<Bundle> {
         let mut bundle = Bundle::new(place)?;
+        let path = |name: &str| place.path(&format!("skills/spec-tools-{name}/SKILL.md"));
+        bundle.reserve(path("*"));
         for skill in assets::SKILLS {
-            let path = place.path(&format!("skills/spec-tools-{}/SKILL.md", skill.name));
-            bundle.add(path, self.adapt_skill(skill.text));
+            bundle.add(path(skill.name), self.adapt_skill(skill.text));
         }
         Ok(bundle)
     }

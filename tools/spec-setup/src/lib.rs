@@ -78,9 +78,9 @@ fn reply(plan: &Plan, check: bool, cx: &mut Context) -> Result<Reply> {
         key::FILES => files.collect::<Result<Vec<_>>>()?,
         RUN => plan.run.clone(),
     };
-    let shortfall = plan.shortfall().filter(|_| check);
+    let failure_reason = plan.failure_reason().filter(|_| check);
     let reply = Reply::new(keys).with_text(cx, || text(plan, check));
-    Ok(reply.check(shortfall.is_none(), || shortfall.unwrap_or_default()))
+    Ok(reply.check(failure_reason.is_none(), || failure_reason.unwrap_or_default()))
 }
 
 fn text(plan: &Plan, check: bool) -> String {

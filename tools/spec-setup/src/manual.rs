@@ -17,6 +17,12 @@ struct Shell {
     after: &'static str,
 }
 
+impl Shell {
+    fn path(&self, tool: &str) -> String {
+        format!("{}{tool}{}", self.before, self.after)
+    }
+}
+
 const SHELLS: [Shell; 3] = [
     Shell { name: "bash", before: "share/bash-completion/completions/", after: "" },
     Shell { name: "zsh", before: "share/zsh/site-functions/_", after: "" },
@@ -31,14 +37,13 @@ pub fn plan(prefix: &Path, direction: Direction) -> Result<Plan> {
     for page in assets::TOOL_PAGES {
         let tool = page.name;
         bundle.add(format!("share/man/man1/{tool}.1"), page.text);
-        for Shell { name, before, after } in
-            SHELLS.iter().filter(|_| direction == Direction::Install)
-        {
-            let Some(script) = completions(tool, name)? else {
+        SHELLS.iter().for_each(|shell| bundle.reserve(shell.path(tool)));
+        for shell in SHELLS.iter().filter(|_| direction == Direction::Install) {
+            let Some(script) = completions(tool, shell.name)? else {
                 warnings.push(format!("{tool} is not installed, so it gets no completions"));
                 break;
             };
-            bundle.add(format!("{before}{tool}{after}"), script);
+            bundle.add(shell.path(tool), script);
         }
     }
     Ok(Plan { warnings, ..bundle.plan(direction)? })

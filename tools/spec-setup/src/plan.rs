@@ -16,7 +16,7 @@ pub enum Direction {
 pub struct Plan {
     pub changes: Vec<Change>,
     /// Directories of ours to remove if nothing is left in them, the deepest first.
-    pub spent_dirs: Vec<PathBuf>,
+    pub dirs_to_remove: Vec<PathBuf>,
     /// Lines for the user to run next.
     pub run: Vec<String>,
     pub warnings: Vec<String>,
@@ -65,7 +65,7 @@ impl Plan {
     }
 
     /// Why the set-up is not as it should be; `None` if it is.
-    pub fn shortfall(&self) -> Option<String> {
+    pub fn failure_reason(&self) -> Option<String> {
         self.outdated.clone().or_else(|| match self.changes.as_slice() {
             [] => None,
             [only] => Some(format!("{} would be {}", only.file.display(), only.action())),
@@ -76,9 +76,9 @@ impl Plan {
     /// Lists the plan's changes for the frame to commit.
     pub fn apply(&self, boundary: &Boundary, origin: Origin, changes: &mut Changes) -> Result<()> {
         let files = self.changes.iter().map(|change| boundary.target(&change.file, origin));
-        let dirs = self.spent_dirs.iter().map(|dir| boundary.entry(dir, origin));
+        let dirs = self.dirs_to_remove.iter().map(|dir| boundary.entry(dir, origin));
         let locked = changes.lock(files.chain(dirs).collect::<Result<_>>()?)?;
-        let (files, spent_dirs) = locked.split_at(self.changes.len());
+        let (files, dirs_to_remove) = locked.split_at(self.changes.len());
         for (change, file) in self.changes.iter().zip(files) {
             // The plan was made before the locks were taken.
             if input::try_read(file.path())? != change.before {
@@ -94,7 +94,7 @@ impl Plan {
                 }
             }
         }
-        spent_dirs.iter().for_each(|dir| changes.remove_if_empty(dir));
+        dirs_to_remove.iter().for_each(|dir| changes.remove_if_empty(dir));
         Ok(())
     }
 }

@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use shared::Record;
 
 use crate::assets;
+use crate::settings::{Addition, Kind};
 
 enum Rule {
     Tool(String),
@@ -117,6 +118,23 @@ impl Rules {
             Rule::Tool(tool) => Some(tool.as_str()),
             _ => None,
         })
+    }
+}
+
+/// Whether `addition` is of a kind that we make: an allow rule, or a hook for one of our events.
+/// Taking back anything else, such as a deny rule, could let an agent do more than its user meant.
+pub fn may_add(addition: &Addition) -> bool {
+    let at: Vec<_> = addition.at.iter().map(String::as_str).collect();
+    match (&at[..], &addition.kind) {
+        // Taking one of these back changes no meaning.
+        (_, Kind::Container { .. }) => true,
+        (["permissions", "allow"], Kind::Item(_)) => true,
+        (["permissions"], Kind::Item(rule)) => rule["effect"] == "allow",
+        (["permission", _, _], Kind::Member(decision)) => decision == "allow",
+        (["hooks", event], Kind::Item(_)) => {
+            embedded_json(assets::HOOKS)["hooks"][event].is_array()
+        }
+        _ => false,
     }
 }
 

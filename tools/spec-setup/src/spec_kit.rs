@@ -131,6 +131,7 @@ pub fn plan_preset(root: &Path, direction: Direction) -> Result<Plan> {
     }
     let place = preset_place(root);
     let mut bundle = Bundle::new(&place)?;
+    bundle.reserve(place.path("*"));
     assets::PRESET.iter().for_each(|file| bundle.add(place.path(file.name), file.text));
     let mut plan = bundle.plan(direction)?;
     let copy = added_preset(root);

@@ -22,7 +22,7 @@ impl Survey {
         self.installed.push(part.name());
         match plan {
             Ok(plan) => {
-                self.outdated.extend(plan.shortfall().map(|_| part.name()));
+                self.outdated.extend(plan.failure_reason().map(|_| part.name()));
                 self.run.extend((!plan.changes.is_empty()).then(|| part.line()));
                 self.run.extend(plan.run);
             }
