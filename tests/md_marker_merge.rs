@@ -175,6 +175,37 @@ fn blocks_are_listed() {
 }
 
 #[test]
+fn a_bad_file_is_named_and_the_rest_are_listed_or_checked() {
+    let dir = Dir::project(&["new", "dir.md/"]);
+    dir.write("wide.md", utf16("text")).write("open.md", doc("{X")).write("a.md", doc("{X|old|X}"));
+    for (flags, key, bad) in [
+        ("--list", "BLOCKS", ["wide.md", "dir.md"]),
+        ("--check --block X --from new", "FILES", ["wide.md", "open.md"]),
+        ("--check --block X --remove", "FILES", ["open.md", "dir.md"]),
+    ] {
+        let line = format!("md-marker-merge {flags} {} a.md {} -r {key}.FILE", bad[0], bad[1]);
+        let run = dir.sh(&line).exits(2);
+        assert_eq!(run.stdout, dir.path("a.md") + "\n");
+        assert!(bad.iter().all(|file| run.stderr.contains(file)), "{}", run.dump);
+        dir.refuses(&format!("md-marker-merge {flags} {}", bad[0]), 2, bad[0]);
+    }
+}
+
+#[test]
+fn a_missing_or_long_file_among_others_is_a_no() {
+    let dir = Dir::project(&["new"]);
+    dir.write("a.md", doc("{X|old|X}")).write("long.md", doc("a|{X|text|X}"));
+    let listed = dir.sh("md-marker-merge --list gone.md a.md").exits(1).json();
+    assert_eq!(listed["FAILED_CHECK"], dir.path("gone.md") + " is missing");
+    assert_eq!(column(&listed["BLOCKS"], "NAME"), json!(["X"]));
+    dir.refuses("md-marker-merge --list gone.md", 1, "gone.md is missing");
+    let check = "md-marker-merge --check --max-lines 3 --block X --from new long.md";
+    let why = dir.sh(&format!("{check} a.md")).exits(1).stderr;
+    assert!(why.contains("long.md would have 4 lines") && why.contains("a.md would change"));
+    dir.refuses(check, 1, "would have 4 lines");
+}
+
+#[test]
 fn links_modes_and_legacy_bytes_survive() {
     let dir = Dir::project(&[]);
     dir.write("AGENTS.md", b"caf\xe9\n").out("chmod 644 AGENTS.md && ln -s AGENTS.md CLAUDE.md");

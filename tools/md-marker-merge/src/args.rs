@@ -17,12 +17,12 @@ const KEY: Flag =
     Flag::value("key", "KEY", "Take the text from this key of a record (default MARKDOWN)");
 const LITERAL: Flag = Flag::switch("literal", "Take the input as text even if it is a JSON object");
 const FENCE: Flag = Flag::value("fence", "LANG", "Wrap the text in a code fence");
-const CHECK: Flag = Flag::switch("check", "Write nothing; exit 1 if a file would change");
+pub const CHECK: Flag = Flag::switch("check", "Write nothing; exit 1 if a file would change");
 const STDOUT: Flag = Flag::switch("stdout", "Write nothing; print the merged file");
 const GET: Flag = Flag::switch("get", "Give the block's text as MARKDOWN");
 const LIST: Flag = Flag::switch("list", "List the blocks");
 const REMOVE: Flag = Flag::switch("remove", "Delete the block, keeping its manual regions");
-const MAX_LINES: Flag =
+pub const MAX_LINES: Flag =
     Flag::value("max-lines", "N", "Exit 1 if a file would be longer than N lines");
 const AT_ROOT: Flag = Flag::switch("at-root", "Take each FILE from the project root");
 

@@ -9,6 +9,7 @@ mod block;
 mod diff;
 mod document;
 mod edit;
+mod files;
 mod format;
 mod keep;
 mod marker;
@@ -25,7 +26,8 @@ use shared::project::{self, Root};
 use shared::{Args, Context, Error, Reply, Result};
 
 use args::Mode;
-use edit::File;
+use edit::Edit;
+use files::File;
 
 /// Runs the tool on the arguments of this process.
 pub fn main() -> std::process::ExitCode {
@@ -54,7 +56,9 @@ fn run(args: Args, cx: &mut Context) -> Result<Reply> {
     let files = options.files.iter().map(locate).collect::<Result<Vec<_>>>()?;
     match options.mode {
         Mode::Get => query::get(&files[0].absolute, &options.block, cx),
-        Mode::List => query::list(files.iter().map(|file| &*file.absolute), &options.block, cx),
-        Mode::Merge | Mode::Remove => edit::edit(&options, &root, &files, text.as_deref(), cx),
+        Mode::List => query::list(&files, &options.block, cx),
+        Mode::Merge | Mode::Remove => {
+            Edit { options: &options, text: text.as_deref() }.run(&root, &files, cx)
+        }
     }
 }

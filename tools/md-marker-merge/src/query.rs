@@ -7,6 +7,7 @@ use shared::{Context, Error, Record, Reply, Result, Rows, input, key, record};
 
 use crate::block::Block;
 use crate::document::{Document, Lone, Pairing};
+use crate::files::{File, or_skip};
 use crate::merge;
 use crate::outline::Outline;
 use crate::spacing::Layout;
@@ -35,29 +36,26 @@ pub fn get(file: &Path, block: &Block, cx: &mut Context) -> Result<Reply> {
     ))
 }
 
-pub fn list<'a>(
-    files: impl Iterator<Item = &'a Path>,
-    block: &Block,
-    cx: &mut Context,
-) -> Result<Reply> {
-    let (mut blocks, mut count) = (Rows::default(), 0);
-    for file in files {
-        let (bytes, path) = (input::read_document(file)?, record::path(file)?);
+pub fn list(files: &[File], block: &Block, cx: &mut Context) -> Result<Reply> {
+    let (mut blocks, mut count, mut missing) = (Rows::default(), 0, vec![]);
+    for File { absolute: file, .. } in files {
+        let read = record::path(file).and_then(|path| Ok((path, input::try_read_text(file)?)));
+        let Some((path, bytes)) = or_skip(read, files, cx)? else { continue };
+        let Some(bytes) = bytes else {
+            missing.push(format!("{} is missing", file.display()));
+            continue;
+        };
         let pairing = Document::of_file(&bytes, file, block).pairing();
-        let Pairing { pairs, lone } = pairing.map_err(|e| e.at(file.display()))?;
-        for Lone { name, line } in lone.iter().take(MAX_LONE_WARNINGS) {
-            cx.warn(format!("{}: line {line}: a marker of {name} has no partner", file.display()));
-        }
-        if lone.len() > MAX_LONE_WARNINGS {
-            cx.warn(format!("{}: in all, {} markers have no partner", file.display(), lone.len()));
-        }
+        let pairing = pairing.map_err(|e| e.at(file.display()));
+        let Some(Pairing { pairs, lone }) = or_skip(pairing, files, cx)? else { continue };
+        warn_of_lone_markers(&lone, file, cx);
         count += pairs.len();
         if count > MAX_LISTED {
             return Err(Error::bad(format!("more blocks to list than the limit of {MAX_LISTED}")));
         }
         for pair in pairs {
             blocks.push(&record! {
-                "NAME" => pair.name.0.to_str_lossy(),
+                key::NAME => pair.name.0.to_str_lossy(),
                 "MANUAL" => pair.is_certain && pair.name.is_manual(),
                 "BEGIN_LINE" => pair.begin_line,
                 "END_LINE" => pair.end_line,
@@ -65,5 +63,18 @@ pub fn list<'a>(
             });
         }
     }
-    Ok(Reply::new(Record::new()).with_rows("BLOCKS", blocks))
+    if missing.len() == files.len() {
+        return Err(Error::no(missing.join("; ")));
+    }
+    let reply = Reply::new(Record::new()).with_rows("BLOCKS", blocks);
+    Ok(reply.check(missing.is_empty(), || missing.join("; ")))
+}
+
+fn warn_of_lone_markers(lone: &[Lone], file: &Path, cx: &mut Context) {
+    for Lone { name, line } in lone.iter().take(MAX_LONE_WARNINGS) {
+        cx.warn(format!("{}: line {line}: a marker of {name} has no partner", file.display()));
+    }
+    if lone.len() > MAX_LONE_WARNINGS {
+        cx.warn(format!("{}: in all, {} markers have no partner", file.display(), lone.len()));
+    }
 }

@@ -1,0 +1,23 @@
+//! The files of one call, and going on past one that is bad.
+
+use std::path::PathBuf;
+
+use shared::{Context, Result};
+
+pub struct File {
+    pub typed: PathBuf,
+    /// As it is printed.
+    pub absolute: PathBuf,
+}
+
+/// For a call that writes nothing: the `result` for one of `files`, or `None` if it failed. The
+/// failure is reported after the reply. That of an only file ends the call, as nothing is left to say.
+pub fn or_skip<T>(result: Result<T>, files: &[File], cx: &mut Context) -> Result<Option<T>> {
+    match result {
+        Err(error) if files.len() > 1 => {
+            cx.skip(error);
+            Ok(None)
+        }
+        result => result.map(Some),
+    }
+}
