@@ -118,6 +118,7 @@ fn only_the_projects_own_specs_may_be_edited() {
     assert_eq!(moved("docs/specs"), ["Edit(/docs/specs/**)"]);
     for too_wide in [".", "..", "*", ".claude"] {
         assert!(moved(too_wide).is_empty(), "{too_wide}");
+        assert!(warns(&dir.json("spec-setup claude"), "no rule allows edits"));
     }
     dir.json("spec-setup claude --user");
     assert!(!dir.read("../.claude/settings.json").contains("Edit("));
@@ -366,7 +367,22 @@ fn it_does_not_guess_between_two_layouts() {
     let dir = Dir::bare();
     let survey =
         dir.make(&["openspec/changes/a/tasks.md", ".kiro/specs/b/tasks.md"]).json("spec-setup");
-    assert!(survey["LAYOUT"].is_null() && crate::util::warns(&survey, "--layout"), "{survey}");
+    assert!(survey["LAYOUT"].is_null() && warns(&survey, "--layout"), "{survey}");
+    for harness in ["claude", "opencode"] {
+        dir.refuses(&format!("spec-setup {harness}"), 2, "pass --layout openspec or --layout kiro");
+    }
+    // These write no rule that names a specs directory.
+    round_trip(&dir, "cursor", || {});
+    round_trip(&dir, "claude --user", || {});
+
+    assert_eq!(dir.out("spec-setup --layout kiro -r RUN"), "spec-setup claude --layout kiro");
+    dir.json("spec-setup claude --layout kiro");
+    let edits: Vec<_> = allowed(&dir).into_iter().filter(|rule| rule.starts_with("Edit")).collect();
+    assert_eq!(edits, ["Edit(/.kiro/specs/**)"]);
+    dir.json("spec-setup --check --layout kiro");
+    dir.refuses("spec-setup claude", 2, "--layout");
+    dir.json("spec-setup claude --remove");
+    assert!(!dir.has(".claude"));
 }
 
 #[test]

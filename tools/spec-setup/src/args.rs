@@ -9,8 +9,8 @@ use crate::part::Part;
 use crate::plan::Direction;
 
 const CHECK: Flag = Flag::switch("check", "Write nothing; exit 1 if something would change");
-const REMOVE: Flag = Flag::switch("remove", "Take back what was added");
-const USER: Flag = Flag::switch("user", "Set the harness up in your home, for every project");
+pub const REMOVE: Flag = Flag::switch("remove", "Take back what was added");
+pub const USER: Flag = Flag::switch("user", "Set the harness up in your home, for every project");
 const PREFIX: Flag = Flag::value("prefix", "DIR", "Where the manual goes (default ~/.local)");
 
 const fn row(part: Part, help: &'static str) -> (Part, Command) {
@@ -63,6 +63,8 @@ pub struct Options {
     pub scope: Scope,
     pub prefix: Option<PathBuf>,
     pub check: bool,
+    /// Whether the layout was named on the command line.
+    pub has_layout: bool,
 }
 
 pub fn parse(mut args: Args) -> Result<Options> {
@@ -72,7 +74,7 @@ pub fn parse(mut args: Args) -> Result<Options> {
     let needs_part = [REMOVE, USER, PREFIX].into_iter().find(|flag| args.has(*flag));
     if let (None, Some(flag)) = (part, needs_part) {
         return Err(Error::bad(format!("{flag} needs a command"))
-            .hint("spec-setup --text lists those that are installed"));
+            .hint(format!("spec-setup {} lists those that are installed", Flag::TEXT)));
     }
     if args.dash() {
         return Err(Error::bad("this tool reads no standard input").hint("leave out the -"));
@@ -83,5 +85,6 @@ pub fn parse(mut args: Args) -> Result<Options> {
         scope: if args.has(USER) { Scope::User } else { Scope::Project },
         prefix: args.path(PREFIX)?,
         check: args.has(CHECK),
+        has_layout: args.has(Flag::LAYOUT),
     })
 }

@@ -6,9 +6,11 @@ use serde_json::Value;
 use shared::project::Project;
 use shared::{Error, Result, input};
 
+use crate::args::USER;
 use crate::assets;
 use crate::bundle::{Bundle, Place, SettingsFile};
 use crate::document::{Dialect, Document};
+use crate::part::Part;
 use crate::plan::{Direction, Plan};
 use crate::rules::Rules;
 use crate::settings::Settings;
@@ -78,8 +80,8 @@ impl Harness {
         Ok(match (self, claude_dir, config_dir) {
             (Self::Claude, Some(base), _) => Place { base: base.into(), dir: String::new() },
             (Self::OpenCode, _, Some(base)) => Place { base: base.into(), dir: "opencode/".into() },
-            (Self::OpenCode, ..) => Place { base: home()?, dir: ".config/opencode/".into() },
-            _ => self.project_place(&home()?),
+            (Self::OpenCode, ..) => Place { base: home_dir()?, dir: ".config/opencode/".into() },
+            _ => self.project_place(&home_dir()?),
         })
     }
 
@@ -93,12 +95,16 @@ impl Harness {
 
     pub fn plan_project(self, project: &Project, direction: Direction) -> Result<Plan> {
         let root = &project.root.dir;
-        if home().is_ok_and(|home| home.canonicalize().is_ok_and(|home| home == *root)) {
+        if home_dir().is_ok_and(|home| home.canonicalize().is_ok_and(|home| home == *root)) {
             return Err(Error::bad("this is your home directory, whose settings hold everywhere")
-                .hint("run this in a project, or pass --user"));
+                .hint(format!("run this in a project, or pass {USER}")));
         }
         let place = self.project_place(root);
-        let rules = Rules::parse(&self.adapt(assets::PERMISSIONS), editable_specs_dir(project));
+        let needs_edit_rule =
+            direction == Direction::Install && matches!(self, Self::Claude | Self::OpenCode);
+        let specs = if needs_edit_rule { Some(project.specs()?) } else { None };
+        let editable = specs.and_then(|specs| editable_dir(specs, root));
+        let rules = Rules::parse(&self.adapt(assets::PERMISSIONS), editable);
         let mut bundle = self.skills(&place)?;
         bundle.settings = match self {
             Self::Claude => Some(plain_json(place.path("settings.json"), rules.claude())),
@@ -108,10 +114,16 @@ impl Harness {
             Self::Gemini => None,
         };
         let mut plan = bundle.plan(direction)?;
+        if let (Some(specs), None) = (specs, editable) {
+            plan.warnings.push(format!(
+                "no rule allows edits in {}, since it could allow more than the features' documents",
+                specs.display()
+            ));
+        }
         if self == Self::Gemini && direction == Direction::Install && !self.is_set_up_for_user() {
             plan.warnings
-                .push("Gemini CLI reads rules only in your home, which needs --user".into());
-            plan.run.push("spec-setup gemini --user".into());
+                .push(format!("Gemini CLI reads rules only in your home, which needs {USER}"));
+            plan.run.push(format!("{} {USER}", Part::Harness(self).line()));
         }
         Ok(plan)
     }
@@ -154,13 +166,13 @@ impl Harness {
     }
 }
 
-pub fn home() -> Result<PathBuf> {
+pub fn home_dir() -> Result<PathBuf> {
     input::env("HOME").map(PathBuf::from).ok_or_else(|| Error::bad("HOME is not set"))
 }
 
 /// The specs directory from the root, if a rule can name it and nothing more.
-fn editable_specs_dir(project: &Project) -> Option<&str> {
-    let dir = project.specs().ok()?.strip_prefix(&project.root.dir).ok()?.to_str()?;
+fn editable_dir<'a>(specs: &'a Path, root: &Path) -> Option<&'a str> {
+    let dir = specs.strip_prefix(root).ok()?.to_str()?;
     let is_literal = dir.chars().all(|c| c.is_alphanumeric() || "/._- ".contains(c));
     let holds_settings = Harness::ALL.iter().any(|harness| dir == format!(".{}", harness.name()));
     (is_literal && !dir.is_empty() && !holds_settings).then_some(dir)

@@ -36,7 +36,7 @@ pub fn main() -> std::process::ExitCode {
 
 fn run(args: Args, cx: &mut Context) -> Result<Reply> {
     let options = args::parse(args)?;
-    let Some(part) = options.part else { return survey::reply(options.check, cx) };
+    let Some(part) = options.part else { return survey::reply(&options, cx) };
     let root = Root::find(cx)?;
     let boundary = root.boundary();
     let is_outside = part == Part::Manual || options.scope == Scope::User;
@@ -63,7 +63,7 @@ fn plan(part: Part, options: &Options, root: Root, cx: &mut Context) -> Result<P
         Part::Shims => shims::plan(&root.dir, direction),
         Part::Manual => match &options.prefix {
             Some(prefix) => manual::plan(prefix, direction),
-            None => manual::plan(&harness::home()?.join(".local"), direction),
+            None => manual::plan(&harness::home_dir()?.join(".local"), direction),
         },
     }
 }

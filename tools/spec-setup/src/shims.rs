@@ -9,9 +9,11 @@ use std::path::{Path, PathBuf};
 use bstr::ByteSlice;
 use shared::{Error, Result, input};
 
+use crate::args::REMOVE;
 use crate::assets::{self, Asset};
+use crate::part::Part;
 use crate::plan::{Access, Change, Direction, Plan};
-use crate::spec_kit::{self, SpecKit};
+use crate::spec_kit::{self, SHELL_SCRIPTS, SpecKit};
 
 const LIBRARY: &str = "spec-tools.sh";
 const SHIM_MARK: &str = "\n# A spec-tools shim";
@@ -76,7 +78,10 @@ impl Script {
         if self.current.path.is_symlink() {
             let link = self.current.path.display();
             return Err(Error::bad(format!("{link} is a link, and others may share its target"))
-                .hint("replace it with a copy, or use the preset: spec-setup spec-kit"));
+                .hint(format!(
+                    "replace it with a copy, or use the preset: {}",
+                    Part::Preset.line()
+                )));
         }
         if !self.is_shim() {
             // An upgrade of Spec Kit may have replaced the shim, which outdates the kept original.
@@ -107,7 +112,7 @@ impl Script {
 }
 
 fn scripts_dir(root: &Path) -> PathBuf {
-    spec_kit::dir(root).join("scripts/bash")
+    spec_kit::dir(root).join(SHELL_SCRIPTS.dir)
 }
 
 pub fn are_installed(root: &Path) -> bool {
@@ -126,13 +131,13 @@ pub fn plan(root: &Path, direction: Direction) -> Result<Plan> {
         return Ok(plan);
     }
     let spec_kit = SpecKit::read(root)?;
-    if let Some(kind) = spec_kit.script_kind.filter(|kind| *kind != "sh") {
+    if let Some(kind) = spec_kit.script_kind.filter(|kind| *kind != SHELL_SCRIPTS.name) {
         let refusal = format!("this project's prompts call {kind} scripts, and never a shim");
-        return Err(Error::bad(refusal).hint("use the preset: spec-setup spec-kit"));
+        return Err(Error::bad(refusal).hint(format!("use the preset: {}", Part::Preset.line())));
     }
-    if let Some(misfit) = scripts.iter().find(|script| !script.fits()) {
-        let fault = if misfit.current.content.is_some() { "too old" } else { "missing" };
-        let reason = format!("the shims do not fit, since {}.sh is {fault}", misfit.shim.name);
+    if let Some(unsupported) = scripts.iter().find(|script| !script.fits()) {
+        let fault = if unsupported.current.content.is_some() { "too old" } else { "missing" };
+        let reason = format!("the shims do not fit, since {}.sh is {fault}", unsupported.shim.name);
         return Err(spec_kit.needs_upgrade(&reason));
     }
     if let (Some(kept), Some(version)) = (kept_version(&library), &spec_kit.version)
@@ -158,7 +163,8 @@ pub fn plan(root: &Path, direction: Direction) -> Result<Plan> {
 fn renewal_line(root: &Path) -> String {
     // It takes the prompts of a preset for edits too, and will not go on past those unforced.
     let force = if spec_kit::added_preset(root).exists() { " --force" } else { "" };
-    format!("spec-setup shims --remove && specify integration upgrade{force} && spec-setup shims")
+    let shims = Part::Shims.line();
+    format!("{shims} {REMOVE} && specify integration upgrade{force} && {shims}")
 }
 
 fn kept_version(library: &File) -> Option<String> {

@@ -14,10 +14,24 @@ use crate::plan::{Direction, Plan};
 /// The major and minor version that the preset and the shims are made for.
 const SUPPORTED: [u32; 2] = [1, 2];
 const PRESET_ID: &str = "spec-tools";
-/// `specify preset add` copies a preset from here into `.specify/presets/`.
-const PRESET_DIR: &str = ".specify/spec-tools-preset";
 /// What earlier releases recorded, and `specify init --integration` no longer takes by itself.
 const NOT_INTEGRATIONS: [&str; 6] = ["cursor", "generic", "iflow", "q", "roo", "windsurf"];
+
+/// One of the languages that Spec Kit's scripts come in.
+pub struct ScriptKind {
+    /// As `specify init --script` takes it.
+    pub name: &'static str,
+    /// Inside Spec Kit's directory.
+    pub dir: &'static str,
+}
+
+pub const SHELL_SCRIPTS: ScriptKind = ScriptKind { name: "sh", dir: "scripts/bash" };
+/// A project of Python scripts has the shell's too, so Python's are looked for first.
+const SCRIPT_KINDS: [ScriptKind; 3] = [
+    ScriptKind { name: "py", dir: "scripts/python" },
+    SHELL_SCRIPTS,
+    ScriptKind { name: "ps", dir: "scripts/powershell" },
+];
 
 pub struct SpecKit {
     /// Early releases did not record theirs.
@@ -34,15 +48,13 @@ impl SpecKit {
         let options = json::try_read(&dir.join(layout::INIT_OPTIONS))?.unwrap_or_default();
         // These end up in lines to paste, so only plain words are taken.
         let word = |key| options.get(key).and_then(Value::as_str).filter(|text| is_word(text));
-        // A project of Python scripts has the shell's too, so they are looked for first.
-        let kinds = [("py", "python"), ("sh", "bash"), ("ps", "powershell")];
-        let recorded = kinds.iter().find(|(kind, _)| word("script") == Some(kind));
-        let present = || kinds.iter().find(|(_, name)| dir.join("scripts").join(name).is_dir());
+        let recorded = SCRIPT_KINDS.iter().find(|kind| word("script") == Some(kind.name));
+        let present = || SCRIPT_KINDS.iter().find(|kind| dir.join(kind.dir).is_dir());
         let integration =
             word("integration").or(word("ai")).filter(|name| !NOT_INTEGRATIONS.contains(name));
         Ok(Self {
             version: word("speckit_version").map(str::to_owned),
-            script_kind: recorded.or_else(present).map(|(kind, _)| *kind),
+            script_kind: recorded.or_else(present).map(|kind| kind.name),
             integration: integration.unwrap_or_else(|| likely_integration(root)).into(),
         })
     }
@@ -71,7 +83,8 @@ impl SpecKit {
     /// Refuses for this `reason`, with the line that brings the project to a supported Spec Kit.
     pub fn needs_upgrade(&self, reason: &str) -> Error {
         let [major, minor] = SUPPORTED;
-        let (integration, script_kind) = (&self.integration, self.script_kind.unwrap_or("sh"));
+        let (integration, script_kind) =
+            (&self.integration, self.script_kind.unwrap_or(SHELL_SCRIPTS.name));
         Error::bad(reason).hint(format!(
             "an upgrade replaces Spec Kit's scripts, templates, prompts and options, so commit \
              first, then run: uv tool install --upgrade 'specify-cli>={major}.{minor}' \
@@ -111,8 +124,13 @@ pub fn dir(root: &Path) -> PathBuf {
     root.join(layout::DIR)
 }
 
+/// Where we write the preset, from the root. `specify preset add` copies it from there.
+fn preset_dir() -> String {
+    format!("{}/{PRESET_ID}-preset", layout::DIR)
+}
+
 fn preset_place(root: &Path) -> Place {
-    Place { base: root.to_owned(), dir: format!("{PRESET_DIR}/") }
+    Place { base: root.to_owned(), dir: preset_dir() + "/" }
 }
 
 /// Where Spec Kit keeps its copy of the preset, once that has been added.
@@ -137,11 +155,11 @@ pub fn plan_preset(root: &Path, direction: Direction) -> Result<Plan> {
     let copy = added_preset(root);
     match (direction, copy.exists()) {
         (Direction::Install, false) => {
-            plan.run.push(format!("specify preset add --dev {PRESET_DIR}"))
+            plan.run.push(format!("specify preset add --dev {}", preset_dir()))
         }
         (Direction::Install, true) if !is_current(&copy)? => {
             plan.outdated = Some("Spec Kit uses an older copy of the preset".into());
-            plan.run.push(format!("specify preset update {PRESET_ID} --dev {PRESET_DIR}"));
+            plan.run.push(format!("specify preset update {PRESET_ID} --dev {}", preset_dir()));
         }
         (Direction::Remove, true) => plan.run.push(format!("specify preset remove {PRESET_ID}")),
         _ => {}

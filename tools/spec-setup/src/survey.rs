@@ -1,8 +1,9 @@
 //! `spec-setup` with no operand: what the project has, and what to run.
 
 use shared::project::Project;
-use shared::{Context, Reply, Result, key, record, text};
+use shared::{Context, Flag, Reply, Result, key, record, text};
 
+use crate::args::{Options, USER};
 use crate::harness::Harness;
 use crate::part::Part;
 use crate::plan::{Direction, Plan};
@@ -14,16 +15,28 @@ struct Survey {
     installed: Vec<&'static str>,
     outdated: Vec<&'static str>,
     run: Vec<String>,
+    /// The layout that was named on the command line, which a harness's line must name again.
+    typed_layout: Option<&'static str>,
 }
 
 impl Survey {
+    /// The line that sets `part` up in this project.
+    fn line(&self, part: Part) -> String {
+        match (part, self.typed_layout) {
+            (Part::Harness(_), Some(layout)) => {
+                format!("{} {} {layout}", part.line(), Flag::LAYOUT)
+            }
+            _ => part.line(),
+        }
+    }
+
     /// Notes a part that is set up, given the plan for setting it up again.
     fn add_installed(&mut self, part: Part, plan: Result<Plan>, cx: &mut Context) {
         self.installed.push(part.name());
         match plan {
             Ok(plan) => {
                 self.outdated.extend(plan.failure_reason().map(|_| part.name()));
-                self.run.extend((!plan.changes.is_empty()).then(|| part.line()));
+                self.run.extend((!plan.changes.is_empty()).then(|| self.line(part)));
                 self.run.extend(plan.run);
             }
             Err(refusal) => {
@@ -38,8 +51,12 @@ impl Survey {
         if harness.is_set_up_in(&project.root.dir) {
             self.add_installed(part, harness.plan_project(project, Direction::Install), cx);
         } else if !harness.is_set_up_for_user() {
-            let scope = if harness == Harness::Gemini { " --user" } else { "" };
-            self.run.push(part.line() + scope);
+            let is_for_user = harness == Harness::Gemini;
+            self.run.push(if is_for_user {
+                format!("{} {USER}", part.line())
+            } else {
+                self.line(part)
+            });
         }
     }
 
@@ -59,12 +76,13 @@ impl Survey {
     }
 }
 
-pub fn reply(check: bool, cx: &mut Context) -> Result<Reply> {
+pub fn reply(options: &Options, cx: &mut Context) -> Result<Reply> {
     let project = Project::open(cx)?;
     let spec_kit = SpecKit::read(&project.root.dir)?;
     let mut harnesses = Harness::ALL.to_vec();
     harnesses.retain(|harness| harness.is_used_in(&project.root.dir));
-    let mut survey = Survey::default();
+    let typed_layout = options.has_layout.then_some(project.layout.name);
+    let mut survey = Survey { typed_layout, ..Survey::default() };
     for harness in if harnesses.is_empty() { &[Harness::Claude] } else { &harnesses[..] } {
         survey.add_harness(*harness, &project, cx);
     }
@@ -102,9 +120,10 @@ pub fn reply(check: bool, cx: &mut Context) -> Result<Reply> {
             + &lines_to_run(&survey.run)
     };
     let reason = || {
-        format!("out of date: {}; spec-setup --text says what to run", survey.outdated.join(", "))
+        let outdated = survey.outdated.join(", ");
+        format!("out of date: {outdated}; spec-setup {} says what to run", Flag::TEXT)
     };
     Ok(Reply::new(keys)
         .with_text(cx, for_people)
-        .check(!check || survey.outdated.is_empty(), reason))
+        .check(!options.check || survey.outdated.is_empty(), reason))
 }
