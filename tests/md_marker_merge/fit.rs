@@ -71,19 +71,31 @@ fn a_new_block_is_marked_with_its_files_comments() {
         ("a.sh", hashed),
         (".gitignore", hashed),
         ("a.ts", "// BEGIN X\ntext\n// END X\n"),
+        ("requirements.txt", hashed),
+        ("ci.yml.example", hashed),
+        ("go.mod", "// BEGIN X\ntext\n// END X\n"),
+        ("a.rst", ".. BEGIN X\n\ntext\n\n.. END X\n"),
+        ("a.bat", ":: BEGIN X\ntext\n:: END X\n"),
+        ("a.ml", "(* BEGIN X *)\ntext\n(* END X *)\n"),
+        ("llms.txt", &doc("{X|text|X}")),
         ("a.css", "/* BEGIN X */\ntext\n/* END X */\n"),
         ("a.sql", "-- BEGIN X\ntext\n-- END X\n"),
         (".cursorrules", &doc("{X|text|X}")),
     ] {
         let merge = format!("md-marker-merge {file} --block X --from new");
-        dir.json(&merge);
+        assert!(dir.json(&merge)["WARNINGS"].is_null(), "{file}");
         assert_eq!(dir.read(file), expected);
         assert_eq!(dir.json(&merge)["CHANGED"], false);
         assert_eq!(dir.json(&format!("md-marker-merge {file} --list"))["BLOCKS"][0]["NAME"], "X");
         dir.write(file, doc("{X|old|X}")).json(&merge);
-        assert!(dir.read(file).starts_with(&doc("{X")) && !dir.read(file).contains("old"));
+        assert_eq!(dir.read(file), doc("{X|text|X}"));
     }
-    dir.refuses("md-marker-merge a.json --from new", 2, "JSON has no comments");
+    for file in ["a.json", "a.csv", "go.sum"] {
+        dir.refuses(&format!("md-marker-merge {file} --from new"), 2, "has no comments");
+    }
+    let unknown = "md-marker-merge a.xyz --block X --from new";
+    assert!(warns(&dir.json(unknown), "format is not known"));
+    assert!(dir.read("a.xyz") == doc("{X|text|X}") && dir.json(unknown)["WARNINGS"].is_null());
     dir.refuses("md-marker-merge b.css --block 'a */ b' --from new", 2, "cannot name a block");
 }
 

@@ -8,13 +8,24 @@ mod line;
 mod prose;
 mod syntax;
 
+use std::path::{Path, PathBuf};
+
+use crate::word::is_one_of;
+
 pub use fence::{Fence, Item, Reader, fence_for};
 pub use line::{Line, Lines};
 pub use prose::{Prose, ProseLine};
 pub use syntax::{code_span, heading, list_item, table_cells, unquote};
 
 /// Whether a file's name says that it is Markdown.
-pub fn is_markdown(file: &std::path::Path) -> bool {
+pub fn is_markdown(file: &Path) -> bool {
     let known = ["md", "markdown", "mdc", "mdx"];
     file.extension().is_some_and(|ext| known.iter().any(|known| ext.eq_ignore_ascii_case(known)))
+}
+
+/// `CLAUDE.md` for `CLAUDE.md.template`; `None` if the name is not that of a template.
+pub fn without_template_extension(file: &Path) -> Option<PathBuf> {
+    let extension = file.extension()?.as_encoded_bytes().to_ascii_lowercase();
+    is_one_of(&extension, "example hbs in j2 jinja template tmpl tpl")
+        .then(|| file.with_extension(""))
 }

@@ -5,6 +5,7 @@ use std::fmt::{self, Display};
 use bstr::ByteSlice;
 use shared::{Error, Result};
 
+use crate::args::{BEGIN, BLOCK, END, WHOLE};
 use crate::format::Format;
 use crate::marker::{Edge, Marker, Name, trim};
 
@@ -40,7 +41,7 @@ impl Block {
         let [begin, end] = [begin, end].map(|line| line.trim().to_owned());
         let is_one_line = |line: &str| !line.is_empty() && !line.contains(['\n', '\r']);
         if begin == end || !is_one_line(&begin) || !is_one_line(&end) {
-            return Err(Error::bad("--begin and --end take two different lines"));
+            return Err(Error::bad(format!("{BEGIN} and {END} take two different lines")));
         }
         Ok(Self::Custom(MarkerLines { begin, end }))
     }
@@ -57,8 +58,8 @@ impl Block {
                 }
                 Ok(MarkerLines { begin, end: comment.around(&format!("END {name}")) })
             }
-            _ => Err(Error::bad("JSON has no comments, so a block cannot be marked in it")
-                .hint("use --whole, or name two of its lines with --begin and --end")),
+            _ => Err(Error::bad("its format has no comments, so a block cannot be marked in it")
+                .hint(format!("use {WHOLE}, or name two of its lines with {BEGIN} and {END}"))),
         }
     }
 
@@ -137,7 +138,7 @@ fn words(text: &[u8]) -> String {
 
 fn bad_name(name: &str) -> Error {
     Error::bad(format!("'{name}' cannot name a block"))
-        .hint("--block takes the name alone, without its markers")
+        .hint(format!("{BLOCK} takes the name alone, without its markers"))
 }
 
 impl Display for Block {

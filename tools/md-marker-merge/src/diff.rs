@@ -11,6 +11,8 @@
 use bstr::ByteSlice;
 use shared::text;
 
+use crate::args::STDOUT;
+
 /// The most old lines, and the most new ones, that are compared and shown for one file.
 const MOST_LINES: usize = 1000;
 const LONGEST_LINE: usize = 1000;
@@ -38,7 +40,7 @@ pub fn unified(file: &str, old: &[u8], new: &[u8]) -> String {
     }
     if [old, new].iter().any(|side| side.lines().nth(MOST_LINES).is_some()) {
         out +=
-            &format!("(only {MOST_LINES} lines were compared; --stdout prints the whole file)\n");
+            &format!("(only {MOST_LINES} lines were compared; {STDOUT} prints the whole file)\n");
     }
     out
 }

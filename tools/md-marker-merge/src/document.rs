@@ -86,8 +86,8 @@ impl<'a> Document<'a> {
         let is_markdown = match format {
             Format::Markdown | Format::Mdx => true,
             // Markers of the caller's own suggest another kind of file, where `~~~` is no fence.
-            Format::Unknown => !matches!(block, Block::Custom(_)),
-            Format::Code(_) | Format::Json => false,
+            Format::Text | Format::Unknown => !matches!(block, Block::Custom(_)),
+            Format::Code(_) | Format::NoComments => false,
         };
         Self { bytes, format, is_markdown }
     }

@@ -4,7 +4,9 @@ use std::collections::{HashMap, HashSet, VecDeque};
 
 use shared::Result;
 
+use crate::args::REMOVE;
 use crate::document::{Document, Pair, refusal};
+use crate::format::Comment;
 use crate::marker::Name;
 use crate::outline::Outline;
 
@@ -19,11 +21,13 @@ pub struct Outlined<'a> {
 pub fn check_nothing_is_lost(old: Outlined, new: Outlined) -> Result<()> {
     let kept: HashSet<_> = new.outline.almost_manual.iter().map(|line| line.text).collect();
     if let Some(lost) = old.outline.almost_manual.iter().find(|line| !kept.contains(line.text)) {
+        let comment = old.document.format.comment().unwrap_or(Comment::HTML);
+        let [begin, end] = ["MANUAL START", "MANUAL END"].map(|words| comment.around(words));
         return Err(refusal(
             lost.number,
             "this is not quite a manual marker, and would be deleted",
         )
-        .hint("put <!-- MANUAL START --> and <!-- MANUAL END --> on lines of their own"));
+        .hint(format!("put {begin} and {end} on lines of their own")));
     }
     // Text that is generated again has the same markers, which saves looking each one up.
     let nested = &old.outline.nested_markers;
@@ -37,7 +41,7 @@ pub fn check_nothing_is_lost(old: Outlined, new: Outlined) -> Result<()> {
     match old.document.pairing()?.pairs.iter().find(is_lost) {
         Some(Pair { name, begin_line, .. }) => {
             Err(refusal(*begin_line, format!("block {name} is nested here, and would be deleted"))
-                .hint("move it out, or --remove it first"))
+                .hint(format!("move it out, or {REMOVE} it first")))
         }
         None => Ok(()),
     }

@@ -3,9 +3,10 @@
 use bstr::ByteSlice;
 use shared::{Result, input};
 
+use crate::args::{BEGIN, END, WHOLE};
 use crate::block::Block;
 use crate::document::{Document, Region, open_fence_refusal, refusal};
-use crate::format::Format;
+use crate::format::{Comment, Format};
 use crate::keep::{self, Outlined};
 use crate::outline::Outline;
 use crate::place::{self, Gap};
@@ -94,6 +95,16 @@ impl Destination {
             }
         }
     }
+
+    /// Whether the markers here are comments of a format that needs blank lines next to them.
+    fn needs_padding(self, old: Document, block: &Block) -> bool {
+        let is_html = |at: usize| {
+            old.bytes[at..].trim_ascii_start().starts_with(Comment::HTML.open.as_bytes())
+        };
+        old.format.needs_padding()
+            && matches!(block, Block::Named(_))
+            && !matches!(self, Self::Block(region) if is_html(region.start))
+    }
 }
 
 fn attempt(old: Document, request: &Request) -> Result<Attempt> {
@@ -113,6 +124,7 @@ fn attempt(old: Document, request: &Request) -> Result<Attempt> {
         old: Outlined { document: old, outline: &outline },
         new: Outlined { document: old.with(&text), outline: &inner },
         ending: layout.ending,
+        needs_padding: destination.needs_padding(old, request.block),
     };
     keep::check_nothing_is_lost(splice.old, splice.new)?;
 
@@ -121,6 +133,11 @@ fn attempt(old: Document, request: &Request) -> Result<Attempt> {
         Destination::Block(region) => (Action::Updated, splice.existing_block(region)),
         Destination::NewBlock { at } => {
             warnings.extend(near_miss(old, request.block));
+            if old.format == Format::Unknown && matches!(request.block, Block::Named(_)) {
+                warnings.push(format!(
+                    "its format is not known, so the markers are HTML comments; {BEGIN} and {END} give others"
+                ));
+            }
             (Action::Appended, splice.new_block(request.block, at)?)
         }
     };
@@ -169,7 +186,7 @@ fn split_preamble<'a>(
             if !own.lines().eq(given.lines()) {
                 let what = if old.is_markdown { "front matter" } else { "#! line" };
                 warnings.push(format!(
-                    "the file keeps its own {what}, which differs from the text's; --whole replaces it"
+                    "the file keeps its own {what}, which differs from the text's; {WHOLE} replaces it"
                 ));
             }
             Parts { preamble: b"", for_block }
@@ -190,6 +207,7 @@ struct Splice<'a> {
     old: Outlined<'a>,
     new: Outlined<'a>,
     ending: &'a [u8],
+    needs_padding: bool,
 }
 
 impl Splice<'_> {
@@ -202,8 +220,7 @@ impl Splice<'_> {
     }
 
     fn write_padded(&self, out: &mut Vec<u8>, old_body: &[u8]) {
-        // In MDX, a marker next to a list or a quote is read as a part of it.
-        let default = if self.old.document.format == Format::Mdx { self.ending } else { b"" };
+        let default = if self.needs_padding { self.ending } else { b"" };
         let start = out.len();
         keep::write_with_manual_regions(out, self.old, self.new, self.ending);
         spacing::keep_padding(out, start, old_body, default);
@@ -280,7 +297,7 @@ pub fn remove(old: Document, block: &Block) -> Result<Rewrite> {
 pub fn near_miss(document: Document, block: &Block) -> Option<String> {
     let line = document.lines().find(|line| block.is_near_miss(line.text, document.format))?;
     Some(format!(
-        "line {}: this is almost a marker of {block}; to use such lines, give them as --begin and --end",
+        "line {}: this is almost a marker of {block}; to use such lines, give them as {BEGIN} and {END}",
         line.number
     ))
 }

@@ -21,6 +21,7 @@
 use shared::Result;
 use shared::markdown::{Fence, Item, Line};
 
+use crate::args::FENCE;
 use crate::block::Block;
 use crate::document::{
     Document, MAX_MARKERS, Region, open_fence_refusal, refusal, too_many_markers,
@@ -195,7 +196,7 @@ impl<'a, 'b> Scan<'a, 'b> {
         }
         if self.subject == Subject::NewText {
             return Err(refuse(format!("a marker of {block} cannot stand inside it"))
-                .hint("quote it with --fence"));
+                .hint(format!("quote it with {FENCE}")));
         }
         if let Some((name, begin)) = self.open_manual.first() {
             return Err(refuse(format!(

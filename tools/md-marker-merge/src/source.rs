@@ -3,13 +3,15 @@
 use shared::record::{self, Value};
 use shared::{Context, Error, Record, Result, input, json, text};
 
-use crate::args::Options;
+use crate::args::{FROM, KEY, LITERAL, Options};
 
 pub fn new_text(options: &Options, cx: &mut Context) -> Result<Vec<u8>> {
     let key = options.key.as_deref().unwrap_or(shared::key::MARKDOWN);
     let Some(path) = options.from.as_ref().filter(|path| !input::is_dash(path)) else {
         if options.from.is_none() && !options.dash && !input::stdin_is_offered() {
-            return Err(Error::bad("no text to merge").hint("pipe it in, or give --from PATH"));
+            return Err(
+                Error::bad("no text to merge").hint(format!("pipe it in, or give {FROM} PATH"))
+            );
         }
         let text = if options.literal { Some(cx.stdin_text()?) } else { cx.read(true)? };
         return match text {
@@ -37,7 +39,7 @@ fn value(record: &Record, key: &str) -> Result<Vec<u8>> {
         Some(Value::String(text)) => Ok(text.as_bytes().to_vec()),
         Some(value) if !value.is_null() => Ok(record::raw(value).into_bytes()),
         _ => Err(Error::bad(format!("the record has no {key}")).hint(format!(
-            "use --literal, or --key KEY ({})",
+            "use {LITERAL}, or {KEY} KEY ({})",
             text::choices("keys", record.keys())
         ))),
     }

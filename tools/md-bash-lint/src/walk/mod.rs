@@ -16,8 +16,6 @@ use ignore::Ignored;
 const SKIPPED: &str = ".git .venv node_modules target";
 /// What marks a Python virtual environment, whatever its name.
 const VIRTUAL_ENVIRONMENT: &str = "pyvenv.cfg";
-/// What may follow `.md` in the name of a file that a prompt is made from.
-const TEMPLATE_EXTENSIONS: &str = "example hbs in j2 jinja template tmpl tpl";
 
 #[derive(Default)]
 pub struct Found {
@@ -108,8 +106,7 @@ impl Walk {
 /// `a.md` or `CLAUDE.md.template`, but not `a.md.bak`.
 fn is_prompt(name: &OsStr) -> bool {
     let name = Path::new(name);
-    let is_template = name.extension().is_some_and(|extension| {
-        is_one_of(&extension.as_encoded_bytes().to_ascii_lowercase(), TEMPLATE_EXTENSIONS)
-    });
-    markdown::is_markdown(name) || is_template && markdown::is_markdown(&name.with_extension(""))
+    markdown::is_markdown(name)
+        || markdown::without_template_extension(name)
+            .is_some_and(|name| markdown::is_markdown(&name))
 }
