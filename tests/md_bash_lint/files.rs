@@ -78,6 +78,83 @@ fn walks_skip_other_peoples_files_and_read_templates() {
     assert!(skipped.iter().all(|file| dir.read(file) == fenced("a\nb")));
 }
 
+/// Checks that a walk of `top`, and git, both take just the `expected` files.
+#[track_caller]
+fn walks_like_git(dir: &Dir, environment: &str, top: &str, expected: &str) {
+    let run = |line: &str| dir.out(&format!("cd {top} && env {environment} {line}"));
+    assert_eq!(run("git ls-files --others --exclude-standard '*.md'"), expected, "git");
+    assert_eq!(run("md-bash-lint --list --text . | cut -d: -f1 | cut -c3-"), expected);
+}
+
+#[test]
+fn a_linked_worktree_shares_the_repositorys_excludes() {
+    let dir = Dir::project(&[]);
+    dir.git_init().worktree("second", "b").write(".git/info/exclude", "/a.md\n");
+    dir.write("../second/a.md", fenced("a\nb")).write("../second/b.md", fenced("a\nb"));
+    walks_like_git(&dir, "", "../second", "b.md");
+    // The walk also meets it from outside any repository.
+    dir.json("cd .. && md-bash-lint --fix .");
+    assert!(dir.read("../second/a.md") == fenced("a\nb"));
+    assert!(dir.read("../second/b.md") != fenced("a\nb"));
+}
+
+#[test]
+fn the_users_own_excludes_are_found_where_git_finds_them() {
+    let names_b = "[core]\n\texcludesFile = ~/b.ignore\n";
+    let include = |header: &str| format!("[{header}]\npath = names-b\n");
+    for (environment, file, text, expected) in [
+        ("", "../.gitconfig", "", "b.md"),
+        ("XDG_CONFIG_HOME=$HOME/x", "../x/git/ignore", "b.md", "a.md"),
+        ("", "../.gitconfig", names_b, "a.md"),
+        ("", "../.config/git/config", names_b, "a.md"),
+        ("", ".git/config", "[CORE] excludesfile = \"../b.ignore\" # mine", "a.md"),
+        ("", "../.gitconfig", "[core]\nexcludesFile =\n", "a.md\nb.md"),
+        ("GIT_CONFIG_GLOBAL=$HOME/names-b", "../.gitconfig", "", "a.md"),
+        ("GIT_CONFIG_GLOBAL=/dev/null", "../.gitconfig", names_b, "b.md"),
+        ("GIT_CONFIG_NOSYSTEM=0 GIT_CONFIG_SYSTEM=$HOME/names-b", "../.gitconfig", "", "a.md"),
+        ("", "../.gitconfig", &include("include"), "a.md"),
+        ("", "../.gitconfig", &include("includeIf \"gitdir:~/app/\""), "a.md"),
+        ("", "../.gitconfig", &include("includeIf \"gitdir/i:APP/.git\""), "a.md"),
+        ("", "../.gitconfig", &include("includeIf \"gitdir:~/other/\""), "b.md"),
+        ("", "../.gitconfig", &include("includeIf \"onbranch:ma*\""), "a.md"),
+        ("", ".git/info/exclude", "!a.md", "a.md\nb.md"),
+    ] {
+        let dir = Dir::project(&[]);
+        dir.git_init().write("a.md", fenced("a")).write("b.md", fenced("b"));
+        dir.write("../.config/git/ignore", "a.md\n").write("../b.ignore", "b.md\n");
+        dir.write("../names-b", names_b).write(file, text);
+        walks_like_git(&dir, environment, ".", expected);
+    }
+}
+
+#[test]
+fn ignore_rules_that_cannot_be_read_stop_a_fix() {
+    let dir = Dir::project(&[".git/"]);
+    let fails = |words: &str| {
+        let run = dir.sh("md-bash-lint --fix .").exits(2);
+        assert!(run.stderr.contains(words) && dir.read("p.md") == fenced("a\nb"), "{}", run.dump);
+    };
+    dir.write("p.md", fenced("a\nb")).write(".git/config", "[include]\npath = config\n");
+    fails("limit of 100 includes");
+    let half = "x\n".repeat(300_000);
+    dir.write(".git/config", "").write(".gitignore", &half).write("a/.gitignore", &half);
+    fails("bytes of ignore files");
+}
+
+#[test]
+fn standard_input_may_stand_among_the_paths() {
+    let dir = Dir::project(&[]);
+    dir.write("good.md", fenced("a")).write("bad.md", fenced("a\nb"));
+    for operands in ["-- - bad.md", "-- bad.md -", "- bad.md", "- -- bad.md -"] {
+        let record = dir.sh(&format!("md-bash-lint {operands} <good.md")).exits(1).json();
+        assert_eq!(record["FILE_COUNT"], 2, "{operands}");
+        assert_eq!(column(&record["FINDINGS"], "FILE"), json!([dir.path("bad.md")]));
+        dir.refuses(&format!("md-bash-lint --fix {operands} <bad.md"), 2, "in place");
+        dir.refuses(&format!("md-bash-lint --stdout {operands} <bad.md"), 2, "one file");
+    }
+    assert_eq!(dir.out("md-bash-lint --list -r BLOCKS.CODE - good.md <good.md"), "a\na");
+}
+
 #[test]
 fn list_prints_the_blocks_and_runs_none() {
     let dir = Dir::project(&[]);

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use shared::{Args, Error, Flag, Result, Tool, text};
+use shared::{Args, Error, Flag, Result, Tool, input, text};
 
 use crate::finding::Rule;
 
-const FIX: Flag = Flag::switch("fix", "Rewrite the blocks that can be rewritten safely");
-const STDOUT: Flag =
+pub const FIX: Flag = Flag::switch("fix", "Rewrite the blocks that can be rewritten safely");
+pub const STDOUT: Flag =
     Flag::switch("stdout", "Print one file as --fix would leave it, and write nothing");
 const STRICT: Flag =
     Flag::switch("strict", "Also find constructs that make a harness ask for approval");
@@ -58,7 +58,7 @@ pub enum Mode {
 
 pub struct Options {
     pub mode: Mode,
-    /// None for `--convention`; `-` for standard input.
+    /// Standard input, if it is to be read, comes first as `-`.
     pub paths: Vec<PathBuf>,
     pub allow: Vec<PathBuf>,
     /// The rules that are on.
@@ -77,17 +77,20 @@ pub fn parse(mut args: Args) -> Result<Options> {
     ];
     let mode =
         modes.into_iter().find(|(flag, _)| args.has(*flag)).map_or(Mode::Lint, |(_, mode)| mode);
-    let paths = match (args.has(CONVENTION), args.dash()) {
-        (true, _) => vec![],
-        (false, true) => vec!["-".into()],
-        (false, false) => args.paths("PATH")?,
-    };
+    let takes_paths = mode != Mode::Convention && (args.has_operands() || !args.dash());
+    let mut paths = if takes_paths { args.paths("PATH")? } else { vec![] };
+    // After `--`, a dash comes as an ordinary operand.
+    let reads_stdin = args.dash() || paths.iter().any(|path| input::is_dash(path));
+    paths.retain(|path| !input::is_dash(path));
+    paths.splice(..0, reads_stdin.then(|| "-".into()));
     args.finish()?;
     if mode == Mode::Stdout && paths.len() > 1 {
         return Err(Error::bad(format!("{STDOUT} takes one file")));
     }
-    if mode == Mode::Fix && args.dash() {
-        return Err(Error::bad("standard input cannot be fixed in place").hint("use --stdout"));
+    if mode == Mode::Fix && reads_stdin {
+        return Err(
+            Error::bad("standard input cannot be fixed in place").hint(format!("use {STDOUT}"))
+        );
     }
     let (disabled, names) = (args.list(DISABLE)?, Rule::ALL.map(Rule::name));
     if let Some(unknown) = disabled.iter().find(|name| !names.contains(&name.as_str())) {

@@ -23,7 +23,7 @@ use std::path::{Path, PathBuf};
 use shared::project::{self, Origin, Root};
 use shared::{Args, Context, Error, Reply, Result, input, key, record, text};
 
-use args::{Mode, Options};
+use args::{FIX, Mode, Options, STDOUT};
 use claude::Permissions;
 use lint::{Linter, Report};
 use output::{BlockList, Linted};
@@ -60,6 +60,19 @@ struct Source {
     bytes: Vec<u8>,
 }
 
+impl Source {
+    fn read(path: PathBuf, cx: &mut Context) -> Result<Self> {
+        let bytes = cx.read_from(&path)?;
+        let absolute = if input::is_dash(&path) { path.clone() } else { project::absolute(&path)? };
+        Ok(Self { path, absolute, bytes })
+    }
+
+    /// What an error calls it.
+    fn name(&self) -> &Path {
+        if input::is_dash(&self.path) { Path::new(input::STDIN) } else { &self.path }
+    }
+}
+
 /// Gives each document to `read`, and its result to `keep`. A file that cannot be read is named,
 /// and the rest go on, unless it was the only one. Returns whether all were read.
 fn each_document<T>(
@@ -68,17 +81,13 @@ fn each_document<T>(
     mut read: impl FnMut(&Source) -> Result<T>,
     mut keep: impl FnMut(Source, T, &mut Context) -> Result<()>,
 ) -> Result<bool> {
-    if input::is_dash(&paths[0]) {
-        let source = Source { path: "-".into(), absolute: "-".into(), bytes: cx.stdin_text()? };
-        let result = read(&source)?;
-        return keep(source, result, cx).map(|()| true);
-    }
-    let walk::Found { files, mut errors } = walk::walk(paths)?;
+    let stdin = paths.first().filter(|path| input::is_dash(path));
+    let walk::Found { mut files, mut errors } = walk::walk(&paths[usize::from(stdin.is_some())..])?;
+    files.splice(..0, stdin.cloned());
     let is_only_file = paths.len() == 1 && files == paths;
     for path in files {
-        let result = input::read_text(&path).and_then(|bytes| {
-            let source = Source { absolute: project::absolute(&path)?, path, bytes };
-            Ok((read(&source).map_err(|error| error.at(source.path.display()))?, source))
+        let result = Source::read(path, cx).and_then(|source| {
+            Ok((read(&source).map_err(|error| error.at(source.name().display()))?, source))
         });
         match result {
             Ok((result, source)) => keep(source, result, cx)?,
@@ -133,7 +142,7 @@ fn print_fixed(linter: &Linter, path: &Path, cx: &mut Context) -> Result<Reply> 
     let left = linter.lint(&project::absolute(path)?, &fixed)?.findings.len();
     Ok(Reply::document(fixed).check(left == 0, || {
         format!(
-            "{} that --fix cannot mend; see them without --stdout",
+            "{} that {FIX} cannot mend; see them without {STDOUT}",
             text::count(left, "finding")
         )
     }))

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use bstr::ByteSlice;
 use shared::{Context, Record, Reply, Result, Rows, key, record, text};
 
+use crate::args::FIX;
 use crate::lint::Report;
 use crate::{block, limit};
 
@@ -88,7 +89,7 @@ fn failure(files: &[Linted]) -> Option<String> {
     let (file, first) = all().next()?;
     let advice = match all().filter(|(_, finding)| finding.fixable).count() {
         0 => "each says what to write".to_owned(),
-        fixable => format!("--fix mends {fixable}"),
+        fixable => format!("{FIX} mends {fixable}"),
     };
     Some(format!(
         "{}, starting at {}:{} ({}); {advice}",

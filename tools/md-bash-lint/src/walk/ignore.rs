@@ -1,4 +1,4 @@
-//! What git ignores, read from `.gitignore` files and `.git/info/exclude`.
+//! What git ignores, read from `.gitignore` files and from those that `excludes` finds.
 //!
 //! ```text
 //! line    = blank | "#" comment | ["!"] ["/"] segment { "/" segment } ["/"]
@@ -14,12 +14,13 @@ use std::rc::Rc;
 
 use bstr::ByteSlice;
 use shared::markdown::Lines;
+use shared::project::WorkTree;
 use shared::{Error, Result, input};
 
-pub const FILE_NAME: &str = ".gitignore";
+use super::excludes;
+use crate::limit;
 
-/// Every name is tried against every line, so the size of a file is bounded.
-const LARGEST_FILE: usize = 1 << 20;
+pub const FILE_NAME: &str = ".gitignore";
 
 struct Pattern {
     segments: Vec<Vec<u8>>,
@@ -42,18 +43,20 @@ pub struct Ignored {
     sources: Vec<Source>,
     /// The names that lead here from where reading began.
     directory: Vec<Rc<[u8]>>,
+    /// The size of the files that `sources` came from.
+    byte_count: usize,
 }
 
 impl Ignored {
     /// What the repository around `directory` says of it, not counting its own `.gitignore`.
     pub fn above(directory: &Path) -> Result<Self> {
         let directory = directory.canonicalize().map_err(|e| Error::io("read", directory, e))?;
-        let Some(root) = directory.ancestors().find(|dir| dir.join(".git").exists()) else {
-            return Ok(Self::default());
-        };
-        let mut ignored = Self::default().with_file(&root.join(".git/info/exclude"))?;
-        let mut path = root.to_owned();
-        for name in directory.iter().skip(root.iter().count()) {
+        let Some(tree) = WorkTree::around(&directory) else { return Ok(Self::default()) };
+        let excludes = excludes::files(&tree)?;
+        let mut ignored =
+            excludes.iter().try_fold(Self::default(), |all, file| all.with_file(file))?;
+        let mut path = tree.top.clone();
+        for name in directory.iter().skip(tree.top.iter().count()) {
             ignored = ignored.with_file(&path.join(FILE_NAME))?.inside(name.as_encoded_bytes());
             path.push(name);
         }
@@ -61,14 +64,13 @@ impl Ignored {
     }
 
     /// These patterns, and those of `file` if there is one.
-    pub fn with_file(self, file: &Path) -> Result<Self> {
+    pub fn with_file(mut self, file: &Path) -> Result<Self> {
         if !input::is_file(file)? {
             return Ok(self);
         }
         let text = input::read_text(file)?;
-        if text.len() > LARGEST_FILE {
-            return Err(Error::bad("larger than the limit of 1 MiB").at(file.display()));
-        }
+        self.byte_count += text.len();
+        limit::IGNORE_BYTES.check(self.byte_count).map_err(|e| e.at(file.display()))?;
         Ok(self.with_text(&text))
     }
 
@@ -123,6 +125,12 @@ impl Pattern {
         (is_directory || !self.is_for_directories)
             && wildcard(&self.segments, path, |segment| segment == b"**", segment)
     }
+}
+
+/// Whether `pattern`, read as a line of an ignore file at the top, matches all of `path`.
+pub fn path_matches(pattern: &[u8], path: &[u8]) -> bool {
+    let names: Vec<_> = path.split_str("/").filter(|name| !name.is_empty()).collect();
+    Pattern::parse(&[b"/", pattern].concat()).is_some_and(|pattern| pattern.matches(&names, true))
 }
 
 /// Whether `pattern` matches all of `items`. A star stands for any run of items. Otherwise `take`

@@ -1,5 +1,7 @@
 //! From the paths that were typed to the files to read.
 
+mod excludes;
+mod git_config;
 mod ignore;
 
 use std::collections::HashSet;
@@ -74,6 +76,10 @@ impl Walk {
         let has = |name: &str| entries.iter().any(|entry| entry.name == name);
         if has(VIRTUAL_ENVIRONMENT) && !is_typed {
             return Ok(());
+        }
+        if has(".git") && !is_typed {
+            // A repository inside another has rules of its own.
+            ignored = self.or_note(Ignored::above(&path)).unwrap_or(ignored);
         }
         if has(ignore::FILE_NAME) {
             let with_own = ignored.clone().with_file(&path.join(ignore::FILE_NAME));
