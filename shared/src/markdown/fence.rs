@@ -1,4 +1,26 @@
 //! Telling code fences from the lines around them.
+//!
+//! ```text
+//! document = { line | fence }
+//! fence    = prefix run [info] NEWLINE { line } close
+//! prefix   = indentation { ">" } { list marker | "<tag>" }
+//! run      = three or more backticks, or tildes
+//! close    = a run of the same mark, as long or longer, alone or before a "</tag>"
+//! ```
+//!
+//! A quoted fence also ends with its quote. A fence tagged `markdown`, `md`, `text` or nothing may
+//! show another fence as an example, and that one takes a closing line for itself:
+//!
+//! ```text
+//! Write this:     Item::Line
+//! ~~~md           Item::Fence, whose body is the next three lines
+//! ~~~sh           sets `reopened`
+//! ls
+//! ~~~             closes the example
+//! ~~~             `close`
+//! ~~~js           Item::Unclosed
+//! a()             Item::Line, as is all that follows
+//! ```
 
 use bstr::ByteSlice;
 
@@ -190,5 +212,60 @@ impl<'a> Iterator for Reader<'a> {
         }
         self.plain = true;
         Some(Item::Unclosed(fence))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// In `document`, `|` ends a line. A fence is shown as `info[body]`, with `?` if it has no closing line.
+    #[track_caller]
+    fn check(document: &str, expected: &str) {
+        let text = document.replace('|', "\n");
+        let show = |item| match item {
+            Item::Line(line) => line.text.to_str_lossy().into_owned(),
+            Item::Unclosed(fence) => format!("unclosed {}", fence.info.as_bstr()),
+            Item::Fence(Fence { info, body, close, .. }) => {
+                let body = bstr::join("|", body.map(|line| line.text));
+                format!(
+                    "{}[{}]{}",
+                    info.as_bstr(),
+                    body.as_bstr(),
+                    if close.is_some() { "" } else { "?" }
+                )
+            }
+        };
+        let items: Vec<_> = Reader::new(Lines::new(text.as_bytes())).map(show).collect();
+        assert_eq!(items.join(", "), expected, "{document}");
+    }
+
+    #[test]
+    fn a_fence_opens_after_a_prefix() {
+        check("a|```sh|b|```|c", "a, sh[b], c");
+        check("1. ~~~sh|   b|   ~~~", "sh[   b]");
+        check("<example>```sh|b|```</example>", "sh[b]");
+        check("```a``` b|``c", "```a``` b, ``c");
+    }
+
+    #[test]
+    fn a_fence_ends_at_its_own_kind_of_run_or_with_its_quote() {
+        check("````sh|```|~~~~|`````", "sh[```|~~~~]");
+        check("```sh|    ```|```", "sh[    ```]");
+        check("> ```sh|> a|b", "sh[> a]?, b");
+        check("```sh|a|~~~|b|~~~", "unclosed sh, a, ~~~, b, ~~~");
+    }
+
+    #[test]
+    fn an_example_of_a_fence_takes_a_closing_line() {
+        check("```md|```sh|a|```|```|b", "md[```sh|a|```], b");
+        check("```md|```sh|a|```|b", "md[```sh|a], b");
+        check("```js|```sh|a|```|b", "js[```sh|a], b");
+    }
+
+    #[test]
+    fn a_new_fence_is_longer_than_any_in_its_text() {
+        assert_eq!(fence_for(b"a ```` b\n~~~~"), "```");
+        assert_eq!(fence_for(b"  ````sh\n```"), "`````");
     }
 }

@@ -1,4 +1,12 @@
 //! Lines, with their numbers and places.
+//!
+//! ```text
+//! document     = [BOM] [front matter] { text ("\n" | "\r\n") } [text]
+//! front matter = "---" { blank | "#" comment } key ":" … "---"     each on a line of its own
+//! ```
+//!
+//! A CR that no LF follows is text. The bytes `a\r\nb` are two lines: number 1 starts at 0, with the
+//! text `a` and the ending `\r\n`; number 2 starts at 3, with the text `b` and no ending.
 
 use bstr::ByteSlice;
 
@@ -83,5 +91,42 @@ impl<'a> Iterator for Lines<'a> {
             text: &rest[..length],
             ending: &rest[length..full],
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// `expected` has `number@start:text` for each line after the front matter.
+    #[track_caller]
+    fn check(document: &str, expected: &str) {
+        let mut lines = Lines::new(document.as_bytes());
+        lines.front_matter();
+        let show = |line: Line| {
+            assert_eq!(
+                document.as_bytes()[line.start..line.end()],
+                [line.text, line.ending].concat()
+            );
+            format!("{}@{}:{}", line.number, line.start, line.text.as_bstr())
+        };
+        assert_eq!(lines.map(show).collect::<Vec<_>>().join(" "), expected, "{document:?}");
+    }
+
+    #[test]
+    fn a_line_ends_in_lf_or_crlf() {
+        check("", "");
+        check("a\r\nb", "1@0:a 2@3:b");
+        check("\n\n", "1@0: 2@1:");
+        check("a\rb\n", "1@0:a\rb");
+        check("\u{feff}a\n", "1@3:a");
+    }
+
+    #[test]
+    fn front_matter_starts_with_a_key_and_is_closed() {
+        check("---\nk: v\n---\na", "4@13:a");
+        check("---\n# c\nk: v\n--- \n", "");
+        check("---\nk: v", "1@0:--- 2@4:k: v");
+        check("---\na b: c\n---", "1@0:--- 2@4:a b: c 3@11:---");
     }
 }

@@ -1,4 +1,20 @@
 //! The lines that a reader of the rendered page sees: no front matter, code or comments.
+//!
+//! ```text
+//! document = [front matter] { fence | { text | code span | comment } NEWLINE }
+//! comment  = "<!--" … "-->"     one that starts in mid-line must end within its paragraph
+//! ```
+//!
+//! What is never closed hides nothing: it is read as text, with a warning. Each line keeps its
+//! number and its offsets:
+//!
+//! ```text
+//! a <!-- b --> c     line 1: "a            c"
+//! ~~~sh              line 2: ""
+//! ls
+//! ~~~
+//! <!-- d             line 5: "<!-- d", and a warning
+//! ```
 
 use std::borrow::Cow;
 
@@ -18,11 +34,11 @@ pub struct ProseLine<'a> {
 pub struct Prose<'a> {
     reader: Reader<'a>,
     /// The body of a fence that lost its end or wraps the document, while it is read as prose.
-    spilled: Option<Reader<'a>>,
+    fence_body: Option<Reader<'a>>,
     /// The offset at which the comment that is open ends.
     comment_end: usize,
     /// Up to this offset, a comment that starts in the middle of a line is known to find no end.
-    endless_until: usize,
+    unclosed_until: usize,
     no_more_comments: bool,
     /// Fences and comments that were never closed, and so were read as prose.
     pub warnings: Vec<String>,
@@ -34,9 +50,9 @@ impl<'a> Prose<'a> {
         lines.front_matter();
         Self {
             reader: Reader::of_prose(lines),
-            spilled: None,
+            fence_body: None,
             comment_end: 0,
-            endless_until: 0,
+            unclosed_until: 0,
             no_more_comments: false,
             warnings: vec![],
         }
@@ -66,16 +82,16 @@ impl<'a> Prose<'a> {
             return end;
         }
         // In the middle of a line, a comment cannot outlast its paragraph.
-        if from < self.endless_until {
+        if from < self.unclosed_until {
             return None;
         }
         let first = Line { start: from, text: &line.text[column + 2..], ..*line };
         let rest =
             lines.clone().take_while(|next| !next.is_blank() && list_item(next.text).is_none());
-        for line in [first].into_iter().chain(rest.filter(|_| self.spilled.is_none())) {
+        for line in [first].into_iter().chain(rest.filter(|_| self.fence_body.is_none())) {
             match line.text.find("-->") {
                 Some(at) => return Some(line.start + at + 3),
-                None => self.endless_until = line.end(),
+                None => self.unclosed_until = line.end(),
             }
         }
         None
@@ -111,8 +127,8 @@ impl<'a> Iterator for Prose<'a> {
     type Item = ProseLine<'a>;
 
     fn next(&mut self) -> Option<ProseLine<'a>> {
-        self.spilled.take_if(|body| body.lines.at == body.lines.bytes.len());
-        let reader = self.spilled.as_mut().unwrap_or(&mut self.reader);
+        self.fence_body.take_if(|body| body.lines.at == body.lines.bytes.len());
+        let reader = self.fence_body.as_mut().unwrap_or(&mut self.reader);
         let in_comment = reader.lines.at < self.comment_end;
         let item = if in_comment { Item::Line(reader.lines.next()?) } else { reader.next()? };
         let (line, text) = match item {
@@ -125,13 +141,13 @@ impl<'a> Iterator for Prose<'a> {
                     fence.body.clone().next().is_some_and(|l| l.text.starts_with(b"# "));
                 if is_markdown && is_titled && fence.open.number == 1 {
                     // Agents sometimes save a document with the fence that they wrote it in.
-                    self.spilled = Some(Reader::of_prose(fence.body));
-                } else if fence.reopened && !is_markdown && self.spilled.is_none() {
+                    self.fence_body = Some(Reader::of_prose(fence.body));
+                } else if fence.reopened && !is_markdown && self.fence_body.is_none() {
                     self.unclosed("code fence", fence.open.number);
                     let end = fence.close.map_or(fence.body.bytes.len(), |close| close.end());
                     let mut body = fence.body;
                     body.bytes = &self.reader.lines.bytes[..end];
-                    self.spilled = Some(Reader::of_prose(body));
+                    self.fence_body = Some(Reader::of_prose(body));
                 } else if fence.close.is_none() && !fence.is_quoted() {
                     self.unclosed("code fence", fence.open.number);
                 }
@@ -143,5 +159,48 @@ impl<'a> Iterator for Prose<'a> {
             }
         };
         Some(ProseLine { number: line.number, start: line.start, text })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// In `document`, `|` ends a line. `expected` has each line's number and words, and then `!` for
+    /// each warning.
+    #[track_caller]
+    fn check(document: &str, expected: &str) {
+        let text = document.replace('|', "\n");
+        let mut prose = Prose::new(text.as_bytes());
+        let show = |line: ProseLine| {
+            let words = bstr::join(" ", line.text.fields_with(char::is_whitespace));
+            format!("{}:{}", line.number, words.as_bstr())
+        };
+        let lines: Vec<_> = prose.by_ref().map(show).collect();
+        assert_eq!(lines.join(" ") + &"!".repeat(prose.warnings.len()), expected, "{document}");
+    }
+
+    #[test]
+    fn front_matter_code_and_comments_are_hidden() {
+        check("---|k: v|---|a", "4:a");
+        check("a|```|b|```|c", "1:a 2: 5:c");
+        check("a <!-- b --> c", "1:a c");
+        check("<!-- a||```|b --> c|d", "1: 2: 3: 4:c 5:d");
+        check("`<!--` a -->", "1:`<!--` a -->");
+    }
+
+    #[test]
+    fn what_is_never_closed_hides_nothing() {
+        check("<!-- a|b", "1:<!-- a 2:b!");
+        check("a <!-- b||c -->", "1:a <!-- b 2: 3:c -->");
+        check("```|a", "1: 2:a!");
+        check("```sh|a|```sh|b|```|c", "1: 2:a 3: 6:c!");
+        check("- a|  ```|  b|- [ ] c", "1:- a 2: 4:- [ ] c!");
+    }
+
+    #[test]
+    fn a_fence_around_the_whole_document_is_looked_through() {
+        check("```markdown|# A|b|```", "1: 2:# A 3:b");
+        check("```markdown|b|```", "1:");
     }
 }

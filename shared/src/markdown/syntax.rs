@@ -1,4 +1,15 @@
 //! The shapes of a single line: quotes, list items, headings, table rows, code spans.
+//!
+//! ```text
+//! quote     = { ">" | white space } text
+//! list item = ("-" | "*" | "+" | "•" | digits ("." | ")")) space text     at most nine digits
+//! heading   = "#"… space title                                            one to six marks
+//! table row = "|" { cell "|" } [cell]                                     "\|" ends no cell
+//! code span = backticks text backticks                                    as many as opened it
+//! ```
+//!
+//! Any of the first four may be indented. Each function reads one shape, so callers combine them:
+//! for `> 2. Build`, `unquote` gives `2. Build`, and `list_item` of that gives `Build`.
 
 use bstr::ByteSlice;
 
@@ -59,4 +70,69 @@ pub fn code_span(text: &[u8]) -> usize {
         }
     }
     open
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Compares what `read` makes of each line, which is "-" where the line is not of its shape.
+    #[track_caller]
+    fn check(read: impl Fn(&[u8]) -> Option<String>, table: &[(&str, &str)]) {
+        for (line, expected) in table {
+            assert_eq!(read(line.as_bytes()).as_deref().unwrap_or("-"), *expected, "{line}");
+        }
+    }
+
+    fn show(text: &[u8]) -> String {
+        text.to_str_lossy().into()
+    }
+
+    #[test]
+    fn quotes() {
+        check(|line| Some(show(unquote(line))), &[(" > >a > b", "a > b"), ("a", "a"), (">", "")]);
+    }
+
+    #[test]
+    fn list_items() {
+        let table = [
+            ("  - a", "a"),
+            ("12)\ta", "a"),
+            ("•\u{a0}a", "a"),
+            ("* ", ""),
+            ("-a", "-"),
+            ("1.5 a", "-"),
+            ("1234567890. a", "-"),
+        ];
+        check(|line| list_item(line).map(show), &table);
+    }
+
+    #[test]
+    fn headings() {
+        let table =
+            [("## A b ", "2 A b"), ("  #\u{3000}題", "1 題"), ("#a", "-"), ("####### a", "-")];
+        check(
+            |line| heading(line).map(|(level, title)| format!("{level} {}", show(title))),
+            &table,
+        );
+    }
+
+    #[test]
+    fn table_rows() {
+        let cell = |(at, text): (usize, &[u8])| format!("[{at}:{}]", show(text));
+        let table = [
+            ("| a | b |", "[2:a][6:b]"),
+            (" |a||b", "[2:a][4:][5:b]"),
+            (r"|a\|b|", r"[1:a\|b]"),
+            ("a | b", "-"),
+        ];
+        check(|line| Some(table_cells(line)?.map(cell).collect()), &table);
+    }
+
+    #[test]
+    fn code_spans() {
+        let table =
+            [("`a` b", "`a`"), ("``a`b`` c", "``a`b``"), ("`a``", "`"), ("`````a`````", "`````")];
+        check(|line| Some(show(&line[..code_span(line)])), &table);
+    }
 }

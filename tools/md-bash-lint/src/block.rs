@@ -118,26 +118,27 @@ fn code<'a>(fence: &Fence<'a>, document: &'a [u8]) -> Cow<'a, [u8]> {
 mod tests {
     use super::*;
 
+    #[track_caller]
+    fn check(document: &str, expected: &str) {
+        let mut found = vec![];
+        let note = |block: Block| {
+            found.push(format!("{} {}", block.first_line, block.code.trim_ascii().as_bstr()));
+            Ok(())
+        };
+        each(document.as_bytes(), note).unwrap();
+        assert_eq!(found.join(", "), expected, "{document}");
+    }
+
     #[test]
     fn blocks() {
-        for (document, expected) in [
-            ("```bash\na\n```\n", "2 a"),
-            ("> 1. ~~~sh\n>    a\n>    ~~~\n", "2 a"),
-            ("```!\na\n```\n", "2 a"),
-            ("Now !`a`, and !`b`.\n", "1 a, 1 b"),
-            ("```\nNow: !`a`\n```\n", "2 a"),
-            ("```\nNow: !`a`\n", "2 a"),
-            ("Done!`a` and `b` and \\!`c`\n", ""),
-            ("```js\n!`a`\n```\n", ""),
-            ("---\nname: !`a`\n---\n", ""),
-        ] {
-            let mut found = vec![];
-            let note = |block: Block| {
-                found.push(format!("{} {}", block.first_line, block.code.trim_ascii().as_bstr()));
-                Ok(())
-            };
-            each(document.as_bytes(), note).unwrap();
-            assert_eq!(found.join(", "), expected, "{document}");
-        }
+        check("```bash\na\n```\n", "2 a");
+        check("> 1. ~~~sh\n>    a\n>    ~~~\n", "2 a");
+        check("```!\na\n```\n", "2 a");
+        check("Now !`a`, and !`b`.\n", "1 a, 1 b");
+        check("```\nNow: !`a`\n```\n", "2 a");
+        check("```\nNow: !`a`\n", "2 a");
+        check("Done!`a` and `b` and \\!`c`\n", "");
+        check("```js\n!`a`\n```\n", "");
+        check("---\nname: !`a`\n---\n", "");
     }
 }

@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 use shared::{Result, input};
 
 use crate::block::{self, Block, BlockKind};
-use crate::claude::{self, Permissions};
+use crate::claude::{self, Permissions, Rules};
 use crate::finding::{Finding, Rule, excerpt};
 use crate::fix::{self, Obstacle, Rewrite};
 use crate::lost_state::Memory;
@@ -59,7 +59,8 @@ impl Linter {
                 found.extend(approval::check(script, page));
             }
             if let Some(granted) = &granted {
-                found.extend(claude::check(script, page, [&self.permissions, granted]));
+                let rules = Rules { settings: &self.permissions, skill: granted };
+                found.extend(claude::check(script, page, rules));
             }
             found.iter_mut().for_each(|finding| finding.line += block.first_line);
 

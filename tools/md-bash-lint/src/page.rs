@@ -1,4 +1,15 @@
-//! What a document is for, which decides some of the rules.
+//! What a document is for, which decides some of the rules. The first row that fits decides:
+//!
+//! ```text
+//! SKILL.md, or front matter with allowed-tools or argument-hint     Skill
+//! README.md                                                         Reference
+//! in commands/, or one level below it                               Skill
+//! likewise in docs/ and its like, or titled as a reference          Reference
+//! front matter with a description                                   Skill
+//! anything else                                                     Steps
+//! ```
+//!
+//! So `.claude/commands/docs/build.md` is a skill, although it is in `docs/`.
 
 use std::path::Path;
 
@@ -72,19 +83,20 @@ impl Page {
 mod tests {
     use super::*;
 
+    #[track_caller]
+    fn check(path: &str, document: &str, expected: Page) {
+        assert_eq!(Page::classify(Path::new(path), document.as_bytes()), expected, "{path}");
+    }
+
     #[test]
     fn pages() {
-        for (path, document, expected) in [
-            ("skills/a/SKILL.md", "# API reference", Page::Skill),
-            (".claude/commands/docs/build.md", "", Page::Skill),
-            ("p.md", "---\ndescription: Ship it\n---\n", Page::Skill),
-            ("skills/a/references/hooks.md", "", Page::Reference),
-            ("commands/README.md", "", Page::Reference),
-            ("p.md", "\n# Hook Patterns\n", Page::Reference),
-            ("CLAUDE.md", "# Build", Page::Steps),
-            ("/docs/work/app/p.md", "", Page::Steps),
-        ] {
-            assert_eq!(Page::classify(Path::new(path), document.as_bytes()), expected, "{path}");
-        }
+        check("skills/a/SKILL.md", "# API reference", Page::Skill);
+        check(".claude/commands/docs/build.md", "", Page::Skill);
+        check("p.md", "---\ndescription: Ship it\n---\n", Page::Skill);
+        check("skills/a/references/hooks.md", "", Page::Reference);
+        check("commands/README.md", "", Page::Reference);
+        check("p.md", "\n# Hook Patterns\n", Page::Reference);
+        check("CLAUDE.md", "# Build", Page::Steps);
+        check("/docs/work/app/p.md", "", Page::Steps);
     }
 }

@@ -1,4 +1,13 @@
 //! The block that a call is about, and which lines are its markers.
+//!
+//! ```text
+//! --block toc                 any marker that `marker` reads with the name "toc"
+//! --begin LINE --end LINE     just these two lines, at any indentation
+//! --whole                     no line: the block is the file
+//! ```
+//!
+//! A *near miss* is a line that is no marker, but was probably meant as one: for the block `toc`,
+//! `<!-- START toc, keep this line -->`.
 
 use std::fmt::{self, Display};
 
@@ -155,20 +164,21 @@ impl Display for Block {
 mod tests {
     use super::*;
 
+    #[track_caller]
+    fn check(name: &str, line: &str, expected: bool) {
+        let block = Block::named(name).unwrap();
+        assert_eq!(block.is_near_miss(line.as_bytes(), Format::Markdown), expected, "{line}");
+    }
+
     #[test]
     fn near_misses() {
-        for (name, line, expected) in [
-            ("doctoc", "<!-- START doctoc generated TOC, keep this comment -->", true),
-            ("tf docs", "<!-- BEGIN_TF_DOCS -->", true),
-            ("X", "> <!-- BEGIN X -->", true),
-            ("toc", "<!-- toc -->", true),
-            ("B1", "<!-- BEGIN B10 -->", false),
-            ("X", "Write `<!-- BEGIN X -->` above it.", false),
-            ("stack", "<!-- The stack is listed below. -->", false),
-            ("stack", "## Begin with the stack", false),
-        ] {
-            let block = Block::named(name).unwrap();
-            assert_eq!(block.is_near_miss(line.as_bytes(), Format::Markdown), expected, "{line}");
-        }
+        check("doctoc", "<!-- START doctoc generated TOC, keep this comment -->", true);
+        check("tf docs", "<!-- BEGIN_TF_DOCS -->", true);
+        check("X", "> <!-- BEGIN X -->", true);
+        check("toc", "<!-- toc -->", true);
+        check("B1", "<!-- BEGIN B10 -->", false);
+        check("X", "Write `<!-- BEGIN X -->` above it.", false);
+        check("stack", "<!-- The stack is listed below. -->", false);
+        check("stack", "## Begin with the stack", false);
     }
 }

@@ -113,18 +113,19 @@ fn shown(sign: char, line: &[u8]) -> String {
 mod tests {
     use super::*;
 
+    #[track_caller]
+    fn check(old: &str, new: &str, expected: &str) {
+        let diff = unified("f", old.as_bytes(), new.as_bytes());
+        assert_eq!(diff, format!("--- f\n+++ f\n{expected}"));
+    }
+
     #[test]
     fn only_the_lines_that_change_are_shown() {
-        for (old, new, expected) in [
-            ("a\nb\nc\n", "a\nB\nc\n", "@@ -2 +2 @@\n-b\n+B\n"),
-            ("a\nb\nc\n", "A\nb\nC\nD\n", "@@ -1 +1 @@\n-a\n+A\n@@ -3 +3,2 @@\n-c\n+C\n+D\n"),
-            ("", "a\n", "@@ -0,0 +1 @@\n+a\n"),
-            ("a\na\n", "a\n", "@@ -2 +1,0 @@\n-a\n"),
-            ("a\r\n", "\t\x1b\r\n", "@@ -1 +1 @@\n-a\n+\t\\u{1b}\n"),
-            ("a", "a\n", "@@ -1 +1 @@\n-a\n\\ No newline at end of file\n+a\n"),
-        ] {
-            let diff = unified("f", old.as_bytes(), new.as_bytes());
-            assert_eq!(diff, format!("--- f\n+++ f\n{expected}"));
-        }
+        check("a\nb\nc\n", "a\nB\nc\n", "@@ -2 +2 @@\n-b\n+B\n");
+        check("a\nb\nc\n", "A\nb\nC\nD\n", "@@ -1 +1 @@\n-a\n+A\n@@ -3 +3,2 @@\n-c\n+C\n+D\n");
+        check("", "a\n", "@@ -0,0 +1 @@\n+a\n");
+        check("a\na\n", "a\n", "@@ -2 +1,0 @@\n-a\n");
+        check("a\r\n", "\t\x1b\r\n", "@@ -1 +1 @@\n-a\n+\t\\u{1b}\n");
+        check("a", "a\n", "@@ -1 +1 @@\n-a\n\\ No newline at end of file\n+a\n");
     }
 }

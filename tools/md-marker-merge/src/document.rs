@@ -1,4 +1,18 @@
 //! A file's bytes with its format: its lines outside code fences, and the markers that pair up.
+//!
+//! ```text
+//! document = [preamble] { marker | code fence | any other line }
+//! preamble = front matter, in Markdown | a "#!" line, in any other format
+//! ```
+//!
+//! Each name is paired by itself, so pairs may nest or overlap:
+//!
+//! ```text
+//! <!-- BEGIN A -->     unpaired: the next line begins A again
+//! <!-- BEGIN A -->     a pair with line 4
+//! <!-- END B -->       unpaired
+//! <!-- END A -->
+//! ```
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -56,7 +70,7 @@ pub struct Pair<'a> {
 }
 
 /// A certain marker that has no partner.
-pub struct Lone<'a> {
+pub struct Unpaired<'a> {
     pub name: Name<'a>,
     pub line: usize,
 }
@@ -65,7 +79,7 @@ pub struct Lone<'a> {
 #[derive(Default)]
 pub struct Pairing<'a> {
     pub pairs: Vec<Pair<'a>>,
-    pub lone: Vec<Lone<'a>>,
+    pub unpaired: Vec<Unpaired<'a>>,
 }
 
 pub fn refusal(line: usize, why: impl Into<String>) -> Error {
@@ -140,9 +154,9 @@ impl<'a> Document<'a> {
     pub fn pairing(self) -> Result<Pairing<'a>> {
         let mut pairing = Pairing::default();
         let mut open: HashMap<Name, (Marker, Line)> = HashMap::new();
-        let mut leave_alone = |(marker, line): (Marker<'a>, Line)| {
+        let mut note_unpaired = |(marker, line): (Marker<'a>, Line)| {
             if marker.is_certain {
-                pairing.lone.push(Lone { name: marker.name, line: line.number });
+                pairing.unpaired.push(Unpaired { name: marker.name, line: line.number });
             }
         };
         let markers =
@@ -153,7 +167,7 @@ impl<'a> Document<'a> {
             }
             match (marker.edge, open.remove(&marker.name)) {
                 (Edge::Begin, earlier) => {
-                    earlier.into_iter().for_each(&mut leave_alone);
+                    earlier.into_iter().for_each(&mut note_unpaired);
                     open.insert(marker.name, (marker, line));
                 }
                 (Edge::End, Some((begin, begin_line))) => pairing.pairs.push(Pair {
@@ -163,12 +177,39 @@ impl<'a> Document<'a> {
                     end_line: line.number,
                     is_certain: begin.is_certain && marker.is_certain,
                 }),
-                (Edge::End, None) => leave_alone((marker, line)),
+                (Edge::End, None) => note_unpaired((marker, line)),
             }
         }
-        open.into_values().for_each(leave_alone);
+        open.into_values().for_each(note_unpaired);
         pairing.pairs.sort_by_key(|pair| pair.begin_line);
-        pairing.lone.sort_by_key(|lone| lone.line);
+        pairing.unpaired.sort_by_key(|unpaired| unpaired.line);
         Ok(pairing)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// In `short`, `[` and `]` open and close a comment, and `|` ends a line.
+    #[track_caller]
+    fn check(short: &str, expected: &str) {
+        let text = short.replace('[', "<!-- ").replace(']', " -->").replace('|', "\n");
+        let document = Document::new(text.as_bytes(), Format::Markdown, &Block::Whole);
+        let Pairing { pairs, unpaired } = document.pairing().unwrap();
+        let pairs =
+            pairs.iter().map(|pair| format!("{} {}-{}", pair.name, pair.begin_line, pair.end_line));
+        let unpaired =
+            unpaired.iter().map(|unpaired| format!("{} {}", unpaired.name, unpaired.line));
+        assert_eq!(pairs.chain(unpaired).collect::<Vec<_>>().join(", "), expected, "{short}");
+    }
+
+    #[test]
+    fn markers_pair_up_by_name() {
+        check("[BEGIN A]|[BEGIN B]|[END b]|[A END]", "A 1-4, B 2-3");
+        check("[BEGIN A]|[BEGIN B]|[END A]|[END B]", "A 1-3, B 2-4");
+        check("[BEGIN A]|[BEGIN A]|[END B]|[END A]", "A 2-4, A 1, B 3");
+        check("[BEGIN A]|```|[END A]|```", "A 1");
+        check("[front-end]|[a-start]|[a-end]", "a 2-3");
     }
 }

@@ -166,6 +166,6 @@ fn line_count(bytes: &[u8]) -> usize {
     // Summing in bytes, 255 at a time, is what lets the compiler use vector instructions.
     let endings =
         |chunk: &[u8]| usize::from(chunk.iter().map(|&b| u8::from(b == b'\n')).sum::<u8>());
-    let unended = input::without_bom(bytes).last().is_some_and(|&b| b != b'\n');
-    bytes.chunks(255).map(endings).sum::<usize>() + usize::from(unended)
+    let lacks_final_newline = input::without_bom(bytes).last().is_some_and(|&b| b != b'\n');
+    bytes.chunks(255).map(endings).sum::<usize>() + usize::from(lacks_final_newline)
 }

@@ -1,18 +1,18 @@
 //! Reading one line as a marker.
 //!
 //! ```text
-//! marker  = OPEN words CLOSE           alone on its line: an HTML comment, or the file's own kind
-//! words   = keyword joint name | name joint keyword
-//! keyword = "BEGIN" | "START" | "END"  in any letter case
-//! joint   = spaces | ":" | "_" | "-"
+//! marker    = OPEN words CLOSE           alone on its line: an HTML comment, or the file's own kind
+//! words     = keyword separator name | name separator keyword
+//! keyword   = "BEGIN" | "START" | "END"  in any letter case
+//! separator = spaces | ":" | "_" | "-"
 //! ```
 //!
 //! In `<!-- OPENSPEC:START -->` the comment's words are `OPENSPEC:START`. They end in a keyword
 //! with a colon before it, so the line begins the block `OPENSPEC`.
 //!
 //! Ordinary comments can fit this grammar too: `<!-- front-end -->`, or `# start the server` in a
-//! script. So a marker is *uncertain* if a hyphen is its joint, or if it stands in a comment of
-//! source code and its keyword is not in capitals. An uncertain marker counts only with a partner.
+//! script. So a marker is *uncertain* if a hyphen is its separator, or if it stands in a comment
+//! of source code and its keyword is not in capitals. Such a marker counts only with a partner.
 
 use std::fmt::{self, Display};
 use std::hash::{Hash, Hasher};
@@ -42,7 +42,7 @@ enum Order {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Joint {
+enum Separator {
     SpaceOrColon,
     Underscore,
     Hyphen,
@@ -67,9 +67,9 @@ const STYLES: [Style; 6] = [
 ];
 
 impl Style {
-    /// The name in `words`, if they are written in this style and with this joint.
+    /// The name in `words`, if they are written in this style and with this separator.
     #[inline]
-    fn name_in<'a>(&self, words: &'a [u8], joint: Joint) -> Option<&'a [u8]> {
+    fn name_in<'a>(&self, words: &'a [u8], separator: Separator) -> Option<&'a [u8]> {
         let (keyword, rest) = self.split(words)?;
         if !keyword.eq_ignore_ascii_case(self.keyword.as_bytes()) {
             return None;
@@ -78,10 +78,10 @@ impl Style {
             Order::KeywordFirst => text.strip_prefix(mark),
             Order::NameFirst => text.strip_suffix(mark),
         };
-        let name = trim(match joint {
-            Joint::SpaceOrColon => without(b":", trim(rest)).unwrap_or(rest),
-            Joint::Underscore => without(b"_", rest)?,
-            Joint::Hyphen => without(b"-", rest)?,
+        let name = trim(match separator {
+            Separator::SpaceOrColon => without(b":", trim(rest)).unwrap_or(rest),
+            Separator::Underscore => without(b"_", rest)?,
+            Separator::Hyphen => without(b"-", rest)?,
         });
         (name.len() < rest.len() && !name.is_empty()).then_some(name)
     }
@@ -105,24 +105,24 @@ impl<'a> Marker<'a> {
     /// The marker that stands alone on `line`, if one does.
     #[inline]
     pub fn parse(line: &'a [u8], format: Format) -> Option<Self> {
-        let (comment, words) = sole_comment(line, format)?;
+        let CommentText { comment, text: words } = sole_comment(line, format)?;
         Self::of_words(words, comment, |_| true)
     }
 
     /// Like `parse`, in the styles that put the name first. `END USER START` reads as the end of
     /// "USER START", but to someone who asks for the block "END USER" it is that block's start.
     pub fn parse_name_first(line: &'a [u8], format: Format) -> Option<Self> {
-        let (comment, words) = sole_comment(line, format)?;
+        let CommentText { comment, text: words } = sole_comment(line, format)?;
         Self::of_words(words, comment, |style| style.order == Order::NameFirst)
     }
 
     fn of_words(words: &'a [u8], comment: Comment, allows: fn(&Style) -> bool) -> Option<Self> {
         let is_markup = comment == Comment::HTML || comment == Comment::JSX;
-        for joint in [Joint::SpaceOrColon, Joint::Underscore, Joint::Hyphen] {
+        for separator in [Separator::SpaceOrColon, Separator::Underscore, Separator::Hyphen] {
             for style in STYLES.iter().filter(|style| allows(style)) {
-                if let Some(name) = style.name_in(words, joint) {
-                    let is_certain =
-                        joint != Joint::Hyphen && (is_markup || style.is_in_capitals(words));
+                if let Some(name) = style.name_in(words, separator) {
+                    let is_certain = separator != Separator::Hyphen
+                        && (is_markup || style.is_in_capitals(words));
                     return Some(Self { edge: style.edge, name: Name(name), is_certain });
                 }
             }
@@ -131,32 +131,40 @@ impl<'a> Marker<'a> {
     }
 }
 
+/// A kind of comment, and text that stands in one.
+struct CommentText<'a> {
+    comment: Comment,
+    text: &'a [u8],
+}
+
 /// The kind and the words of the comment that is all there is on `line`.
 #[inline]
-fn sole_comment(line: &[u8], format: Format) -> Option<(Comment, &[u8])> {
-    let (comment, rest) = comment_start(line, format)?;
+fn sole_comment(line: &[u8], format: Format) -> Option<CommentText<'_>> {
+    let CommentText { comment, text: rest } = comment_start(line, format)?;
     let words = rest.strip_suffix(comment.close.as_bytes())?;
     let closes_earlier = comment.close.as_bytes().last().is_some_and(|last| words.contains(last))
         && words.contains_str(comment.close);
-    (!closes_earlier).then(|| (comment, trim(words)))
+    (!closes_earlier).then(|| CommentText { comment, text: trim(words) })
 }
 
 /// The kind of comment that `line` starts with, and what follows its opening.
 #[inline]
-fn comment_start(line: &[u8], format: Format) -> Option<(Comment, &[u8])> {
+fn comment_start(line: &[u8], format: Format) -> Option<CommentText<'_>> {
     let line = trim(line);
     if let Some(rest) = line.strip_prefix(Comment::HTML.open.as_bytes()) {
-        return Some((Comment::HTML, rest));
+        return Some(CommentText { comment: Comment::HTML, text: rest });
     }
     let own = format.comment().filter(|own| own.open.as_bytes().first() == line.first())?;
-    Some((own, line.strip_prefix(own.open.as_bytes())?))
+    Some(CommentText { comment: own, text: line.strip_prefix(own.open.as_bytes())? })
 }
 
 /// Whether `line`, which is no certain marker, was probably meant as one of a manual region. It
 /// starts with such a marker and has text behind it, or it is a closing tag: `<!-- /MANUAL -->`.
 #[inline]
 pub fn resembles_manual(line: &[u8], format: Format) -> bool {
-    let Some((comment, rest)) = comment_start(line, format) else { return false };
+    let Some(CommentText { comment, text: rest }) = comment_start(line, format) else {
+        return false;
+    };
     let end = if comment.close.is_empty() { Some(rest.len()) } else { rest.find(comment.close) };
     let Some(words) = end.map(|end| trim(&rest[..end])) else { return false };
     let name = match words.strip_prefix(b"/") {

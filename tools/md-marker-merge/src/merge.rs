@@ -230,7 +230,7 @@ impl Splice<'_> {
         let old = self.old.document.bytes;
         let mut out = self.start(input::bom_len(old));
         keep::write_with_manual_regions(&mut out, self.old, self.new, self.ending);
-        keep_unended(&mut out, old);
+        keep_missing_final_newline(&mut out, old);
         self.restore_if_only_padding_differs(&mut out, 0, old);
         out
     }
@@ -255,7 +255,7 @@ impl Splice<'_> {
         self.write_padded(&mut out, b"");
         out.extend([markers.end.as_bytes(), self.ending, &self.ending.repeat(gap.after)].concat());
         out.extend_from_slice(&old.bytes[at..]);
-        keep_unended(&mut out, old.bytes);
+        keep_missing_final_newline(&mut out, old.bytes);
         Ok(out)
     }
 
@@ -289,7 +289,7 @@ pub fn remove(old: Document, block: &Block) -> Result<Rewrite> {
         bytes.extend_from_slice(&old.bytes[manual.region.outer()]);
     }
     bytes.extend_from_slice(&old.bytes[deleted.end..]);
-    keep_unended(&mut bytes, old.bytes);
+    keep_missing_final_newline(&mut bytes, old.bytes);
     Ok(Rewrite { action: Action::Removed, bytes, warnings: vec![] })
 }
 
@@ -303,7 +303,7 @@ pub fn near_miss(document: Document, block: &Block) -> Option<String> {
 }
 
 /// If `old` has no last line ending, takes that of `out` off, unless a blank line would go with it.
-fn keep_unended(out: &mut Vec<u8>, old: &[u8]) {
+fn keep_missing_final_newline(out: &mut Vec<u8>, old: &[u8]) {
     if input::without_bom(old).last().is_none_or(|&last| last == b'\n') {
         return;
     }

@@ -50,6 +50,12 @@ pub struct Manual<'a> {
     pub region: Region,
 }
 
+/// A manual region whose end marker is still to come.
+struct OpenManual<'a> {
+    name: Name<'a>,
+    begin: Line<'a>,
+}
+
 /// What a line means to the block.
 enum Role<'a> {
     Own(Edge),
@@ -77,7 +83,7 @@ struct Scan<'a, 'b> {
     /// The block's begin marker, until its end is met.
     open_block: Option<Line<'a>>,
     /// The begin markers of the manual regions that are open, the innermost last.
-    open_manual: Vec<(Name<'a>, Line<'a>)>,
+    open_manual: Vec<OpenManual<'a>>,
     /// The line of a fence that seems to have lost its end, and hides a marker of the block.
     hiding_fence: Option<usize>,
     saw_uncertain_begin: bool,
@@ -136,8 +142,8 @@ impl<'a, 'b> Scan<'a, 'b> {
             }
         }
         self.outline.has_guessed_fence = !items.all_paired();
-        if let Some((name, line)) = self.open_manual.first() {
-            return Err(refusal(line.number, format!("manual region {name} has no end marker")));
+        if let Some(OpenManual { name, begin }) = self.open_manual.first() {
+            return Err(refusal(begin.number, format!("manual region {name} has no end marker")));
         }
         if let Some(line) = self.open_block {
             let why = format!("{} has no end marker outside a code fence", self.block);
@@ -198,7 +204,7 @@ impl<'a, 'b> Scan<'a, 'b> {
             return Err(refuse(format!("a marker of {block} cannot stand inside it"))
                 .hint(format!("quote it with {FENCE}")));
         }
-        if let Some((name, begin)) = self.open_manual.first() {
+        if let Some(OpenManual { name, begin }) = self.open_manual.first() {
             return Err(refuse(format!(
                 "a marker of {block} lies in manual region {name}, open since line {}",
                 begin.number
@@ -219,10 +225,10 @@ impl<'a, 'b> Scan<'a, 'b> {
 
     fn manual_marker(&mut self, marker: Marker<'a>, line: Line<'a>) -> Result<()> {
         if marker.edge == Edge::Begin {
-            self.open_manual.push((marker.name, line));
+            self.open_manual.push(OpenManual { name: marker.name, begin: line });
             return Ok(());
         }
-        let Some((name, begin)) = self.open_manual.pop() else {
+        let Some(OpenManual { name, begin }) = self.open_manual.pop() else {
             let why = format!("manual region {} has no start marker", marker.name);
             return Err(refusal(line.number, why));
         };
@@ -275,24 +281,25 @@ mod tests {
         }
     }
 
+    #[track_caller]
+    fn check(document: &str, expected: &str) {
+        let found = outline(document);
+        assert!(found.starts_with(expected), "{document}: {found}");
+    }
+
     #[test]
     fn regions_are_found_or_refused() {
-        for (document, expected) in [
-            ("a|b", "[]"),
-            ("[BEGIN X]|a|b|[END X]", "[2]"),
-            ("[BEGIN X]|[MANUAL START]|a|[MANUAL END]|[END X]", "[3, 1]"),
-            ("[MANUAL START]|[MANUAL END]|[BEGIN X]|[END X]", "[0]"),
-            ("```|[BEGIN X]|```", "[]"),
-            ("[x-start]|a|[x-end]", "[1]"),
-            ("[x-end]", "[]"),
-            ("[x-start]|[BEGIN X]|[END X]|[x-end]", "[0]"),
-            ("a|[BEGIN X]", "line 2: block X has no end marker"),
-            ("[BEGIN X]|[BEGIN X]", "line 2: block X starts a second time"),
-            ("[MANUAL A START]|[MANUAL B END]", "line 1: manual region MANUAL A has no end"),
-            ("```|[BEGIN X]|[END X]", "line 1: this code fence is never closed"),
-        ] {
-            let found = outline(document);
-            assert!(found.starts_with(expected), "{document}: {found}");
-        }
+        check("a|b", "[]");
+        check("[BEGIN X]|a|b|[END X]", "[2]");
+        check("[BEGIN X]|[MANUAL START]|a|[MANUAL END]|[END X]", "[3, 1]");
+        check("[MANUAL START]|[MANUAL END]|[BEGIN X]|[END X]", "[0]");
+        check("```|[BEGIN X]|```", "[]");
+        check("[x-start]|a|[x-end]", "[1]");
+        check("[x-end]", "[]");
+        check("[x-start]|[BEGIN X]|[END X]|[x-end]", "[0]");
+        check("a|[BEGIN X]", "line 2: block X has no end marker");
+        check("[BEGIN X]|[BEGIN X]", "line 2: block X starts a second time");
+        check("[MANUAL A START]|[MANUAL B END]", "line 1: manual region MANUAL A has no end");
+        check("```|[BEGIN X]|[END X]", "line 1: this code fence is never closed");
     }
 }

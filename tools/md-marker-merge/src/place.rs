@@ -164,21 +164,22 @@ mod tests {
     use crate::block::Block;
     use crate::format::Format;
 
+    #[track_caller]
+    fn check(wanted: &str, marked: &str) {
+        let text = marked.replace('^', "");
+        let document = Document::new(text.as_bytes(), Format::Markdown, &Block::Whole);
+        assert_eq!(end_of_section(document, wanted).ok(), marked.find('^'), "{marked}");
+    }
+
     #[test]
     fn a_section_ends_at_the_next_heading() {
         // `^` marks the expected offset.
-        for (wanted, marked) in [
-            ("Usage", "# Usage\ntext\n^"),
-            ("usage", "## Usage ##\ntext\n\n^### Flags\n"),
-            ("## Usage", "# Usage\n## Usage\n^## Other\n"),
-            ("C#", "## C\n## C#\n^"),
-            ("Usage", "Usage\n=====\n- a\n---\n\n^Other\n---\n"),
-            ("Usage", "## Usage\n```\n# code\n```\n<!--\n# hidden\n-->\n^"),
-            ("Usage", "## Usage\n\n^<!-- BEGIN Y -->\n## Usage\n<!-- END Y -->\n"),
-        ] {
-            let text = marked.replace('^', "");
-            let document = Document::new(text.as_bytes(), Format::Markdown, &Block::Whole);
-            assert_eq!(end_of_section(document, wanted).ok(), marked.find('^'), "{marked}");
-        }
+        check("Usage", "# Usage\ntext\n^");
+        check("usage", "## Usage ##\ntext\n\n^### Flags\n");
+        check("## Usage", "# Usage\n## Usage\n^## Other\n");
+        check("C#", "## C\n## C#\n^");
+        check("Usage", "Usage\n=====\n- a\n---\n\n^Other\n---\n");
+        check("Usage", "## Usage\n```\n# code\n```\n<!--\n# hidden\n-->\n^");
+        check("Usage", "## Usage\n\n^<!-- BEGIN Y -->\n## Usage\n<!-- END Y -->\n");
     }
 }

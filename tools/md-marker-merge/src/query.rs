@@ -6,7 +6,7 @@ use bstr::ByteSlice;
 use shared::{Context, Error, Record, Reply, Result, Rows, input, key, record};
 
 use crate::block::Block;
-use crate::document::{Document, Lone, Pairing};
+use crate::document::{Document, Pairing, Unpaired};
 use crate::files::{File, or_skip};
 use crate::merge;
 use crate::outline::Outline;
@@ -14,8 +14,8 @@ use crate::spacing::Layout;
 
 /// The most blocks that one call lists. Each row holds a path, so rows outweigh their markers.
 const MAX_LISTED: usize = 100_000;
-/// The most lone markers of a file that get a warning each.
-const MAX_LONE_WARNINGS: usize = 100;
+/// The most unpaired markers of a file that get a warning each.
+const MAX_UNPAIRED_WARNINGS: usize = 100;
 
 pub fn get(file: &Path, block: &Block, cx: &mut Context) -> Result<Reply> {
     let bytes = input::read_document(file)?;
@@ -47,8 +47,8 @@ pub fn list(files: &[File], block: &Block, cx: &mut Context) -> Result<Reply> {
         };
         let pairing = Document::of_file(&bytes, file, block).pairing();
         let pairing = pairing.map_err(|e| e.at(file.display()));
-        let Some(Pairing { pairs, lone }) = or_skip(pairing, files, cx)? else { continue };
-        warn_of_lone_markers(&lone, file, cx);
+        let Some(Pairing { pairs, unpaired }) = or_skip(pairing, files, cx)? else { continue };
+        warn_of_unpaired_markers(&unpaired, file, cx);
         count += pairs.len();
         if count > MAX_LISTED {
             return Err(Error::bad(format!("more blocks to list than the limit of {MAX_LISTED}")));
@@ -70,11 +70,11 @@ pub fn list(files: &[File], block: &Block, cx: &mut Context) -> Result<Reply> {
     Ok(reply.check(missing.is_empty(), || missing.join("; ")))
 }
 
-fn warn_of_lone_markers(lone: &[Lone], file: &Path, cx: &mut Context) {
-    for Lone { name, line } in lone.iter().take(MAX_LONE_WARNINGS) {
+fn warn_of_unpaired_markers(unpaired: &[Unpaired], file: &Path, cx: &mut Context) {
+    for Unpaired { name, line } in unpaired.iter().take(MAX_UNPAIRED_WARNINGS) {
         cx.warn(format!("{}: line {line}: a marker of {name} has no partner", file.display()));
     }
-    if lone.len() > MAX_LONE_WARNINGS {
-        cx.warn(format!("{}: in all, {} markers have no partner", file.display(), lone.len()));
+    if unpaired.len() > MAX_UNPAIRED_WARNINGS {
+        cx.warn(format!("{}: in all, {} markers have no partner", file.display(), unpaired.len()));
     }
 }

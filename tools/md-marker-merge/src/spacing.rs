@@ -135,21 +135,22 @@ impl<'a> Layout<'a> {
 mod tests {
     use super::*;
 
+    #[track_caller]
+    fn check(old: &str, new: &str, expected: &str) {
+        let mut out = format!("top\n{new}").into_bytes();
+        keep_padding(&mut out, 4, old.as_bytes(), b"");
+        assert_eq!(out[4..].as_bstr(), expected, "{old:?} and {new:?}");
+    }
+
     #[test]
     fn padding_is_kept() {
-        for (old, new, expected) in [
-            ("a\n", "b\n", "b\n"),
-            ("\na\n\n", "b\n", "\nb\n\n"),
-            ("\na\n", "b\n\n", "\nb\n\n"),
-            ("\na\n\n", "\n\nb\n\n\n", "\nb\n\n"),
-            ("\n", "b\n", "\nb\n\n"),
-            ("\na\n\n", "", "\n"),
-            ("", "", ""),
-        ] {
-            let mut out = format!("top\n{new}").into_bytes();
-            keep_padding(&mut out, 4, old.as_bytes(), b"");
-            assert_eq!(out[4..].as_bstr(), expected, "{old:?} and {new:?}");
-        }
+        check("a\n", "b\n", "b\n");
+        check("\na\n\n", "b\n", "\nb\n\n");
+        check("\na\n", "b\n\n", "\nb\n\n");
+        check("\na\n\n", "\n\nb\n\n\n", "\nb\n\n");
+        check("\n", "b\n", "\nb\n\n");
+        check("\na\n\n", "", "\n");
+        check("", "", "");
     }
 
     #[test]

@@ -23,6 +23,12 @@ enum Rule {
 
 pub struct Rules(Vec<Rule>);
 
+/// What OpenCode is to allow.
+struct OpenCodeRule {
+    action: &'static str,
+    pattern: String,
+}
+
 impl Rule {
     fn parse(rule: &str, specs_dir: Option<&str>) -> Option<Self> {
         let (kind, argument) = rule.strip_suffix(')')?.split_once('(')?;
@@ -66,7 +72,7 @@ impl Rules {
 
     pub fn opencode(&self) -> Value {
         let mut permission = Value::Object(Record::new());
-        for (action, pattern) in self.opencode_patterns() {
+        for OpenCodeRule { action, pattern } in self.opencode_rules() {
             permission[action][pattern] = "allow".into();
         }
         json!({"permission": permission})
@@ -74,19 +80,19 @@ impl Rules {
 
     /// OpenCode 2 takes a list, and calls the shell by another name.
     pub fn opencode_list(&self) -> Value {
-        let rules = self.opencode_patterns().map(|(action, pattern)| {
+        let rules = self.opencode_rules().map(|OpenCodeRule { action, pattern }| {
             let action = if action == "bash" { "shell" } else { action };
             json!({"action": action, "resource": pattern, "effect": "allow"})
         });
         json!({"permissions": rules.collect::<Vec<_>>()})
     }
 
-    fn opencode_patterns(&self) -> impl Iterator<Item = (&'static str, String)> {
+    fn opencode_rules(&self) -> impl Iterator<Item = OpenCodeRule> {
         self.0.iter().map(|rule| match rule {
-            Rule::Tool(tool) => ("bash", format!("{tool} *")),
-            Rule::Line(line) => ("bash", line.clone()),
-            Rule::Skill(skill) => ("skill", skill.clone()),
-            Rule::Edit(dir) => ("edit", format!("{dir}/**")),
+            Rule::Tool(tool) => OpenCodeRule { action: "bash", pattern: format!("{tool} *") },
+            Rule::Line(line) => OpenCodeRule { action: "bash", pattern: line.clone() },
+            Rule::Skill(skill) => OpenCodeRule { action: "skill", pattern: skill.clone() },
+            Rule::Edit(dir) => OpenCodeRule { action: "edit", pattern: format!("{dir}/**") },
         })
     }
 

@@ -221,29 +221,30 @@ mod tests {
         }
     }
 
+    #[track_caller]
+    fn check(clause: &str, expects_prose: bool, expected: Kind) {
+        assert_eq!(classify(clause, expects_prose), expected, "{clause}");
+    }
+
     #[test]
     fn a_clause_is_classified() {
         let name = |name, has_remark| Kind::Name { name, has_remark };
-        for (clause, expects_prose, expected) in [
-            ("leaflet — it is there", false, name("leaflet", true)),
-            ("leaflet - maps", false, name("leaflet", true)),
-            ("React Hook Form 7 (it is new)", true, name("React Hook Form 7 (it is new)", false)),
-            ("zod for the forms", true, name("zod for the forms", false)),
-            ("go test for the API", false, name("go test for the API", false)),
-            ("Tiles come from the cache", true, Kind::Prose),
-            (
-                "Bootstrap classes already used here",
-                false,
-                name("Bootstrap classes already used here", false),
-            ),
-            ("all already present — JUnit 5", false, name("JUnit 5", false)),
-            ("which is there", false, Kind::Prose),
-            ("Parsing uses `Ripper`", false, Kind::Prose),
-            ("既存のパーサーを再利用する", false, Kind::Prose),
-            ("No ORM", false, Kind::Denial),
-            ("no ORM — too slow", false, Kind::Prose),
-        ] {
-            assert_eq!(classify(clause, expects_prose), expected, "{clause}");
-        }
+        check("leaflet — it is there", false, name("leaflet", true));
+        check("leaflet - maps", false, name("leaflet", true));
+        check("React Hook Form 7 (it is new)", true, name("React Hook Form 7 (it is new)", false));
+        check("zod for the forms", true, name("zod for the forms", false));
+        check("go test for the API", false, name("go test for the API", false));
+        check("Tiles come from the cache", true, Kind::Prose);
+        check(
+            "Bootstrap classes already used here",
+            false,
+            name("Bootstrap classes already used here", false),
+        );
+        check("all already present — JUnit 5", false, name("JUnit 5", false));
+        check("which is there", false, Kind::Prose);
+        check("Parsing uses `Ripper`", false, Kind::Prose);
+        check("既存のパーサーを再利用する", false, Kind::Prose);
+        check("No ORM", false, Kind::Denial);
+        check("no ORM — too slow", false, Kind::Prose);
     }
 }

@@ -20,7 +20,7 @@ use bstr::ByteSlice;
 use shared::markdown::{self, Prose};
 use shared::{Error, Result};
 
-use crate::label::{self, Field, Fit, Meaning, Topic};
+use crate::label::{self, Certainty, Field, Meaning, Topic};
 use crate::line::{self, Form, Kind, Label, Line, is_colon};
 
 /// The most text that a plan's entries may hold. Split into names, text takes many times its size.
@@ -28,7 +28,7 @@ const MAX_ENTRY_BYTES: usize = 1 << 20;
 
 pub struct Entry {
     pub field: Field,
-    pub fit: Fit,
+    pub certainty: Certainty,
     pub form: Form,
     pub label: String,
     pub section: Section,
@@ -75,16 +75,16 @@ enum Step<'a> {
 
 impl Entry {
     fn new(label: Label, section: Section) -> Option<Self> {
-        let Meaning { field, fit } = label.meaning?;
+        let Meaning { field, certainty } = label.meaning?;
         let in_context = section.topic == Topic::TechnicalContext;
-        let counts = match fit {
-            Fit::Part => in_context && label.form != Form::Heading,
-            Fit::Stack => label.form != Form::Heading,
+        let counts = match certainty {
+            Certainty::Part => in_context && label.form != Form::Heading,
+            Certainty::Stack => label.form != Form::Heading,
             _ => true,
         };
         counts.then(|| Self {
             field,
-            fit,
+            certainty,
             form: label.form,
             label: label.name.into(),
             section,
@@ -240,7 +240,7 @@ impl Gatherer {
     fn take(&mut self, step: &Step, line: &Line) {
         self.open.iter_mut().for_each(|open| open.take(step, line));
         let nested = line.label.and_then(|label| Entry::new(label, self.section));
-        let nested = nested.filter(|entry| entry.fit < Fit::Stack);
+        let nested = nested.filter(|entry| entry.certainty < Certainty::Stack);
         self.entries.extend(nested.map(|entry| Entry { form: Form::Nested, ..entry }));
     }
 
@@ -293,27 +293,28 @@ pub fn entries(prose: &mut Prose) -> Result<Vec<Entry>> {
 mod tests {
     use super::*;
 
+    #[track_caller]
+    fn check(plan: &str, expected: &str) {
+        let show = |entry: &Entry| {
+            let items = entry.items.iter().map(|item| format!(" {}:{}", item.depth, item.text));
+            format!("{}={}{}", entry.label, entry.inline, items.collect::<String>())
+        };
+        let entries = entries(&mut Prose::new(plan.as_bytes())).unwrap();
+        assert_eq!(entries.iter().map(show).collect::<Vec<_>>().join(" / "), expected);
+    }
+
     #[test]
     fn an_entry_takes_the_lines_that_continue_it() {
-        for (plan, expected) in [
-            ("**Storage**: a\nb\n\nc", "Storage=a b"),
-            ("**Storage**: a\n**Scale**: b\nc", "Storage=a"),
-            ("**Storage**:\n\nBackend:\n- a\n  b\n  - c", "Storage= 0:Backend: 1:a b 3:c"),
-            ("**Storage**: a\n\n- b", "Storage=a"),
-            ("- **Storage**:\n  - a\n- b", "Storage= 3:a"),
-            ("**Storage**:\n| Kind | Use |\n|---|---|\n| a | b |", "Storage= 1:a (b)"),
-            ("| Storage | Size |\n|---|---|\n| Testing | a |", "Testing=a"),
-            ("**Storage**:\n- Testing: a", "Testing=a / Storage= 1:Testing: a"),
-            ("**存储**：数据\n目录", "存储=数据目录"),
-            ("## Technical Context\n### Storage\n\na\n### Scale\nb", "Storage=a"),
-            ("## Constitution Check\n**Testing**: a", ""),
-        ] {
-            let show = |entry: &Entry| {
-                let items = entry.items.iter().map(|item| format!(" {}:{}", item.depth, item.text));
-                format!("{}={}{}", entry.label, entry.inline, items.collect::<String>())
-            };
-            let entries = entries(&mut Prose::new(plan.as_bytes())).unwrap();
-            assert_eq!(entries.iter().map(show).collect::<Vec<_>>().join(" / "), expected);
-        }
+        check("**Storage**: a\nb\n\nc", "Storage=a b");
+        check("**Storage**: a\n**Scale**: b\nc", "Storage=a");
+        check("**Storage**:\n\nBackend:\n- a\n  b\n  - c", "Storage= 0:Backend: 1:a b 3:c");
+        check("**Storage**: a\n\n- b", "Storage=a");
+        check("- **Storage**:\n  - a\n- b", "Storage= 3:a");
+        check("**Storage**:\n| Kind | Use |\n|---|---|\n| a | b |", "Storage= 1:a (b)");
+        check("| Storage | Size |\n|---|---|\n| Testing | a |", "Testing=a");
+        check("**Storage**:\n- Testing: a", "Testing=a / Storage= 1:Testing: a");
+        check("**存储**：数据\n目录", "存储=数据目录");
+        check("## Technical Context\n### Storage\n\na\n### Scale\nb", "Storage=a");
+        check("## Constitution Check\n**Testing**: a", "");
     }
 }

@@ -13,8 +13,8 @@ const RECENT_FEATURES: usize = 3;
 /// `MARKDOWN` for the plan that was asked for, which lies at `file`.
 pub fn markdown(project: &Project, plan: &Plan, file: &Path, cx: &mut Context) -> Result<String> {
     let recent = recent(project, plan, file, cx)?;
-    let stand_in = if plan.stack.is_empty() { stand_in(project, plan, cx)? } else { None };
-    Ok(render::markdown(stand_in.as_ref().unwrap_or(plan), &recent))
+    let fallback = if plan.stack.is_empty() { fallback(project, plan, cx)? } else { None };
+    Ok(render::markdown(fallback.as_ref().unwrap_or(plan), &recent))
 }
 
 /// The last features whose plans state anything, the newest first. A layout that does not number
@@ -42,7 +42,7 @@ fn recent(
 }
 
 /// The nearest plan before `empty` that states anything, or else the latest. Archived ones count.
-fn stand_in(project: &Project, empty: &Plan, cx: &mut Context) -> Result<Option<Plan>> {
+fn fallback(project: &Project, empty: &Plan, cx: &mut Context) -> Result<Option<Plan>> {
     let (specs, mut features) = (project.specs()?, project.listing(Reach::All)?.features);
     let own_stamp = empty.feature.as_ref().and_then(|id| Stamp::of(id.as_bytes()));
     features.sort_by_key(|feature| {

@@ -1,6 +1,11 @@
 //! The names that plans give their fields and sections, in the languages they are written in.
 //!
-//! Names are compared in lower case, without spaces or the accents of Latin letters.
+//! ```text
+//! label = name ["(" qualifier ")"] | name "(" translation ")" | name "/" name
+//! ```
+//!
+//! Names are compared in lower case, without spaces or the accents of Latin letters. So
+//! `Lenguaje / Versión (nuevo)` is looked up as `lenguaje/version`, and means `Field::Language`.
 
 use crate::phrases::Phrases;
 
@@ -27,7 +32,7 @@ impl Field {
 
 /// How surely a label means its field, the surest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Fit {
+pub enum Certainty {
     /// The template's label, which means nothing else.
     Distinct,
     /// The template's label, but a word that plans use elsewhere too.
@@ -45,7 +50,7 @@ pub enum Fit {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Meaning {
     pub field: Field,
-    pub fit: Fit,
+    pub certainty: Certainty,
 }
 
 /// What a section is about.
@@ -65,8 +70,8 @@ struct Names {
 }
 
 impl Names {
-    const fn new(field: Field, fit: Fit, names: &'static str) -> Self {
-        Self { meaning: Meaning { field, fit }, names: Phrases::new(names) }
+    const fn new(field: Field, certainty: Certainty, names: &'static str) -> Self {
+        Self { meaning: Meaning { field, certainty }, names: Phrases::new(names) }
     }
 }
 
@@ -74,79 +79,79 @@ impl Names {
 static LABELS: &[Names] = &[
     Names::new(
         Field::Language,
-        Fit::Distinct,
+        Certainty::Distinct,
         "language/version*|languages/version*|language&version*|languageandversion*|language/runtime|\
         语言/版本|語言/版本|语言与版本|語言與版本|言語/バージョン|言語/ランタイム|言語・バージョン|언어/버전|lenguaje/version|idioma/version|\
         linguagem/versao|langage/version|sprache/version|язык/версия",
     ),
     Names::new(
         Field::Language,
-        Fit::Loose,
+        Certainty::Loose,
         "language|languages|语言|語言|言語|언어|lenguaje|linguagem|langage|sprache|язык",
     ),
     Names::new(
         Field::Dependencies,
-        Fit::Distinct,
+        Certainty::Distinct,
         "primarydependenc*|主要依赖*|主依赖*|主要依賴*|主依賴*|主要相依*|主要依存*|主要な依存*|주요의존*|\
         dependenciasprincipa*|dependenciasprimarias|dependancesprincipales|hauptabhangigkeiten|основныезависимости",
     ),
     Names::new(
         Field::Dependencies,
-        Fit::Loose,
+        Certainty::Loose,
         "dependencies|keydependencies|coredependencies|maindependencies|framework|frameworks|\
         依赖|依賴|核心依赖|框架|依存関係|フレームワーク|의존성|프레임워크|dependencias|dependances|abhangigkeiten|зависимости",
     ),
     Names::new(
         Field::Dependencies,
-        Fit::Stack,
+        Certainty::Stack,
         "techstack|technologystack|technicalstack|技术栈|技術棧|技術スタック|기술스택|stacktecnologico|stacktechnique",
     ),
     Names::new(
         Field::Dependencies,
-        Fit::Part,
+        Certainty::Part,
         "stack|frontend|backend|前端|后端|後端|フロントエンド|バックエンド|프론트엔드|백엔드",
     ),
     Names::new(
         Field::Storage,
-        Fit::Common,
+        Certainty::Common,
         "storage|存储|儲存|存儲|資料庫|ストレージ|저장소|almacenamiento|armazenamento|stockage|speicherung|хранилище|хранение",
     ),
     Names::new(
         Field::Storage,
-        Fit::Loose,
+        Certainty::Loose,
         "database|datastorage|persistence|存储*|儲存*|存儲*|数据库|数据存储|資料儲存|データベース|스토리지|데이터베이스|\
         basededatos|bancodedados|persistencia|speicher",
     ),
     Names::new(
         Field::Testing,
-        Fit::Common,
+        Certainty::Common,
         "testing|测试|測試|テスト|테스트|pruebas|testes|тестирование",
     ),
     Names::new(
         Field::Testing,
-        Fit::Loose,
+        Certainty::Loose,
         "test|tests|testframework*|testingframework*|测试*|測試*|テスト*|테스팅",
     ),
     Names::new(
         Field::Platform,
-        Fit::Distinct,
+        Certainty::Distinct,
         "targetplatform*|目标平台|目標平台|対象プラットフォーム|ターゲットプラットフォーム|대상플랫폼|타겟플랫폼|\
         plataformaobjetivo|plataformadestino|plataformadedestino|plataformaalvo|plateformecible|zielplattform|целеваяплатформа",
     ),
     Names::new(
         Field::Platform,
-        Fit::Loose,
+        Certainty::Loose,
         "platform|platforms|平台|プラットフォーム|플랫폼|plataforma|plateforme|plattform|платформа",
     ),
     Names::new(
         Field::ProjectType,
-        Fit::Distinct,
+        Certainty::Distinct,
         "projecttype|项目类型|專案類型|項目類型|プロジェクトタイプ|プロジェクト種別|プロジェクト種類|\
         프로젝트유형|프로젝트타입|tipodeproyecto|tipodeprojeto|typedeprojet|projekttyp|типпроекта",
     ),
     Names::new(
         Field::ProjectType,
-        Fit::Substitute,
+        Certainty::Substitute,
         "architecture|架构|架構|アーキテクチャ|아키텍처|arquitectura|arquitetura",
     ),
 ];
@@ -203,7 +208,7 @@ pub fn meaning(label: &str) -> Option<Meaning> {
     // In brackets after an English label, a field's name is a qualifier: `Constraints (storage)`.
     let translation = parts.next().filter(|_| !head.is_ascii());
     let meanings = [lookup(head), translation.and_then(lookup)];
-    meanings.into_iter().flatten().min_by_key(|meaning| meaning.fit).or_else(|| {
+    meanings.into_iter().flatten().min_by_key(|meaning| meaning.certainty).or_else(|| {
         let (first, second) = head.split_once(" / ").or(head.split_once('/'))?;
         lookup(first).or_else(|| lookup(second).filter(|_| !first.is_ascii()))
     })
@@ -246,20 +251,21 @@ pub fn is_group(label: &str) -> bool {
 mod tests {
     use super::*;
 
+    #[track_caller]
+    fn check(label: &str, expected: Option<Meaning>) {
+        assert_eq!(meaning(label), expected, "{label}");
+    }
+
     #[test]
     fn a_label_is_known_however_it_is_spelled() {
-        let means = |field, fit| Some(Meaning { field, fit });
-        for (label, expected) in [
-            ("Language / Version", means(Field::Language, Fit::Distinct)),
-            ("LENGUAJE/VERSIÓN", means(Field::Language, Fit::Distinct)),
-            ("Primary Dependency (new)", means(Field::Dependencies, Fit::Distinct)),
-            ("数据 (Storage)", means(Field::Storage, Fit::Common)),
-            ("Testing / QA", means(Field::Testing, Fit::Common)),
-            ("Tech Stack", means(Field::Dependencies, Fit::Stack)),
-            ("Constraints (storage)", None),
-            ("Storage limits", None),
-        ] {
-            assert_eq!(meaning(label), expected, "{label}");
-        }
+        let means = |field, certainty| Some(Meaning { field, certainty });
+        check("Language / Version", means(Field::Language, Certainty::Distinct));
+        check("LENGUAJE/VERSIÓN", means(Field::Language, Certainty::Distinct));
+        check("Primary Dependency (new)", means(Field::Dependencies, Certainty::Distinct));
+        check("数据 (Storage)", means(Field::Storage, Certainty::Common));
+        check("Testing / QA", means(Field::Testing, Certainty::Common));
+        check("Tech Stack", means(Field::Dependencies, Certainty::Stack));
+        check("Constraints (storage)", None);
+        check("Storage limits", None);
     }
 }

@@ -14,7 +14,7 @@
 use bstr::ByteSlice;
 use shared::markdown;
 
-use crate::label::{self, Fit, Meaning};
+use crate::label::{self, Certainty, Meaning};
 
 /// No label is longer, in bytes.
 pub const LONGEST_LABEL: usize = 120;
@@ -100,7 +100,9 @@ impl<'a> Line<'a> {
 
     /// Whether the label names a field wherever it stands, and so cannot be part of a value.
     pub fn is_surely_a_field(&self) -> bool {
-        self.label.and_then(|label| label.meaning).is_some_and(|meaning| meaning.fit < Fit::Loose)
+        self.label
+            .and_then(|label| label.meaning)
+            .is_some_and(|meaning| meaning.certainty < Certainty::Loose)
     }
 }
 
@@ -173,26 +175,27 @@ fn plain_label(text: &str) -> Option<Label<'_>> {
 mod tests {
     use super::*;
 
+    #[track_caller]
+    fn check(text: &str, expected: &str) {
+        let line = Line::classify(text);
+        let label = line.label.map(|l| format!(" {:?} {}={}", l.form, l.name, l.value));
+        assert_eq!(format!("{:?}{}", line.kind, label.unwrap_or_default()), expected);
+    }
+
     #[test]
     fn a_line_is_classified() {
-        for (text, expected) in [
-            ("  ", "Blank"),
-            ("---", "Rule"),
-            ("|---|", "RowRule"),
-            ("**Storage**: SQLite", "Text Bold Storage=SQLite"),
-            ("- **Storage** (new): SQLite", "Item Bold Storage=SQLite"),
-            ("**Storage:** SQLite", "Text Bold Storage=SQLite"),
-            ("🗄 **Storage** — SQLite", "Text Bold Storage=SQLite"),
-            ("**Storage (now: files)**", "Text Bold Storage (now: files)="),
-            ("| Storage | SQLite | small |", "Row Row Storage=SQLite"),
-            ("> Scale: small", "Text Plain Scale=small"),
-            ("**Never** — not once", "Text"),
-            ("First, this: that", "Text"),
-            ("https://example.com", "Text"),
-        ] {
-            let line = Line::classify(text);
-            let label = line.label.map(|l| format!(" {:?} {}={}", l.form, l.name, l.value));
-            assert_eq!(format!("{:?}{}", line.kind, label.unwrap_or_default()), expected);
-        }
+        check("  ", "Blank");
+        check("---", "Rule");
+        check("|---|", "RowRule");
+        check("**Storage**: SQLite", "Text Bold Storage=SQLite");
+        check("- **Storage** (new): SQLite", "Item Bold Storage=SQLite");
+        check("**Storage:** SQLite", "Text Bold Storage=SQLite");
+        check("🗄 **Storage** — SQLite", "Text Bold Storage=SQLite");
+        check("**Storage (now: files)**", "Text Bold Storage (now: files)=");
+        check("| Storage | SQLite | small |", "Row Row Storage=SQLite");
+        check("> Scale: small", "Text Plain Scale=small");
+        check("**Never** — not once", "Text");
+        check("First, this: that", "Text");
+        check("https://example.com", "Text");
     }
 }

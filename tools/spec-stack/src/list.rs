@@ -11,7 +11,7 @@ use crate::clause::{self, Clause, Kind, Mark, is_version, is_versioned, outside_
 use crate::entry::{Entry, Item};
 use crate::label::{self, before_brackets};
 use crate::line::is_colon;
-use crate::value::{after_unchanged, clean, is_void};
+use crate::value::{after_unchanged, clean, names_nothing};
 
 pub fn dependencies(entry: &Entry) -> Vec<String> {
     let inline = clean(&entry.inline);
@@ -19,11 +19,11 @@ pub fn dependencies(entry: &Entry) -> Vec<String> {
         && !entry.items.is_empty()
         && clause::clauses(&inline).count() == 1;
     let mut list = vec![];
-    if !is_void(&inline) && !only_announces_list {
+    if !names_nothing(&inline) && !only_announces_list {
         list.extend(names(&inline).into_iter().map(str::to_owned));
     }
     list.extend(of_items(&entry.items));
-    list.retain(|dependency| !is_void(dependency));
+    list.retain(|dependency| !names_nothing(dependency));
     list
 }
 
@@ -84,7 +84,7 @@ fn of_items(items: &[Item]) -> Vec<String> {
         let members = after_group_label(text, among_groups);
         let heads_a_list = items.get(index + 1).is_some_and(|next| next.depth > *depth)
             && (text.ends_with(is_colon) || label::is_group(text));
-        if heads_a_list || is_void(members.unwrap_or(text)) {
+        if heads_a_list || names_nothing(members.unwrap_or(text)) {
             continue;
         }
         let found = match members {
@@ -146,21 +146,22 @@ fn lists_packages(text: &str) -> bool {
 mod tests {
     use super::*;
 
+    #[track_caller]
+    fn check(text: &str, expected: &str) {
+        assert_eq!(names(text).join("/"), expected);
+    }
+
     #[test]
     fn running_text_gives_only_its_names() {
-        for (text, expected) in [
-            ("leaflet — no new package. Tiles come from the cache, which is there.", "leaflet"),
-            ("axum — HTTP, routing, sqlx — queries, tokio 1.4", "axum/sqlx/tokio 1.4"),
-            ("chi. Parsing reuses `lex`, `Walker`; pgx", "chi/pgx"),
-            ("chi, no ORM, notify", "chi/notify"),
-            ("Unchanged from 002 (chi, pgx)", "chi/pgx"),
-            ("Reuses chi, pgx", "chi/pgx"),
-            ("a small shared mail sending helper, chi", "a small shared mail sending helper/chi"),
-            ("chi. Tiles load from the cache, then from disk", "chi"),
-            ("all already present — JUnit 5, Jackson", "JUnit 5/Jackson"),
-            ("Backend: chi. Frontend: Lit", "chi/Lit"),
-        ] {
-            assert_eq!(names(text).join("/"), expected);
-        }
+        check("leaflet — no new package. Tiles come from the cache, which is there.", "leaflet");
+        check("axum — HTTP, routing, sqlx — queries, tokio 1.4", "axum/sqlx/tokio 1.4");
+        check("chi. Parsing reuses `lex`, `Walker`; pgx", "chi/pgx");
+        check("chi, no ORM, notify", "chi/notify");
+        check("Unchanged from 002 (chi, pgx)", "chi/pgx");
+        check("Reuses chi, pgx", "chi/pgx");
+        check("a small shared mail sending helper, chi", "a small shared mail sending helper/chi");
+        check("chi. Tiles load from the cache, then from disk", "chi");
+        check("all already present — JUnit 5, Jackson", "JUnit 5/Jackson");
+        check("Backend: chi. Frontend: Lit", "chi/Lit");
     }
 }

@@ -20,7 +20,7 @@ const LONGEST_FIELD: usize = 240;
 const LONGEST_RECENT_ITEM: usize = 48;
 
 /// `text` cut to `most` characters, with no code span left open, and with nothing read as emphasis.
-fn fitted(text: &str, most: usize) -> String {
+fn clip_and_escape(text: &str, most: usize) -> String {
     let mut clipped = text::clip(text, most);
     if clipped != text && clipped.matches('`').count() % 2 == 1 {
         clipped.push('`');
@@ -46,7 +46,7 @@ fn escape_emphasis(text: &str) -> String {
 }
 
 /// `text` up to its first remark, for where there is little room.
-fn gist(text: &str) -> &str {
+fn before_remark(text: &str) -> &str {
     let starts_remark = |&(at, c): &(usize, char)| match c {
         '（' | '；' | '。' => true,
         ';' | '.' => text[at + 1..].starts_with(' '),
@@ -59,9 +59,9 @@ fn gist(text: &str) -> &str {
 
 /// A dependency without its description.
 fn name(dependency: &str) -> &str {
-    let gist = gist(dependency);
-    let ends_name = |&(at, c): &(usize, char)| c == '：' || gist[at..].starts_with(": ");
-    &gist[..gist.char_indices().find(ends_name).map_or(gist.len(), |(at, _)| at)]
+    let text = before_remark(dependency);
+    let ends_name = |&(at, c): &(usize, char)| c == '：' || text[at..].starts_with(": ");
+    &text[..text.char_indices().find(ends_name).map_or(text.len(), |(at, _)| at)]
 }
 
 fn dependencies(stack: &Stack) -> Option<String> {
@@ -74,11 +74,11 @@ fn dependencies(stack: &Stack) -> Option<String> {
 /// What a feature uses, in a few words.
 fn summary(stack: &Stack) -> String {
     let [language, database] = [&stack.language, &stack.database].map(|field| {
-        field.as_deref().map(|text| gist(after_group_label(text, false).unwrap_or(text)))
+        field.as_deref().map(|text| before_remark(after_group_label(text, false).unwrap_or(text)))
     });
     let names = stack.dependencies.iter().take(3).map(|item| name(item));
     let used = language.into_iter().chain(names).chain(database);
-    used.map(|item| fitted(item, LONGEST_RECENT_ITEM)).collect::<Vec<_>>().join(", ")
+    used.map(|item| clip_and_escape(item, LONGEST_RECENT_ITEM)).collect::<Vec<_>>().join(", ")
 }
 
 /// `plan` in full, and a line for each of the `recent` ones.
@@ -100,7 +100,7 @@ pub fn markdown(plan: &Plan, recent: &[Plan]) -> String {
     let mut lines = vec![heading, String::new()];
     lines.extend(plan.path.as_ref().map(|path| format!("- Plan: {}", code(path))));
     lines.extend(fields.into_iter().filter_map(|(label, value)| {
-        Some(format!("- {label}: {}", fitted(&value?, LONGEST_FIELD)))
+        Some(format!("- {label}: {}", clip_and_escape(&value?, LONGEST_FIELD)))
     }));
     if !recent.is_empty() {
         lines.extend(["", "Recent features:", ""].map(String::from));
@@ -127,7 +127,7 @@ mod tests {
             (r"a_b, `*_c`, \*", r"a_b, `*_c`, \*"),
             ("a `very long name of a crate`", "a `very long name o…`"),
         ] {
-            assert_eq!(fitted(text, 20), expected);
+            assert_eq!(clip_and_escape(text, 20), expected);
         }
     }
 }

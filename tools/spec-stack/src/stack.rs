@@ -1,7 +1,14 @@
-//! A plan's technology: for each field, the entries that speak for it.
+//! A plan's technology: for each field, the entries that state it.
 //!
-//! A plan may use a label such as Testing several times. Its *home* is the section where it states
-//! its technology, and an entry there outranks one elsewhere.
+//! A plan may use a label such as Testing several times. Its *main section* is the one where it
+//! states its technology, and an entry there outranks one elsewhere:
+//!
+//! ```text
+//! ## Technical Context      the main section
+//! **Testing**: pytest       chosen
+//! ## Phase 1
+//! **Testing**: by hand      passed over
+//! ```
 
 use std::collections::BTreeSet;
 
@@ -9,7 +16,7 @@ use shared::Result;
 use shared::markdown::Prose;
 
 use crate::entry::{self, Entry, Section};
-use crate::label::{Field, Fit, Topic};
+use crate::label::{Certainty, Field, Topic};
 use crate::line::Form;
 use crate::{list, value};
 
@@ -30,8 +37,8 @@ impl Stack {
     pub fn of(plan: &[u8]) -> Result<Self> {
         let mut prose = Prose::new(plan);
         let entries = entry::entries(&mut prose)?;
-        let home = home(&entries);
-        let chosen = |field| choose(&entries, home, field);
+        let main_section = main_section(&entries);
+        let chosen = |field| choose(&entries, main_section, field);
         let text = |field| {
             let texts = distinct(chosen(field).into_iter().filter_map(value::text));
             (!texts.is_empty()).then(|| texts.join("; "))
@@ -45,7 +52,7 @@ impl Stack {
             testing: text(Field::Testing),
             platform: text(Field::Platform),
             project_type: text(Field::ProjectType),
-            has_fields: entries.iter().any(|entry| counts(entry, home)),
+            has_fields: entries.iter().any(|entry| counts(entry, main_section)),
             warnings: prose.warnings,
         })
     }
@@ -70,7 +77,7 @@ fn distinct(texts: impl Iterator<Item = String>) -> Vec<String> {
 
 /// The first section with the best score, if that is 3 or more. Each field that a section has
 /// scores 1, and the title of a technical context scores 2.
-fn home(entries: &[Entry]) -> Option<Section> {
+fn main_section(entries: &[Entry]) -> Option<Section> {
     let score = |own: &&[Entry]| {
         let has = |field: &&Field| own.iter().any(|entry| entry.field == **field);
         let is_titled = own[0].section.topic == Topic::TechnicalContext;
@@ -80,42 +87,66 @@ fn home(entries: &[Entry]) -> Option<Section> {
     sections.filter(|own| score(own) >= 3).rev().max_by_key(score).map(|own| own[0].section)
 }
 
-/// Away from home, `**Testing**:` is more likely a step of the plan than a field.
-fn counts(entry: &Entry, home: Option<Section>) -> bool {
-    match (entry.fit, home) {
-        (Fit::Distinct | Fit::Stack, _) => true,
-        (_, Some(home)) => entry.section == home,
-        (fit, None) => fit < Fit::Loose,
+/// Outside the main section, `**Testing**:` is more likely a step of the plan than a field.
+fn counts(entry: &Entry, main_section: Option<Section>) -> bool {
+    match (entry.certainty, main_section) {
+        (Certainty::Distinct | Certainty::Stack, _) => true,
+        (_, Some(main_section)) => entry.section == main_section,
+        (certainty, None) => certainty < Certainty::Loose,
     }
 }
 
 /// Of two entries for a field, the one with the smaller rank is believed. The first member decides.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Rank {
-    only_stands_in: bool,
-    is_away_from_home: bool,
+    is_fallback: bool,
+    is_outside_main_section: bool,
     is_nested: bool,
-    fit: Fit,
+    certainty: Certainty,
     form: Form,
     section: Section,
 }
 
 /// The best entry for `field`, and its equals, as where a plan has one for each part of the system.
-fn choose(entries: &[Entry], home: Option<Section>, field: Field) -> Vec<&Entry> {
+fn choose(entries: &[Entry], main_section: Option<Section>, field: Field) -> Vec<&Entry> {
     let rank = |entry: &Entry| Rank {
-        only_stands_in: entry.fit >= Fit::Stack,
-        is_away_from_home: Some(entry.section) != home,
+        is_fallback: entry.certainty >= Certainty::Stack,
+        is_outside_main_section: Some(entry.section) != main_section,
         is_nested: entry.form == Form::Nested,
         // `Stack` and `Part` are equals.
-        fit: entry.fit.min(Fit::Stack),
+        certainty: entry.certainty.min(Certainty::Stack),
         form: entry.form,
         section: entry.section,
     };
-    let candidates = || entries.iter().filter(|entry| entry.field == field && counts(entry, home));
+    let candidates =
+        || entries.iter().filter(|entry| entry.field == field && counts(entry, main_section));
     let Some(best) = candidates().min_by_key(|entry| rank(entry)) else { return vec![] };
-    // Away from home, the very same label again belongs to the plan's next step.
+    // Outside the main section, the very same label again belongs to the plan's next step.
     let is_repeat = |entry: &Entry| {
-        rank(best).is_away_from_home && !std::ptr::eq(entry, best) && entry.label == best.label
+        rank(best).is_outside_main_section
+            && !std::ptr::eq(entry, best)
+            && entry.label == best.label
     };
     candidates().filter(|entry| rank(entry) == rank(best) && !is_repeat(entry)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// In `plan`, `|` ends a line.
+    #[track_caller]
+    fn check(plan: &str, testing: Option<&str>) {
+        let stack = Stack::of(plan.replace('|', "\n").as_bytes()).unwrap();
+        assert_eq!(stack.testing.as_deref(), testing, "{plan}");
+    }
+
+    #[test]
+    fn the_main_section_outranks_the_others() {
+        check("## Phase 1|**Testing**: a|## Technical Context|**Testing**: b", Some("b"));
+        check("## Technical Context|**Storage**: a|## Phase 1|**Testing**: b", None);
+        check("## Technical Context|**Testing**: a|**Testing**: b|**Testing**: a", Some("a; b"));
+        check("## Steps|**Testing**: a|**Testing**: b", Some("a"));
+        check("## Steps|**Tests**: a", None);
+    }
 }

@@ -1,4 +1,13 @@
-//! From an entry's text to its value, if it states one.
+//! From an entry's text to its value, if it states one. These state none:
+//!
+//! ```text
+//! placeholder    = "[" … ("e.g" | "if applicable" | …) … "]"
+//! not applicable = ("N/A" | "none" | "TBD" | …) [punctuation remark]
+//! unchanged      = ("unchanged" | "same as" | …) [earlier feature] [punctuation denial]
+//! ```
+//!
+//! So `None (std only)` and `Same as feature 002` name nothing. `None of our own` is a sentence, and
+//! `Unchanged (PostgreSQL 17)` goes on to name something, so both are values.
 
 use std::borrow::Cow;
 
@@ -29,12 +38,12 @@ static UNCHANGED: Phrases = Phrases::new(
 );
 
 /// Whether `text` says that there is nothing, nothing new, or nothing yet.
-pub fn is_void(text: &str) -> bool {
+pub fn names_nothing(text: &str) -> bool {
     let lower = text.to_lowercase();
     let says_no_more = |rest: &str| rest.is_empty() || clause::is_denial(rest);
     !text.contains(char::is_alphanumeric)
         || is_placeholder(&lower)
-        || says_nothing(lower.trim_start_matches(['[', '`', '_', '*', '【']))
+        || is_not_applicable(lower.trim_start_matches(['[', '`', '_', '*', '【']))
         || after_unchanged(text).is_some_and(says_no_more)
 }
 
@@ -49,7 +58,7 @@ fn is_placeholder(lower: &str) -> bool {
 
 /// `n/a`, perhaps with a remark that is set off by punctuation. Further words make it a sentence:
 /// `none of the others`.
-fn says_nothing(lower: &str) -> bool {
+fn is_not_applicable(lower: &str) -> bool {
     let ends_there = |rest: &str| {
         let is_compound =
             rest.strip_prefix(['-', '.']).is_some_and(|r| r.starts_with(char::is_alphanumeric));
@@ -109,7 +118,7 @@ fn unbold(text: &str) -> String {
 pub fn text(entry: &Entry) -> Option<String> {
     let parts = [&entry.inline].into_iter().chain(entry.items.iter().map(|item| &item.text));
     let mut whole = String::new();
-    for part in parts.map(|part| clean(part)).filter(|part| !is_void(part)) {
+    for part in parts.map(|part| clean(part)).filter(|part| !names_nothing(part)) {
         if !whole.is_empty() {
             whole += if whole.ends_with([':', '：', '.', ';', '。']) { " " } else { "; " };
         }
@@ -122,21 +131,22 @@ pub fn text(entry: &Entry) -> Option<String> {
 mod tests {
     use super::*;
 
+    #[track_caller]
+    fn check(text: &str, expected: bool) {
+        assert_eq!(names_nothing(text), expected, "{text}");
+    }
+
     #[test]
-    fn a_value_that_names_nothing_is_void() {
-        for (text, expected) in [
-            ("N/A", true),
-            ("None (std only)", true),
-            ("[e.g., pytest]", true),
-            ("unchanged — nothing new.", true),
-            ("Same as feature 002", true),
-            ("No changes.", true),
-            ("Unchanged (PostgreSQL 17)", false),
-            ("Same as the production database", false),
-            ("None of our own", false),
-            ("[SQLite](https://example.com/e.g)", false),
-        ] {
-            assert_eq!(is_void(text), expected, "{text}");
-        }
+    fn a_value_may_name_nothing() {
+        check("N/A", true);
+        check("None (std only)", true);
+        check("[e.g., pytest]", true);
+        check("unchanged — nothing new.", true);
+        check("Same as feature 002", true);
+        check("No changes.", true);
+        check("Unchanged (PostgreSQL 17)", false);
+        check("Same as the production database", false);
+        check("None of our own", false);
+        check("[SQLite](https://example.com/e.g)", false);
     }
 }

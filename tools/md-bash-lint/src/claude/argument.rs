@@ -1,4 +1,12 @@
 //! A word as Claude Code reads it: it works out the value, or gives up and asks.
+//!
+//! ```text
+//! 'a b'          the value is `a b`
+//! $HOME/a        the value is `~/a`
+//! "in $(pwd)"    a part of the value is unknown, which is tolerated beside quoted text
+//! $DIR           refused: a variable that it does not know
+//! K='{a,b}'      refused: it looks like a brace expansion
+//! ```
 
 use std::collections::HashMap;
 
@@ -211,4 +219,38 @@ fn looks_like_brace_expansion(value: &[u8], has_bare_brace: bool) -> bool {
 pub fn braced_parts(value: &[u8]) -> impl Iterator<Item = &[u8]> {
     let parts = value.split_str("{").skip(1).filter_map(|rest| Some(rest.split_once_str("}")?.0));
     parts.filter(|part| !part.iter().any(u8::is_ascii_whitespace))
+}
+
+/// Gives `inspect` the words of the last command in `code`.
+#[cfg(test)]
+pub fn with_arguments<T>(code: &str, inspect: impl FnOnce(&[Argument]) -> T) -> T {
+    let script = Script::parse(code.as_bytes());
+    let reader = WordReader::new(&script, Page::Steps);
+    let words = script.commands.last().unwrap().words.iter();
+    inspect(&words.map(|word| reader.read(word, Slot::Ordinary)).collect::<Vec<_>>())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// `expected` is the value, with `?` for an unknown part, or `None` for a refusal.
+    #[track_caller]
+    fn check(word: &str, expected: Option<&str>) {
+        let value = with_arguments(&format!("echo {word}"), |words| {
+            words[1].refusal.is_none().then(|| words[1].value.replace([UNKNOWN], "?"))
+        });
+        assert_eq!(value.as_deref(), expected.map(str::as_bytes), "{word}");
+    }
+
+    #[test]
+    fn a_value_is_worked_out_or_refused() {
+        check("'a b'", Some("a b"));
+        check("$HOME/a", Some("~/a"));
+        check("\"in $(pwd)\"", Some("in ?"));
+        check("'K={a,b}'", Some("K={a,b}"));
+        check("$(pwd)", None);
+        check("$DIR", None);
+        check("K='{a,b}'", None);
+    }
 }

@@ -1,4 +1,11 @@
 //! One command as Claude Code matches it against rules.
+//!
+//! ```text
+//! command = { harmless assignment } { wrapper { flag [value] } { operand } } name { argument }
+//! ```
+//!
+//! Assignments and wrappers are set aside, so rules see `LANG=C timeout -s KILL 30 make all` as
+//! `make all`. A wrapper with a flag that `facts` does not list stays, and is itself the command.
 
 use bstr::ByteSlice;
 use shared::word::is_one_of;
@@ -16,11 +23,17 @@ pub fn written(words: &[Argument]) -> Vec<u8> {
     bstr::join(" ", [name].into_iter().chain(arguments.iter().map(|argument| argument.text)))
 }
 
-/// What it objects to in a command whatever the rules, and the word that shows it.
-pub fn objection<'w>(words: &'w [Argument]) -> Option<(Cause, &'w [u8])> {
+/// Why Claude Code asks about a command whatever the rules say.
+pub struct Objection<'w> {
+    pub cause: Cause,
+    /// The word that shows it.
+    pub word: &'w [u8],
+}
+
+pub fn objection<'w>(words: &'w [Argument]) -> Option<Objection<'w>> {
     let [name, arguments @ ..] = words else { return None };
     if is_one_of(&name.value, facts::RUNS_OTHER_COMMANDS) {
-        return Some((cause::RUNS_OTHERS, name.text));
+        return Some(Objection { cause: cause::RUNS_OTHERS, word: name.text });
     }
     let mut rows = facts::FORBIDDEN_ARGUMENTS.iter();
     let forbidden = rows.find(|(program, _)| program.as_bytes() == name.value);
@@ -35,7 +48,7 @@ pub fn objection<'w>(words: &'w [Argument]) -> Option<(Cause, &'w [u8])> {
             b"export" | b"printf" if argument.is_dynamic() => cause::DYNAMIC_ARGUMENT,
             _ => return None,
         };
-        Some((cause, argument.text))
+        Some(Objection { cause, word: argument.text })
     })
 }
 
@@ -83,4 +96,26 @@ fn wrapped_by<'w, 'a>(
         arguments = arguments.get(length..)?;
     }
     arguments.get(wrapper.operands..).filter(|command| !command.is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::claude::argument::with_arguments;
+
+    #[track_caller]
+    fn check(code: &str, expected: &str) {
+        let seen = with_arguments(code, |words| written(Unwrapped::of(words).words));
+        assert_eq!(seen.as_bstr(), expected, "{code}");
+    }
+
+    #[test]
+    fn assignments_and_wrappers_are_set_aside() {
+        check("'make' 'a b'", "make 'a b'");
+        check("LANG=C timeout -s KILL 30 make all", "make all");
+        check("command -p make", "make");
+        check("SECRET=1 make", "SECRET=1 make");
+        check("timeout --odd 5 make", "timeout --odd 5 make");
+        check("timeout 5", "timeout 5");
+    }
 }

@@ -33,17 +33,15 @@ use shared::word::is_one_of;
 
 use argument::{Argument, Slot, WordReader};
 use cause::Cause;
-use command::{Unwrapped, objection, written};
-pub use permissions::Permissions;
-use permissions::Rules;
+use command::{Objection, Unwrapped, objection, written};
+pub use permissions::{Permissions, Rules};
 
 use crate::finding::{Finding, Rule, excerpt};
 use crate::page::Page;
 use crate::shell::{Command, Redirection, RedirectionKind, Script, assigned};
 
 /// Findings with lines counted from 0.
-pub fn check(script: &Script, page: Page, permissions: [&Permissions; 2]) -> Vec<Finding> {
-    let rules = Rules(permissions);
+pub fn check(script: &Script, page: Page, rules: Rules) -> Vec<Finding> {
     if let Some(why) = script.error.filter(|_| !rules.allows_everything()) {
         let message = format!("no rule can be matched, because {why}; write a plain command");
         return vec![Finding::new(0, Rule::NotAllowed, message)];
@@ -249,10 +247,10 @@ impl<'a> Check<'_, 'a> {
     fn invocation(&mut self, command: &Command, words: &[Argument]) {
         let (line, start) = (command.line, command.words[0].start);
         let Unwrapped { words: inner, keeps_read_only, outer } = Unwrapped::of(words);
-        if let Some((cause, text)) =
+        if let Some(Objection { cause, word }) =
             objection(inner).or_else(|| paths::check_operands(inner, self.rules))
         {
-            self.asks(line, cause, text);
+            self.asks(line, cause, word);
             if cause == cause::RUNS_OTHERS || cause == cause::FORBIDDEN_ARGUMENT {
                 return;
             }

@@ -5,6 +5,7 @@ use shared::word::is_one_of;
 
 use super::argument::Argument;
 use super::cause::{self, Cause};
+use super::command::Objection;
 use super::permissions::Rules;
 use super::{facts, read_only};
 
@@ -72,7 +73,7 @@ fn check_write(path: &Argument, rules: Rules) -> Result<Place, Cause> {
 }
 
 /// The first operand of a command that it may not touch, with the reason.
-pub fn check_operands<'w>(words: &'w [Argument], rules: Rules) -> Option<(Cause, &'w [u8])> {
+pub fn check_operands<'w>(words: &'w [Argument], rules: Rules) -> Option<Objection<'w>> {
     let [name, arguments @ ..] = words else { return None };
     let name = &name.value[..];
     let writes = is_one_of(name, facts::WRITES_PATHS);
@@ -81,12 +82,12 @@ pub fn check_operands<'w>(words: &'w [Argument], rules: Rules) -> Option<(Cause,
         return None;
     }
     if name == b"cd" && arguments.is_empty() {
-        return Some((cause::OUTSIDE, b"cd"));
+        return Some(Objection { cause: cause::OUTSIDE, word: b"cd" });
     }
     operands(words).into_iter().find_map(|path| {
         let result =
             if writes { check_write(path, rules).map(drop) } else { check_read(path, rules) };
-        Some((result.err()?, path.text))
+        Some(Objection { cause: result.err()?, word: path.text })
     })
 }
 

@@ -73,23 +73,24 @@ fn matches_whole(pattern: &[u8], text: &[u8]) -> bool {
 mod tests {
     use super::*;
 
+    #[track_caller]
+    fn check(pattern: &str, text: &str, expected: bool) {
+        let mut patterns = Patterns::default();
+        patterns.add(pattern.into());
+        assert_eq!(patterns.find(text.as_bytes()).is_some(), expected, "{pattern} / {text}");
+    }
+
     #[test]
     fn matching() {
-        for (pattern, text, expected) in [
-            ("make", "make", true),
-            ("make", "make all", false),
-            ("npm run lint *", "npm run lint", true),
-            ("npm run lint *", "npm run lint --fix", true),
-            ("npm run lint *", "npm run linter", false),
-            ("git * main", "git push origin main", true),
-            ("git * main", "git main", false),
-            ("* --version", "go --version", true),
-            ("*", "", true),
-        ] {
-            let mut patterns = Patterns::default();
-            patterns.add(pattern.into());
-            assert_eq!(patterns.find(text.as_bytes()).is_some(), expected, "{pattern} / {text}");
-        }
+        check("make", "make", true);
+        check("make", "make all", false);
+        check("npm run lint *", "npm run lint", true);
+        check("npm run lint *", "npm run lint --fix", true);
+        check("npm run lint *", "npm run linter", false);
+        check("git * main", "git push origin main", true);
+        check("git * main", "git main", false);
+        check("* --version", "go --version", true);
+        check("*", "", true);
     }
 
     #[test]

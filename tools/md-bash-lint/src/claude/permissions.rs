@@ -7,6 +7,9 @@
 //! `Bash(npm run:*)` is the older spelling of `Bash(npm run *)`. In a path pattern, `//` starts at
 //! the root of the file system, `~/` at home, and anything else in the project. Rules for other
 //! tools are passed over.
+//!
+//! So `allowed-tools: Bash(make:*), Edit(/specs/**), Grep` allows the commands `make *`, and edits
+//! of `./specs/**`.
 
 use std::path::PathBuf;
 
@@ -139,12 +142,19 @@ fn path_pattern(written: &[u8]) -> Vec<u8> {
 
 /// The settings' rules together with a skill's own.
 #[derive(Clone, Copy)]
-pub struct Rules<'p>(pub [&'p Permissions; 2]);
+pub struct Rules<'p> {
+    pub settings: &'p Permissions,
+    pub skill: &'p Permissions,
+}
 
 impl<'p> Rules<'p> {
+    fn both(self) -> impl Iterator<Item = &'p Permissions> {
+        [self.settings, self.skill].into_iter()
+    }
+
     /// A pattern that matches `text`, in the `list` of either.
     pub fn find(self, list: fn(&Permissions) -> &Patterns, text: &[u8]) -> Option<&'p [u8]> {
-        self.0.into_iter().find_map(|permissions| list(permissions).find(text))
+        self.both().find_map(|permissions| list(permissions).find(text))
     }
 
     pub fn allows(self, command: &[u8]) -> bool {
@@ -153,7 +163,7 @@ impl<'p> Rules<'p> {
 
     /// Whether a rule spells out `line`, which may hold several commands.
     pub fn allows_exactly(self, line: &[u8]) -> bool {
-        line.len() <= LONGEST_COMMAND && self.0.iter().any(|rules| rules.allow.contains(line))
+        line.len() <= LONGEST_COMMAND && self.both().any(|rules| rules.allow.contains(line))
     }
 
     /// Whether there is a rule `Bash` or `Bash(*)`.
@@ -162,6 +172,30 @@ impl<'p> Rules<'p> {
     }
 
     pub fn accepts_edits(self) -> bool {
-        self.0.iter().any(|permissions| permissions.accepts_edits)
+        self.both().any(|permissions| permissions.accepts_edits)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Whether `allowed-tools:` and then `value` puts `pattern` in `list`.
+    #[track_caller]
+    fn check(value: &str, list: fn(&Permissions) -> &Patterns, pattern: &str, expected: bool) {
+        let skill = format!("---\nallowed-tools:{value}\n---\n");
+        let granted = Permissions::granted_by(skill.as_bytes()).unwrap();
+        assert_eq!(list(&granted).contains(pattern.as_bytes()), expected, "{value}");
+    }
+
+    #[test]
+    fn rules_become_patterns() {
+        check(" Grep, Bash(make:*)", |all| &all.allow, "make *", true);
+        check(" [\"Bash(a, b)\", Grep]", |all| &all.allow, "a, b", true);
+        check("\n  - Grep\n  - Bash", |all| &all.allow, "*", true);
+        check(" Grep\nother: Bash(a)", |all| &all.allow, "a", false);
+        check("\n  # Bash(a)", |all| &all.allow, "a", false);
+        check(" Edit(/specs/**)", |all| &all.editable, "./specs/**", true);
+        check(" Read(//opt/**/a)", |all| &all.readable, "/opt/*a", true);
     }
 }

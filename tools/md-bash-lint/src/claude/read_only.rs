@@ -1,4 +1,8 @@
 //! The commands that Claude Code runs without a rule.
+//!
+//! Some only read whatever their arguments, as `ls` does. For others, `facts` lists the flags that
+//! are accepted, and any other flag needs a rule: `git log --oneline -5` runs, and
+//! `git log --output=a` does not.
 
 use bstr::ByteSlice;
 use shared::word::is_one_of;
@@ -159,5 +163,26 @@ impl ReadOnly {
             }
             _ => word[1..].iter().all(is_switch),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::claude::argument::with_arguments;
+
+    #[track_caller]
+    fn check(code: &str, expected: bool) {
+        assert_eq!(with_arguments(code, is_read_only), expected, "{code}");
+    }
+
+    #[test]
+    fn only_known_commands_with_known_flags_only_read() {
+        check("ls -la", true);
+        check("git log --oneline -5", true);
+        check("git log --output=a", false);
+        check("sed -n 1,5p a", true);
+        check("sed -i s/a/b/ c", false);
+        check("make", false);
     }
 }

@@ -5,7 +5,8 @@ fn messages(code: &str, granted: &str) -> Vec<String> {
     let skill = format!("---\nallowed-tools: Bash(spec-*), Bash(wf-state *), {granted}\n---\n");
     let granted = Permissions::granted_by(skill.as_bytes()).unwrap();
     let script = Script::parse(code.as_bytes());
-    let findings = check(&script, Page::Steps, [&Permissions::default(), &granted]);
+    let rules = Rules { settings: &Permissions::default(), skill: &granted };
+    let findings = check(&script, Page::Steps, rules);
     findings.into_iter().map(|finding| finding.message).collect()
 }
 

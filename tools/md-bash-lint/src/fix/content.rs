@@ -1,4 +1,12 @@
 //! Telling commands from what else people fence as shell: output, prose and the text of files.
+//!
+//! ```text
+//! command    = (program name | assignment | path | "$" … | "(" | "{" | "[" | …) { word }
+//! no command = a sentence's first word | a number | a word that ends in ":" | key "=" value | JSON
+//! ```
+//!
+//! `make all` is a command. `Done in 3s`, `port = 80` and `{"id":1}` are not, so a block that holds
+//! one of them is left as it is. So is one whose first line names a file, as `# .env` does.
 
 use bstr::ByteSlice;
 
@@ -82,4 +90,26 @@ fn is_headed_by_file_name(script: &Script) -> bool {
         && is_path
         && name.is_ascii()
         && name.find_byteset(b" :").is_none()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[track_caller]
+    fn check(code: &str, is_commands: bool) {
+        assert_eq!(super::check(&Script::parse(code.as_bytes())).is_ok(), is_commands, "{code}");
+    }
+
+    #[test]
+    fn commands_are_told_from_other_text() {
+        check("make all\n./run", true);
+        check("MSBuild a\n\"$DIR/a\" b\n{root}/bin/a", true);
+        check("make\nDone in 3s", false);
+        check("port = 80", false);
+        check("error: none", false);
+        check("{\"id\":1}", false);
+        check("# .env\nA=1", false);
+        check("#!/bin/sh\nmake", false);
+    }
 }

@@ -29,18 +29,18 @@ use crate::shell::{
 };
 
 /// Parameters that tell how the last command ended.
-const STATUS: &str = "? PIPESTATUS pipestatus status";
+const STATUS_PARAMETERS: &str = "? PIPESTATUS pipestatus status";
 
 /// Parameters that differ in a new shell, or that a command changes without naming them.
-const SHELL_OWN: &str = "\
+const SHELL_STATE_PARAMETERS: &str = "\
     ! $ - _ BASHPID DIRSTACK HISTCMD LINENO MATCH MBEGIN MEND OLDPWD PPID RANDOM REPLY SECONDS \
     dirstack match mbegin mend reply";
 
 /// Builtins that can see what ran before them, or run text that can.
-const LOOKING_BACK: &str = ". eval fc history kill r source times";
+const HISTORY_BUILTINS: &str = ". eval fc history kill r source times";
 
 /// Builtins that end the shell, by default with the status of the last command.
-const ENDING: &str = "bye exit logout return";
+const EXIT_BUILTINS: &str = "bye exit logout return";
 
 /// What a statement needs from the statements before it, and leaves to those after it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -116,12 +116,12 @@ fn looks_back(script: &Script, statement: &Statement) -> bool {
     let by_expansion = |expansion: &Expansion| match script.text(&expansion.name) {
         // zsh can name any parameter in `${(P)x}`, and bash in `${!x}`.
         b"" => expansion.kind == ExpansionKind::BracedParameter,
-        name if is_one_of(name, STATUS) => !has_own_status(expansion.span.start),
-        name => is_one_of(name, SHELL_OWN) || name.starts_with(b"BASH_"),
+        name if is_one_of(name, STATUS_PARAMETERS) => !has_own_status(expansion.span.start),
+        name => is_one_of(name, SHELL_STATE_PARAMETERS) || name.starts_with(b"BASH_"),
     };
     let by_command = |command: &Command| match script.program(command) {
-        Some(name) if is_one_of(&name, ENDING) => !has_own_status(command.words[0].start),
-        Some(name) => is_one_of(&name, LOOKING_BACK),
+        Some(name) if is_one_of(&name, EXIT_BUILTINS) => !has_own_status(command.words[0].start),
+        Some(name) => is_one_of(&name, HISTORY_BUILTINS),
         None => script.effect(command) == Effect::Unknown,
     };
     script.expansions_in(&statement.span).iter().any(by_expansion)
@@ -198,7 +198,7 @@ fn is_replaced_by_next(script: &Script, index: usize) -> bool {
             is_labelled
                 && name == next_name
                 && shared::word::is_identifier(name)
-                && !crate::shell::is_ambient(name)
+                && !crate::shell::is_inherited_variable(name)
                 && !value.contains_str(name)
         }
         _ => false,
@@ -241,27 +241,28 @@ pub fn check_join(script: &Script, setup: &[Statement], last: &Statement) -> Res
 mod tests {
     use super::*;
 
+    #[track_caller]
+    fn check(code: &str, expected: Role) {
+        let script = Script::parse(code.as_bytes());
+        assert_eq!(role(&script, &script.statements[0]), expected, "{code}");
+    }
+
     #[test]
     fn roles() {
-        for (code, expected) in [
-            ("make \"${A:-b}\" $(date) > log", Role::Independent),
-            ("make; echo $?", Role::Independent),
-            ("(cd x && make)", Role::Independent),
-            ("cd x && export A=1", Role::Setup),
-            ("mkdir x && cd x", Role::LeavesState),
-            ("for a in b; do c; done", Role::LeavesState),
-            ("echo x > \"rc-$?.log\"", Role::LooksBack),
-            ("make | echo $status", Role::LooksBack),
-            (": \"${OUT:?}\"", Role::Unknown),
-            ("make || kill $$", Role::LooksBack),
-            ("exit", Role::LooksBack),
-            ("make || exit", Role::Unknown),
-            ("echo $((N++))", Role::Unknown),
-            ("make {fd}>log", Role::Unknown),
-            ("make &", Role::Unknown),
-        ] {
-            let script = Script::parse(code.as_bytes());
-            assert_eq!(role(&script, &script.statements[0]), expected, "{code}");
-        }
+        check("make \"${A:-b}\" $(date) > log", Role::Independent);
+        check("make; echo $?", Role::Independent);
+        check("(cd x && make)", Role::Independent);
+        check("cd x && export A=1", Role::Setup);
+        check("mkdir x && cd x", Role::LeavesState);
+        check("for a in b; do c; done", Role::LeavesState);
+        check("echo x > \"rc-$?.log\"", Role::LooksBack);
+        check("make | echo $status", Role::LooksBack);
+        check(": \"${OUT:?}\"", Role::Unknown);
+        check("make || kill $$", Role::LooksBack);
+        check("exit", Role::LooksBack);
+        check("make || exit", Role::Unknown);
+        check("echo $((N++))", Role::Unknown);
+        check("make {fd}>log", Role::Unknown);
+        check("make &", Role::Unknown);
     }
 }

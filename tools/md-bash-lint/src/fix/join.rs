@@ -1,4 +1,11 @@
-//! Putting statements on one line.
+//! Putting statements on one line. A backslash-newline goes as it does in the shell, any other line
+//! break becomes a space, and statements are joined by `&&`:
+//!
+//! ```text
+//! cd web
+//! npm test \       cd web && npm test --silent
+//!   --silent
+//! ```
 
 use bstr::ByteSlice;
 
@@ -49,4 +56,25 @@ fn without_continuations(script: &Script, span: &Span) -> Vec<u8> {
     }
     text.extend_from_slice(&script.code[at..span.end]);
     text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[track_caller]
+    fn check(code: &str, expected: Option<&str>) {
+        let script = Script::parse(code.as_bytes());
+        let joined = line(&script, &script.statements).ok();
+        assert_eq!(joined.as_deref(), expected.map(str::as_bytes), "{code}");
+    }
+
+    #[test]
+    fn statements_are_joined_if_that_changes_nothing() {
+        check("cd web\nnpm test \\\n  --silent", Some("cd web && npm test --silent"));
+        check("a |\n  b\\\nc", Some("a | bc"));
+        check("cd web\na || b", None);
+        check("cd web\ngit status", None);
+        check(&format!("cd web\n{}", "a".repeat(LONGEST_JOIN)), None);
+    }
 }

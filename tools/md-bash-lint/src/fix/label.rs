@@ -19,7 +19,7 @@ use super::Obstacle;
 use crate::shell::{self, Script};
 
 /// A comment line this long may have been wrapped; a shorter one ends where its author meant.
-const WRAPPED: usize = 60;
+const WRAPPED_LINE_LENGTH: usize = 60;
 const RESULT_MARKS: [&str; 8] =
     ["→", "->", "=>", "Output:", "Expected", "Result:", "Returns", "Should "];
 
@@ -168,7 +168,7 @@ fn offers_alternative(comment: &[u8]) -> bool {
 
 fn paragraphs(comments: &[Comment]) -> Result<Vec<Paragraph>, Obstacle> {
     comments
-        .chunk_by(|a, b| a.line + 1 == b.line && runs_on(a.text, b))
+        .chunk_by(|a, b| a.line + 1 == b.line && continues_paragraph(a.text, b))
         .map(|run| {
             let margin =
                 |comment: &Comment| b" ".repeat(comment.indent.saturating_sub(run[0].indent));
@@ -178,7 +178,7 @@ fn paragraphs(comments: &[Comment]) -> Result<Vec<Paragraph>, Obstacle> {
 }
 
 /// Whether two comment lines in a row belong to one paragraph or list, whose lines Markdown joins.
-fn runs_on(line: &[u8], &Comment { text: next, indent, .. }: &Comment) -> bool {
+fn continues_paragraph(line: &[u8], &Comment { text: next, indent, .. }: &Comment) -> bool {
     let is_item = |text| markdown::list_item(text).is_some();
     if is_numbered(line) || is_numbered(next) {
         return false;
@@ -188,7 +188,8 @@ fn runs_on(line: &[u8], &Comment { text: next, indent, .. }: &Comment) -> bool {
         || indent > 1
         || is_drawing
         || next[0].is_ascii_lowercase()
-        || !is_item(line) && (line.ends_with(b",") || line.chars().nth(WRAPPED).is_some())
+        || !is_item(line)
+            && (line.ends_with(b",") || line.chars().nth(WRAPPED_LINE_LENGTH).is_some())
 }
 
 fn is_numbered(text: &[u8]) -> bool {
@@ -268,4 +269,32 @@ fn is_markup(word: &[u8], starts_line: bool) -> bool {
         || word.contains_str("](")
         || word.starts_with(b"&") && word.ends_with(b";")
         || starts_line && starts_block
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// `expected` is the prose above the last command, with `|` between its paragraphs.
+    #[track_caller]
+    fn check(code: &str, expected: &str) {
+        let script = Script::parse(code.as_bytes());
+        let (mut labels, mut above) = (Labels::new(&script), vec![]);
+        for index in 0..script.statements.len() {
+            above = labels.above(&(index..index + 1)).unwrap_or_default();
+        }
+        let paragraphs = above.iter().map(|lines| bstr::join(" ", lines));
+        assert_eq!(bstr::join("|", paragraphs).as_bstr(), expected, "{code}");
+    }
+
+    #[test]
+    fn comments_become_labels_or_sentences() {
+        check("make", "");
+        check("# Build\nmake # slow", "Build (slow):");
+        check("# Intro\n\n# Build\nmake", "Intro|Build:");
+        check("a\n# Now wait\nb", "Now wait.");
+        check("# First\na\n# Second\nb", "Second:");
+        check("# Find *.md\nls", "Find `*.md`:");
+        check("# 1. Build\nmake", "**1. Build**:");
+    }
 }

@@ -7,7 +7,7 @@ mod files;
 use std::collections::{HashMap, HashSet};
 
 use crate::finding::{Finding, Rule, excerpt};
-use crate::shell::{Expansion, ExpansionKind, Script, is_ambient};
+use crate::shell::{Expansion, ExpansionKind, Script, is_inherited_variable};
 
 /// Names or paths, each with the line of the document that it comes from.
 type Origins = HashMap<Vec<u8>, usize>;
@@ -76,7 +76,7 @@ impl Memory {
                 _ => false,
             };
             for (name, _) in script.variables_set(command) {
-                if !is_temporary && !inherited.contains(name) && !is_ambient(name) {
+                if !is_temporary && !inherited.contains(name) && !is_inherited_variable(name) {
                     self.variables.insert(name.to_vec(), first_line + command.line);
                 }
             }

@@ -28,18 +28,18 @@ const BUILTINS: &str = "\
 const SHELL_FUNCTIONS: &str = "\
     activate autojump chruby deactivate j mkvirtualenv ml module newgrp nvm rvm sdk su workon z zi";
 
-/// Programs that act on the shell when their first argument is one of `SWITCHING`.
+/// Programs that act on the shell when their first argument is one of `SHELL_SUBCOMMANDS`.
 const VERSION_MANAGERS: &str = "\
     asdf conda fnm goenv hatch jenv mamba micromamba mise nodenv pipenv pixi poetry pyenv rbenv spack";
-const SWITCHING: &str = "activate deactivate env load shell unload use";
+const SHELL_SUBCOMMANDS: &str = "activate deactivate env load shell unload use";
 
 /// Variables that every shell has in its environment, whichever block last set them.
-const AMBIENT: &str = "\
+const INHERITED_VARIABLES: &str = "\
     CDPATH EDITOR GLOBIGNORE GOPATH HOME IFS JAVA_HOME LANG PAGER PATH PWD PYTHONPATH SHELL TERM \
     TMPDIR TZ USER";
 
 /// Variables that the shell acts on when they are set, or will not let be set.
-const STEERING: &str = "\
+const SPECIAL_VARIABLES: &str = "\
     BASHOPTS EUID GID OPTIND POSIXLY_CORRECT PPID RANDOM SECONDS SHELLOPTS TMOUT UID USERNAME \
     aliases argv cdpath commands dirstack fignore fpath functions mailpath manpath module_path \
     options path pipestatus psvar status watch";
@@ -79,8 +79,9 @@ impl<'a> Script<'a> {
 
     fn effect_outside_subshell(&self, command: &Command) -> Effect {
         let sets_variables = || {
-            let steers = self.variables_set(command).any(|(name, _)| is_one_of(name, STEERING));
-            if steers { Effect::Unknown } else { Effect::SetsVariables }
+            let is_special =
+                self.variables_set(command).any(|(name, _)| is_one_of(name, SPECIAL_VARIABLES));
+            if is_special { Effect::Unknown } else { Effect::SetsVariables }
         };
         let [name_word, arguments @ ..] = self.unwrapped(command) else { return sets_variables() };
         let Some(name) = self.literal(name_word) else {
@@ -113,8 +114,8 @@ impl<'a> Script<'a> {
                 Effect::Unknown
             }
             name if is_one_of(name, VERSION_MANAGERS) => {
-                let switches = first.is_none_or(|word| is_one_of(&word, SWITCHING));
-                if switches { Effect::Unknown } else { Effect::None }
+                let changes_shell = first.is_none_or(|word| is_one_of(&word, SHELL_SUBCOMMANDS));
+                if changes_shell { Effect::Unknown } else { Effect::None }
             }
             // `{cd,x}`, `c?`, `$'cd'`, `%1`, and the assignment of `time A=1`.
             name if name.find_byteset(b"*?[$%=,(").is_some() => Effect::Unknown,
@@ -181,6 +182,6 @@ impl<'a> Script<'a> {
     }
 }
 
-pub fn is_ambient(name: &[u8]) -> bool {
-    is_one_of(name, AMBIENT) || name.starts_with(b"LC_") || name.starts_with(b"LD_")
+pub fn is_inherited_variable(name: &[u8]) -> bool {
+    is_one_of(name, INHERITED_VARIABLES) || name.starts_with(b"LC_") || name.starts_with(b"LD_")
 }

@@ -1,4 +1,14 @@
 //! What the next bytes are, where commands are being read. Nothing here has state.
+//!
+//! ```text
+//! lexeme        = blank | newline | comment | operator | slash command | placeholder | word part
+//! operator      = "&&" | "||" | "|" | ";" | "&" | ";;" | "(" | ")" | "<" | ">" | "<<" | ">&" | …
+//! slash command = ["> "] "/" name               only at the start of a statement
+//! placeholder   = "<" letter { text } ">"       unless it reads as two redirections
+//! ```
+//!
+//! The same bytes may be several things, and a `Position` says which. `#x` is a comment between
+//! words, but a word part after `a`. `&&` is an operator, but a word part inside `[[ ]]`.
 
 use bstr::ByteSlice;
 use shared::word::is_identifier_byte;
@@ -172,5 +182,51 @@ impl Reserved {
             b"!" => Self::Not,
             _ => return None,
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[track_caller]
+    fn check(position: Position, table: &[(&str, Lexeme)]) {
+        for (rest, expected) in table {
+            assert_eq!(Lexeme::classify(rest.as_bytes(), &position), *expected, "{rest}");
+        }
+    }
+
+    #[test]
+    fn between_words() {
+        let operator = |operator, length| Lexeme::Operator { operator, length };
+        check(
+            Position::default(),
+            &[
+                ("#x", Lexeme::Comment),
+                ("&& b", operator(Operator::And, 2)),
+                ("<<<b", operator(Operator::Redirect(HereString), 3)),
+                ("<(b)", Lexeme::ProcessSubstitution),
+                ("<branch name> b", Lexeme::Placeholder { length: 13 }),
+                ("<in 2>err", operator(Operator::Redirect(Read), 1)),
+                ("/plan", Lexeme::WordPart),
+            ],
+        );
+    }
+
+    #[test]
+    fn the_position_changes_the_meaning() {
+        check(
+            Position { word: b"a=", ..Position::default() },
+            &[("#x", Lexeme::WordPart), ("(1)", Lexeme::ParenthesisInWord)],
+        );
+        check(Position { in_test: true, ..Position::default() }, &[("&& b", Lexeme::WordPart)]);
+        check(
+            Position { starts_statement: true, ..Position::default() },
+            &[
+                ("> /plan x", Lexeme::SlashCommand),
+                ("/usr/bin/x", Lexeme::WordPart),
+                ("/start.sh", Lexeme::WordPart),
+            ],
+        );
     }
 }

@@ -49,7 +49,7 @@ mod word;
 
 use std::ops::Range;
 
-pub use effect::{Effect, is_ambient};
+pub use effect::{Effect, is_inherited_variable};
 pub use word::{Piece, assigned, unquoted};
 
 /// A range of bytes in `Script::code`.

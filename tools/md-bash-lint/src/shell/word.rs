@@ -1,4 +1,12 @@
 //! What one word says, once its quotes are taken off.
+//!
+//! ```text
+//! word       = { byte | "\" byte | '…' | "…" | expansion }
+//! assignment = name ["[" … "]"] ("=" | "+=") word
+//! ```
+//!
+//! A program is given `a b*` for the word `"a b"\*`, which is no pattern since its star is quoted.
+//! What it is given for `a$X` cannot be known.
 
 use std::borrow::Cow;
 
@@ -102,4 +110,31 @@ pub fn assigned(word: &[u8]) -> Option<&[u8]> {
 /// `word` without its quotes and the braces of `${X}`, for comparing two ways to write a path.
 pub fn unquoted(word: &[u8]) -> Vec<u8> {
     word.iter().copied().filter(|b| !b"'\"{}\\".contains(b)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// `expected` is the word's literal text or `?`, and then what else is true of it.
+    #[track_caller]
+    fn check(word: &str, expected: &str) {
+        let script = Script::parse(word.as_bytes());
+        let span = &script.tokens[0];
+        let mut found = script.literal(span).unwrap_or(b"?".into()).to_str_lossy().into_owned();
+        found.extend(script.is_glob(span).then_some(", a pattern"));
+        found.extend(assigned(word.as_bytes()).map(|name| format!(", sets {}", name.as_bstr())));
+        assert_eq!(found, expected, "{word}");
+    }
+
+    #[test]
+    fn a_word_is_read_without_its_quotes() {
+        check(r#""a b"\*"#, "a b*");
+        check("'$X'", "$X");
+        check("a$X", "?");
+        check("'a'*.md", "a*.md, a pattern");
+        check("a[bc]", "a[bc], a pattern");
+        check("A+='b c'", "A+=b c, sets A");
+        check("1A=b", "1A=b");
+    }
 }

@@ -83,7 +83,7 @@ impl Ignored {
     /// Drops the patterns if they ignore any name here, as `*` or `.claude/*` does. Someone who
     /// types such a directory wants it read.
     pub fn unless_everything(self) -> Self {
-        if self.holds(b"\0", false) { Self::default() } else { self }
+        if self.ignores(b"\0", false) { Self::default() } else { self }
     }
 
     pub fn inside(&self, name: &[u8]) -> Self {
@@ -93,7 +93,7 @@ impl Ignored {
     }
 
     /// Whether the entry `name` of this directory is ignored.
-    pub fn holds(&self, name: &[u8], is_directory: bool) -> bool {
+    pub fn ignores(&self, name: &[u8], is_directory: bool) -> bool {
         let verdict = self.sources.iter().rev().find_map(|source| {
             let directories = self.directory[source.depth..].iter().map(|name| &**name);
             let path: Vec<_> = directories.chain([name]).collect();
@@ -179,34 +179,35 @@ fn matching_length(pattern: &[u8], byte: &u8) -> Option<usize> {
 mod tests {
     use super::*;
 
+    #[track_caller]
+    fn check(lines: &str, path: &str, expected: bool) {
+        let mut names: Vec<_> = path.trim_end_matches('/').split('/').collect();
+        let name = names.pop().unwrap();
+        let top = Ignored::default().with_text(lines.as_bytes());
+        let ignored = names.iter().fold(top, |ignored, name| ignored.inside(name.as_bytes()));
+        assert_eq!(
+            ignored.ignores(name.as_bytes(), path.ends_with('/')),
+            expected,
+            "{lines} {path}"
+        );
+    }
+
     #[test]
     fn patterns() {
-        for (lines, path, expected) in [
-            ("build", "a/build/", true),
-            ("/build", "a/build/", false),
-            ("build/", "build", false),
-            ("a/b", "x/a/b", false),
-            ("**/a/b", "x/a/b", true),
-            ("a/**/c", "a/c", true),
-            ("a/**", "a/", false),
-            ("a/**", "a/b/c", true),
-            ("*.egg-info/", "x.egg-info/", true),
-            ("[Bb]uil?", "Build", true),
-            ("v[!0-9]", "v1", false),
-            ("vendor/*\n!vendor/ours", "vendor/lib/", true),
-            ("vendor/*\n!vendor/ours", "vendor/ours/", false),
-            ("# a", "# a", false),
-            ("\u{feff}\\#a  \r\n", "#a", true),
-        ] {
-            let mut names: Vec<_> = path.trim_end_matches('/').split('/').collect();
-            let name = names.pop().unwrap();
-            let top = Ignored::default().with_text(lines.as_bytes());
-            let ignored = names.iter().fold(top, |ignored, name| ignored.inside(name.as_bytes()));
-            assert_eq!(
-                ignored.holds(name.as_bytes(), path.ends_with('/')),
-                expected,
-                "{lines} {path}"
-            );
-        }
+        check("build", "a/build/", true);
+        check("/build", "a/build/", false);
+        check("build/", "build", false);
+        check("a/b", "x/a/b", false);
+        check("**/a/b", "x/a/b", true);
+        check("a/**/c", "a/c", true);
+        check("a/**", "a/", false);
+        check("a/**", "a/b/c", true);
+        check("*.egg-info/", "x.egg-info/", true);
+        check("[Bb]uil?", "Build", true);
+        check("v[!0-9]", "v1", false);
+        check("vendor/*\n!vendor/ours", "vendor/lib/", true);
+        check("vendor/*\n!vendor/ours", "vendor/ours/", false);
+        check("# a", "# a", false);
+        check("\u{feff}\\#a  \r\n", "#a", true);
     }
 }

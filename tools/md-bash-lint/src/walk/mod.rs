@@ -33,11 +33,11 @@ pub fn walk(paths: &[PathBuf]) -> Result<Found> {
     for path in paths {
         let metadata = input::metadata(path)?.ok_or_else(|| input::missing(path))?;
         let ignored = if metadata.is_dir() { Ignored::above(path) } else { Ok(Ignored::default()) };
-        let ignored = walk.or_note(ignored).unwrap_or_default();
+        let ignored = walk.or_record_error(ignored).unwrap_or_default();
         walk.pending.push(Pending { path: path.clone(), ignored, is_typed: true });
         while let Some(next) = walk.pending.pop().or_else(|| walk.links.pop()) {
             let visited = walk.visit(next);
-            walk.or_note(visited);
+            walk.or_record_error(visited);
         }
     }
     Ok(walk.found)
@@ -59,7 +59,7 @@ struct Walk {
 }
 
 impl Walk {
-    fn or_note<T>(&mut self, result: Result<T>) -> Option<T> {
+    fn or_record_error<T>(&mut self, result: Result<T>) -> Option<T> {
         result.map_err(|error| self.found.errors.push(error)).ok()
     }
 
@@ -79,11 +79,11 @@ impl Walk {
         }
         if has(".git") && !is_typed {
             // A repository inside another has rules of its own.
-            ignored = self.or_note(Ignored::above(&path)).unwrap_or(ignored);
+            ignored = self.or_record_error(Ignored::above(&path)).unwrap_or(ignored);
         }
         if has(ignore::FILE_NAME) {
             let with_own = ignored.clone().with_file(&path.join(ignore::FILE_NAME));
-            ignored = self.or_note(with_own).unwrap_or(ignored);
+            ignored = self.or_record_error(with_own).unwrap_or(ignored);
         }
         if is_typed {
             ignored = ignored.unless_everything();
@@ -94,7 +94,7 @@ impl Walk {
             let name = entry.name.as_encoded_bytes();
             let is_wanted =
                 if entry.is_dir { !is_one_of(name, SKIPPED) } else { is_prompt(&entry.name) };
-            if !is_wanted || ignored.holds(name, entry.is_dir) {
+            if !is_wanted || ignored.ignores(name, entry.is_dir) {
                 continue;
             }
             let ignored = if entry.is_dir { ignored.inside(name) } else { Ignored::default() };
