@@ -196,6 +196,21 @@ fn too_much_shell_is_refused_by_a_named_limit() {
     dir.refuses("md-bash-lint --list --text p.md", 2, "limit of 200000 blocks");
     dir.write("p.md", fenced(&"\u{1}".repeat(12 << 20)));
     dir.refuses("md-bash-lint --list p.md", 2, "bytes in one list");
+    let trap = |i| {
+        let files: Vec<_> = (0..100).map(|j| format!("{i}.{j}")).collect();
+        format!("trap 'rm {}' EXIT\n", files.join(" "))
+    };
+    dir.write("p.md", fenced(&(0..1001).map(trap).collect::<String>()));
+    dir.refuses("md-bash-lint p.md", 2, "limit of 100000 files that the EXIT traps");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn nesting_does_not_multiply_the_memory_that_is_used() {
+    let dir = Dir::project(&[]);
+    let line = |i| format!("{}./{i}$${}{}\n", "$(".repeat(19), "a".repeat(900), ")".repeat(19));
+    dir.write("p.md", fenced(&(0..2000).map(line).collect::<String>()));
+    dir.sh("ulimit -v 70000 && md-bash-lint p.md").exits(1);
 }
 
 #[test]

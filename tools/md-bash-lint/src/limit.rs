@@ -8,6 +8,8 @@ pub struct Limit {
 }
 
 pub const SHELL_ITEMS: Limit = Limit { most: 1_000_000, of: "shell words and operators in a file" };
+pub const TRAPPED_FILES: Limit =
+    Limit { most: 100_000, of: "files that the EXIT traps of a file remove" };
 pub const FINDINGS: Limit = Limit { most: 200_000, of: "findings in one run" };
 pub const LISTED_BLOCKS: Limit = Limit { most: 200_000, of: "blocks in one list" };
 pub const PERMISSION_RULES: Limit = Limit { most: 100_000, of: "permission rules" };

@@ -50,7 +50,7 @@ impl Linter {
             report.block_count += 1;
             let mut found = vec![];
             if page != Page::Reference && self.is_on(Rule::LostState) {
-                found = memory.check(script, block.first_line);
+                found = memory.check(script, block.first_line)?;
             }
             if block.is_ignored {
                 return Ok(());

@@ -4,10 +4,12 @@
 use std::collections::{HashMap, HashSet};
 
 use bstr::ByteSlice;
+use shared::Result;
 
 use super::Origins;
 use crate::finding::{Finding, Rule, excerpt};
-use crate::shell::{Command, Script, Span, assigned, unquoted};
+use crate::limit;
+use crate::shell::{Command, Expansion, Script, Span, assigned, unquoted};
 
 /// No path is longer.
 const LONGEST_PATH: usize = 1024;
@@ -26,7 +28,7 @@ struct Mention<'s> {
 }
 
 impl Files {
-    pub fn check(&mut self, script: &Script, first_line: usize) -> Vec<Finding> {
+    pub fn check(&mut self, script: &Script, first_line: usize) -> Result<Vec<Finding>> {
         let mut found = vec![];
         if !self.removed_by_trap.is_empty() || script.code.contains_str("$$") {
             let mentions = first_mentions(script);
@@ -40,8 +42,8 @@ impl Files {
                 }
             }
         }
-        self.remember_traps(script, first_line);
-        found
+        self.remember_traps(script, first_line)?;
+        Ok(found)
     }
 
     /// `made` holds the paths that the block makes before it does anything else with them.
@@ -69,25 +71,28 @@ impl Files {
         ))
     }
 
-    fn remember_traps(&mut self, script: &Script, first_line: usize) {
+    fn remember_traps(&mut self, script: &Script, first_line: usize) -> Result<()> {
         let traps: Vec<_> = script.commands.iter().filter(|c| is_exit_trap(script, c)).collect();
         if traps.is_empty() {
-            return;
+            return Ok(());
         }
         let assignments = script.commands.iter().flat_map(|command| script.variables_set(command));
-        let values: HashMap<_, _> = assignments
-            .filter(|(_, word)| word.len() <= LONGEST_PATH)
-            .map(|(name, word)| (name, path(script.text(word))))
-            .collect();
+        let assigning_words: HashMap<_, _> =
+            assignments.filter(|(_, word)| word.len() <= LONGEST_PATH).collect();
         for trap in traps {
             for operand in removed_by(script.text(&trap.words[1])) {
                 // A lost variable is reported as such, so only what it stands for matters here.
-                let path = operand.strip_prefix(b"$").map_or(Some(&operand), |v| values.get(v));
-                if let Some(path) = path.filter(|path| !path.starts_with(b"$(")) {
-                    self.removed_by_trap.insert(path.clone(), first_line + trap.line);
+                let removed = match operand.strip_prefix(b"$") {
+                    Some(name) => assigning_words.get(name).map(|word| path(script.text(word))),
+                    None => Some(operand),
+                };
+                if let Some(path) = removed.filter(|path| !path.starts_with(b"$(")) {
+                    self.removed_by_trap.insert(path, first_line + trap.line);
                 }
             }
+            limit::TRAPPED_FILES.check(self.removed_by_trap.len())?;
         }
+        Ok(())
     }
 }
 
@@ -105,6 +110,9 @@ fn first_mentions<'s>(script: &'s Script) -> Vec<Mention<'s>> {
     });
     let inner = script.commands.iter().filter(|command| command.in_subshell);
     let inner = inner.flat_map(|command| command.words.iter().map(|word| (word, command.line)));
+    // A word holds all that is nested in it, so copying each level would multiply the text.
+    let inner = inner
+        .filter(|(word, _)| !script.expansions_in(word).iter().any(Expansion::is_substitution));
     let mut seen = HashSet::new();
     outer
         .chain(inner)

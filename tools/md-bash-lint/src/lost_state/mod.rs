@@ -6,6 +6,8 @@ mod files;
 
 use std::collections::{HashMap, HashSet};
 
+use shared::Result;
+
 use crate::finding::{Finding, Rule, excerpt};
 use crate::shell::{Expansion, ExpansionKind, Script, is_inherited_variable};
 
@@ -22,17 +24,17 @@ pub struct Memory {
 
 impl Memory {
     /// Checks the next block, and then remembers it. The findings' lines count from 0.
-    pub fn check(&mut self, script: &Script, first_line: usize) -> Vec<Finding> {
+    pub fn check(&mut self, script: &Script, first_line: usize) -> Result<Vec<Finding>> {
         if script.is_file() {
-            return vec![];
+            return Ok(vec![]);
         }
         // What is sourced may well bring the state back, so only the text before that is checked.
         let loader = script.commands.iter().find(|command| script.loads_state(command));
         let end = loader.map_or(usize::MAX, |command| command.words[0].start);
         let mut found = self.check_variables(script, first_line, end);
         found.extend(self.check_functions(script, first_line, end));
-        found.extend(self.files.check(script, first_line));
-        found
+        found.extend(self.files.check(script, first_line)?);
+        Ok(found)
     }
 
     fn check_variables(&mut self, script: &Script, first_line: usize, end: usize) -> Vec<Finding> {
