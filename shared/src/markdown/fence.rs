@@ -219,7 +219,8 @@ impl<'a> Iterator for Reader<'a> {
 mod tests {
     use super::*;
 
-    /// In `document`, `|` ends a line. A fence is shown as `info[body]`, with `?` if it has no closing line.
+    /// In `document`, `|` ends a line. A fence is shown as `info[body]`, with `?` if it has no
+    /// closing line.
     #[track_caller]
     fn check(document: &str, expected: &str) {
         let text = document.replace('|', "\n");

@@ -11,7 +11,7 @@ pub struct File {
 }
 
 /// For a call that writes nothing: the `result` for one of `files`, or `None` if it failed. The
-/// failure is reported after the reply. That of an only file ends the call, as nothing is left to say.
+/// failure is reported after the reply. If there is only one file, its failure ends the call.
 pub fn or_skip<T>(result: Result<T>, files: &[File], cx: &mut Context) -> Result<Option<T>> {
     match result {
         Err(error) if files.len() > 1 => {
