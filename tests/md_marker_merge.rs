@@ -203,6 +203,8 @@ fn a_missing_or_long_file_among_others_is_a_no() {
     let why = dir.sh(&format!("{check} a.md")).exits(1).stderr;
     assert!(why.contains("long.md would have 4 lines") && why.contains("a.md would change"));
     dir.refuses(check, 1, "would have 4 lines");
+    let after = "md-marker-merge --check --block Y --after Usage --from new a.md long.md";
+    dir.refuses(after, 1, "no heading 'Usage'");
 }
 
 #[test]

@@ -35,12 +35,16 @@ impl Error {
         Self { kind: Kind::Changed, message: message.into() }
     }
 
+    pub fn is_no(&self) -> bool {
+        self.kind == Kind::No
+    }
+
     pub(crate) fn is_changed(&self) -> bool {
         self.kind == Kind::Changed
     }
 
     pub(crate) fn status(&self) -> u8 {
-        if self.kind == Kind::No { 1 } else { 2 }
+        if self.is_no() { 1 } else { 2 }
     }
 
     /// A failure to `verb` the file at `path`.

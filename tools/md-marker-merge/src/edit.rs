@@ -80,7 +80,13 @@ impl Edit<'_> {
         let (mut outcomes, mut diffs) = (vec![], String::new());
         let (mut stale, mut failures) = (vec![], vec![]);
         for file in files {
-            let edited = self.edited(file, cx);
+            let edited = match self.edited(file, cx) {
+                Err(error) if error.is_no() => {
+                    failures.push(error.to_string());
+                    continue;
+                }
+                edited => edited,
+            };
             let Some(Edited { outcome, old, new }) = or_skip(edited, files, cx)? else { continue };
             outcomes.push((file, outcome));
             if let Some(why) = self.too_long(file, outcome) {
