@@ -5,12 +5,19 @@
 //! numbered = digits, then parts after dots              1.2   2.1a   3.4.1   1.   2)   3:
 //! ```
 //!
-//! `S3 is set up` and `3 retries are enough` open with no id.
+//! `S3 is set up`, `3 retries are enough` and `2.5 GB at most` open with no id.
 
 use std::cmp::Ordering;
 
 /// No id is longer, which keeps each look at a word short.
 const LONGEST: usize = 40;
+
+/// What makes an amount of the number before it. The case counts: `1.2 Hours page` is a task.
+const UNITS: &str = "% × x ms s sec secs second seconds min mins minute minutes h hr hrs hour hours \
+    day days week weeks month months times kB KB MB GB TB KiB MiB GiB px rem \
+    秒 分 天 日 周 倍 초 분 일 배";
+/// Units that words may run on from, as in `6.5小时完成`. `天` is not: `1.2天气` is task 1.2.
+const LONG_UNITS: [&str; 7] = ["小时", "小時", "個小時", "个小时", "分钟", "分鐘", "시간"];
 
 /// The end of the run of bytes from `from` that pass `test`.
 fn run_end(bytes: &[u8], from: usize, test: fn(&u8) -> bool) -> usize {
@@ -85,9 +92,33 @@ pub fn split_numbered(text: &str) -> Option<(&str, &str)> {
     {
         // `10:30` is a time.
         Some(after) => !after.starts_with(|c: char| c.is_ascii_digit()),
-        None => number.contains('.') && !rest.starts_with(['%', '+', '/']),
+        None => number.contains('.') && !rest.starts_with(['+', '/']) && !is_amount(number, rest),
     };
     is_id.then_some((number, rest))
+}
+
+/// Whether `number` and the `rest` after it are an amount: `2.5 GB`, `6.5小时` or `1.5-2 hours`.
+pub fn is_amount(number: &str, rest: &str) -> bool {
+    // `2.1b` is a part of task 2.1, but no task has so many parts that one is `2.1s`.
+    if number.ends_with('s') || number.ends_with(".5h") {
+        return true;
+    }
+    let upper_end = rest.strip_prefix(['-', '–', '~']).and_then(split_number);
+    let rest = upper_end.map_or(rest, |(_, rest)| rest);
+    let word = rest.strip_prefix(' ').unwrap_or(rest);
+    // In `2.1 x-axis` and `2.1 s.rs`, the letter is a part of a name.
+    let is_whole = |after: &str| {
+        let after = after.strip_prefix(['-', '_', '.']).unwrap_or(after);
+        !after.starts_with(char::is_alphanumeric)
+    };
+    // Most tasks open with a capital and a small letter, as hardly any unit does.
+    let may_be_unit = !matches!(word.as_bytes(), [b'A'..=b'Z', b'a'..=b'h' | b'j'..=b'z', ..]);
+    may_be_unit
+        && number.bytes().filter(|&byte| byte == b'.').count() <= 1
+        && (rest.starts_with(['%', '×'])
+            || LONG_UNITS.iter().any(|unit| rest.starts_with(unit))
+            || (UNITS.split(' ').chain(LONG_UNITS))
+                .any(|unit| word.strip_prefix(unit).is_some_and(is_whole)))
 }
 
 pub fn is_numbered(id: &str) -> bool {
@@ -114,6 +145,32 @@ pub fn compare(a: &[u8], b: &[u8]) -> Ordering {
     a.len()
         .cmp(&b.len())
         .then_with(|| first_difference().map_or(Ordering::Equal, |(a, b)| upper(a).cmp(&upper(b))))
+}
+
+/// Which of two ids is numbered first, if they have the same letters: `T3` before `T003a` before
+/// `T010`, and `1.10` before `2.1`.
+pub fn order(a: &str, b: &str) -> Option<Ordering> {
+    let take_apart = |id: &str| {
+        let (letters, rest) = id.split_at(id.find(|c: char| c.is_ascii_digit())?);
+        let parts = rest.split(['.', '-', '_']).map(|part| {
+            let (digits, suffix) = part.split_at(run_end(part.as_bytes(), 0, u8::is_ascii_digit));
+            (digits.parse::<u64>().ok(), suffix.to_ascii_lowercase())
+        });
+        Some((letters.trim_end_matches('-').to_ascii_uppercase(), parts.collect::<Vec<_>>()))
+    };
+    let (a, b) = (take_apart(a)?, take_apart(b)?);
+    (a.0 == b.0).then(|| a.1.cmp(&b.1))
+}
+
+/// The ids that a range of letters stands for: `T150a`, `T150b` and `T150c` for `T150a-c`.
+pub fn lettered_parts(id: &str) -> Vec<String> {
+    match *id.as_bytes() {
+        [.., b'0'..=b'9', first @ b'a'..=b'z', b'-', last @ b'a'..=b'z'] => {
+            let stem = &id[..id.len() - "a-c".len()];
+            (first..=last).map(|letter| format!("{stem}{}", char::from(letter))).collect()
+        }
+        _ => vec![],
+    }
 }
 
 /// An id taken apart at its last number: `T012` is `T` and 12, three digits wide.
@@ -193,8 +250,39 @@ mod tests {
             ("1.5x faster", None),
             ("1.5GB at most", None),
             ("2FA: on", None),
+            ("6.5小时", None),
+            ("6.5小时完成", None),
+            ("6.5 小时（估计）", None),
+            ("1.5倍", None),
+            ("2.5 GB at most", None),
+            ("1.5 hours.", None),
+            ("1.5-2 days", None),
+            ("1.5 × faster", None),
+            ("1.5s to start", None),
+            ("2.5h of review", None),
+            ("2.1h Add x", Some("2.1h")),
+            ("1.2天气组件", Some("1.2")),
+            ("1.2 小时级统计", Some("1.2")),
+            ("1.2 Hours page", Some("1.2")),
+            ("1.2 GB18030 input", Some("1.2")),
+            ("1.2 x-axis labels", Some("1.2")),
+            ("1.2. GB and MB labels", Some("1.2")),
+            ("1.2.3 MB labels", Some("1.2.3")),
         ] {
             assert_eq!(split_numbered(text).map(|(id, _)| id), id, "{text}");
+        }
+    }
+
+    #[test]
+    fn ids_are_ordered_by_their_numbers() {
+        for (a, b, expected) in [
+            ("T3", "T003", Some(Ordering::Equal)),
+            ("T003", "T003a", Some(Ordering::Less)),
+            ("T-10", "t009", Some(Ordering::Greater)),
+            ("1.10", "2.1", Some(Ordering::Less)),
+            ("FR-001", "T001", None),
+        ] {
+            assert_eq!(order(a, b), expected, "{a} {b}");
         }
     }
 

@@ -6,13 +6,20 @@
 //!              | FR-004          anywhere; also NFR-1, SC-2 and their like
 //! ids, numbers = item ("," | "and" | "/" | "&" item)*,   where an item is one or a range
 //! ```
+//!
+//! A dependency may be another task's, as in `T005 depends on T004`; [`sentence`] tells.
 
+mod sentence;
+
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
 use crate::requirements;
 
 use super::id::{self, Counter};
 use super::mark::{first_word, is_among};
+use super::title::Title;
+use sentence::{Sentence, Subject};
 
 /// The most references of one kind, and the most files, that are read from one task.
 pub const MOST: usize = 1000;
@@ -65,19 +72,30 @@ pub struct Reference {
     pub is_certain: bool,
 }
 
-/// The tasks that `text` says it depends on, each once.
+/// The tasks that a task says it depends on, each once. `text` is its words, then its details.
 pub fn dependencies(text: &str) -> Vec<Reference> {
     let (mut found, mut seen) = (vec![], BTreeSet::new());
-    let mut read_to = 0;
+    let title = LazyCell::new(|| text.lines().next().unwrap_or_default());
+    let own = LazyCell::new(|| Title::of(&title).id);
+    let (mut read_to, mut subject) = (0, Subject::This);
     for at in word_starts(text, may_open_dependency) {
         if at >= read_to
             && found.len() < MOST
             && let Some((references, rest)) = dependency_at(&text[at..])
         {
-            read_to = text.len() - rest.len();
-            if !is_about_another(&text[..at]) && !names_another_feature(rest) {
-                found.extend(references.into_iter().filter(|new| seen.insert(new.id.clone())));
+            let sentence = Sentence {
+                own: *own,
+                before: &text[read_to..at],
+                after: rest,
+                is_in_title: at < title.len(),
+                previous: (read_to > 0).then_some(subject),
+            };
+            subject = sentence.subject();
+            if !is_denied(&text[..at]) && !names_another_feature(rest) {
+                let is_new = |new: &Reference| seen.insert(new.id.clone());
+                found.extend(sentence.own_dependencies(subject, references).filter(is_new));
             }
+            read_to = text.len() - rest.len();
         }
     }
     found
@@ -104,13 +122,19 @@ fn dependency_at(text: &str) -> Option<(Vec<Reference>, &str)> {
             let is_dotted = number.contains('.');
             let is_id =
                 labelled.is_some() || is_sure && is_dotted || !is_amount && (is_sure || is_dotted);
-            is_id.then_some((number, rest))
+            (is_id && !id::is_amount(number, rest)).then_some((number, rest))
         })
     };
-    let (mut references, rest) = read_list(labelled.unwrap_or(rest), split);
-    for Reference { id, is_certain } in &mut references {
-        *is_certain &= id::is_task_id(id) || id::is_numbered(id) && is_sure;
+    let (written, rest) = read_list(labelled.unwrap_or(rest), split);
+    let mut references = vec![];
+    for Reference { id, is_certain } in written {
+        // The list may have one task `T150a-c`, or the three that it stands for.
+        let parts = id::lettered_parts(&id);
+        let is_task = id::is_task_id(&id) || id::is_numbered(&id) && is_sure;
+        references.push(Reference { id, is_certain: is_certain && is_task && parts.is_empty() });
+        references.extend(parts.into_iter().map(|id| Reference { id, is_certain: false }));
     }
+    references.truncate(MOST);
     (!references.is_empty()).then_some((references, rest))
 }
 
@@ -127,18 +151,13 @@ fn split_lettered(text: &str) -> Option<(&str, &str)> {
     Some(text.split_at(id.len()))
 }
 
-/// Whether the phrase after `before` is denied, or has another task as its subject.
-fn is_about_another(before: &str) -> bool {
+/// Whether the phrase after `before` is denied, or turned round as in `被依赖` (is needed by).
+fn is_denied(before: &str) -> bool {
     let before = before.trim_end_matches(' ');
     let in_word = |c: &char| c.is_ascii_alphanumeric() || *c == '\'';
     let length = before.chars().rev().take(40).take_while(in_word).count();
-    let (earlier, word) = before.split_at(before.len() - length);
-    // The task's own id, as the first of its words, is no other subject.
-    let is_subject = !earlier.trim_end().is_empty()
-        && id::split_lettered(word).is_some_and(|(id, rest)| id::is_task_id(id) && rest.is_empty());
-    is_subject
-        || is_among("no not never doesn't don't without", word)
-        || before.ends_with(['不', '无'])
+    is_among("no not never doesn't don't without", &before[before.len() - length..])
+        || before.ends_with(['不', '无', '被'])
 }
 
 /// `of feature 003`, `in 002-maps` or `(spec 4)`, after a list of ids.
@@ -307,6 +326,7 @@ mod tests {
             ("Blocked by T001-T003", "T001 T002? T003"),
             ("Deps: T001–003", "T001 T002? T003"),
             ("Deps: T001-003", "T001 T002? T003"),
+            ("Deps: T150a-c, T151", "T150a-c? T150a? T150b? T150c? T151"),
             ("_Depends: 1.1, 2_", "1.1 2"),
             ("Run it after task 2 is merged", "2"),
             ("Run it (after 2.1)", "2.1?"),
@@ -314,6 +334,8 @@ mod tests {
             ("Requires FR-001", "FR-001?"),
             ("Retry after 1.5 seconds, or after 3", ""),
             ("It depends on 3 services", ""),
+            ("It depends on 2.5 GB of memory", ""),
+            ("被依赖：T003", ""),
             ("Dependencies: None\nT004", ""),
             ("It does not depend on T003", ""),
             ("Add x; T007 depends on T003", ""),
