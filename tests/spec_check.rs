@@ -140,12 +140,35 @@ fn what_only_looks_like_a_fault_passes() {
             "- [ ] T003 [P] Do part 1 of quickstart.md\n- [ ] T004 [P] Do part 2 of quickstart.md",
         ),
         ("", "- [ ] T003 Round in src/rows.py"),
+        ("", "- [x] T001–T002 Both are merged"),
+        ("", "- [ ] 6.5小时\n- [ ] 6.5小时\n- [ ] 2.5 GB at most\n- [ ] 2.5 GB at least"),
+        ("", "- [ ] FR-001 is tested\n- [ ] FR-001 is documented"),
+        ("", "- [ ] T003 a\n  - T004 depends on T003\n- [ ] T004 b (depends on T003)"),
+        ("", "- [ ] T003 a (it should pass after T004)\n- [ ] T004 b (depends on T003)"),
+        ("", "- [ ] T003a a\n- [ ] T003b b\n- [ ] T004 c (depends on T003a-b)"),
+        ("", "- [ ] T003a-b a\n- [ ] T004 c (depends on T003a-b)"),
         ("", "- [ ] T003 [P] Round in src/rows.py (depends on T001)"),
     ] {
         let dir = spec_kit(&format!("{SPEC}{spec}\n"), &format!("{TASKS}{tasks}\n"));
         assert_eq!(found(&dir, ID_RULES), NONE, "{spec}{tasks}");
     }
     assert_eq!(found(&spec_kit(SPEC, "- [ ] T001 No task has a story\n"), ""), NONE);
+}
+
+#[test]
+fn only_the_lists_own_ids_can_be_duplicates() {
+    let many: String = (1..=9).map(|number| format!("- [ ] T{number} a\n")).collect();
+    for (tasks, expected) in [
+        (format!("{many}- [ ] P95 is low\n- [ ] P95 is logged"), None),
+        ("- [ ] B01 a\n- [ ] B02 b\n- [ ] B02 c".into(), Some(3)),
+        ("## A\n- [ ] 1. a\n- [ ] 2. b\n## B\n- [ ] 1. c\n- [ ] 2. d".into(), None),
+        ("## A\n- [ ] 1. a\n- [ ] 2. b\n## B\n- [ ] 2. c\n- [ ] 3. d".into(), Some(5)),
+        ("- [ ] 1. a\n- [ ] 1. b".into(), Some(2)),
+        ("- [ ] 1.1 a\n- [ ] 1.2 b\n- [ ] 1.1, 1.2 are merged".into(), None),
+    ] {
+        let expected = Vec::from_iter(expected.map(|line| format!("tasks.md:{line}:duplicate-id")));
+        assert_eq!(found(&spec_kit("", &tasks), ID_RULES), expected, "{tasks}");
+    }
 }
 
 #[test]

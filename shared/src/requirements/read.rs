@@ -5,14 +5,14 @@
 //! ## Requirements
 //! - **FR-001**: Rows are sorted        defines FR-001, and its section
 //!   by date.                           takes in this line
-//! - **FR-001**: Totals are shown       a duplicate: the same form, in the same chapter
+//! - **FR-001**: Totals are shown       a duplicate: the same form, in its only chapter
 //! ## Coverage
 //! | FR-001 | US1 |                     a mention, since FR-001 has a definition
 //! | FR-002 | Export is quick |         defines FR-002, since nothing else does
 //! ```
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
 
 use bstr::ByteSlice;
 
@@ -46,8 +46,20 @@ struct Candidate {
     definition: Definition,
     form: Form,
     certainty: Certainty,
+    place: Place,
+    /// Its id is the start of a longer one or of a list, as in `FR-1-2` or `FR-1 / FR-9`.
+    runs_on: bool,
+}
+
+/// What a line stands under.
+#[derive(Clone, Copy, Default)]
+struct Place {
     /// The line of the `#` or `##` heading above it.
     chapter: usize,
+    /// The line of the nearest heading above it.
+    heading: usize,
+    /// The index of the candidate in whose section it is.
+    holder: Option<usize>,
 }
 
 /// The numbered items under the heading of a requirement.
@@ -91,7 +103,7 @@ struct Reader {
     criteria: Option<Criteria>,
     /// A heading such as `### 2. Import`, which is a requirement if criteria turn up under it.
     undecided: Option<Candidate>,
-    chapter: usize,
+    place: Place,
     after_blank: bool,
 }
 
@@ -135,8 +147,9 @@ impl Reader {
             paragraph.push(' ');
             paragraph.push_str(&text.trim_ascii_end().to_str_lossy());
         }
-        if let Form::Heading { level: 1..=2 } = form {
-            self.chapter = line.number;
+        if let Form::Heading { level } = form {
+            self.place.heading = line.number;
+            self.place.chapter = if level <= 2 { line.number } else { self.place.chapter };
         }
         self.after_blank = matches!(form, Form::Heading { .. });
 
@@ -187,6 +200,7 @@ impl Reader {
             self.criteria = Some(Criteria::under(index));
         }
         self.wrapping = (!is_heading && candidate.form != Form::Row).then_some(index);
+        candidate.place.holder = self.open.last().copied();
         self.open.push(index);
         self.candidates.push(candidate);
     }
@@ -223,7 +237,8 @@ impl Reader {
             }
         };
         let definition = Definition { kind, is_struck: shape.is_struck, ..at(line, id, text) };
-        Some(Candidate { definition, form, certainty, chapter: self.chapter })
+        let runs_on = !shape.is_titled && text.first().is_some_and(|byte| b"-/,&+".contains(byte));
+        Some(Candidate { definition, form, certainty, place: self.place, runs_on })
     }
 
     /// Whether a line that opens with `number` is a criterion, as `2.1 WHEN …` is and the wrapped
@@ -251,7 +266,8 @@ impl Reader {
         let id = format!("{}.{number}", self.candidates[criteria.requirement].definition.id);
         let definition =
             Definition { is_struck: content.starts_with(b"~~"), ..at(line, id, content) };
-        Some(Candidate { definition, form, certainty: Certainty::Titled, chapter: self.chapter })
+        let certainty = Certainty::Titled;
+        Some(Candidate { definition, form, certainty, place: self.place, runs_on: false })
     }
 }
 
@@ -293,6 +309,8 @@ fn choose(bytes: &[u8], candidates: Vec<Candidate>) -> Spec<'_> {
     let mut spec = Spec { bytes, ..Spec::default() };
     let mut chosen: HashMap<String, usize> = HashMap::with_capacity(candidates.len());
     let mut is_kept = vec![false; candidates.len()];
+    // The ids that have a title in several chapters, of which all but one only discuss them.
+    let mut discussed = HashSet::new();
     for (index, again) in candidates.iter().enumerate() {
         let mut entry = match chosen.entry(id::key(&again.definition.id)) {
             Entry::Occupied(entry) => entry,
@@ -302,6 +320,9 @@ fn choose(bytes: &[u8], candidates: Vec<Candidate>) -> Spec<'_> {
             }
         };
         let first = &candidates[*entry.get()];
+        if is_discussed(first, again) {
+            discussed.insert(entry.key().clone());
+        }
         if again.certainty > first.certainty || first.definition.is_struck {
             is_kept[entry.insert(index)] = false;
             is_kept[index] = true;
@@ -313,6 +334,7 @@ fn choose(bytes: &[u8], candidates: Vec<Candidate>) -> Spec<'_> {
             });
         }
     }
+    spec.duplicates.retain(|duplicate| !discussed.contains(&id::key(&duplicate.id)));
     let mut new_index = vec![None; candidates.len()];
     for (index, Candidate { mut definition, .. }) in candidates.into_iter().enumerate() {
         if is_kept[index] {
@@ -335,13 +357,29 @@ fn choose(bytes: &[u8], candidates: Vec<Candidate>) -> Spec<'_> {
 /// A summary or a table of coverage repeats ids in another form or another chapter. The criteria
 /// of a repeated requirement are no duplicates of their own.
 fn is_duplicate(first: &Candidate, again: &Candidate) -> bool {
-    let is_chapter = matches!(again.form, Form::Heading { level: 1..=2 });
+    // Acceptance criteria are often numbered from AC-1 under each heading.
+    let starts_again =
+        again.definition.id.starts_with("AC") && again.place.heading != first.place.heading;
     again.certainty != Certainty::Loose
         && again.certainty == first.certainty
         && again.form == first.form
-        && (is_chapter || again.chapter == first.chapter)
-        && again.definition.parent == first.definition.parent
-        && !again.definition.is_struck
+        && is_in_one_chapter(first, again)
+        && again.place.holder == first.place.holder
+        && !(again.definition.is_struck || starts_again || first.runs_on || again.runs_on)
+}
+
+/// Whether a labelled requirement has a title in a second chapter, such as one of clarifications.
+fn is_discussed(first: &Candidate, again: &Candidate) -> bool {
+    id::labelled_len(again.definition.id.as_bytes()).is_some()
+        && first.certainty != Certainty::Loose
+        && again.certainty != Certainty::Loose
+        && !is_in_one_chapter(first, again)
+}
+
+/// Two definitions that are chapters themselves count as in one.
+fn is_in_one_chapter(first: &Candidate, again: &Candidate) -> bool {
+    let is_chapter = matches!(again.form, Form::Heading { level: 1..=2 });
+    is_chapter && again.form == first.form || again.place.chapter == first.place.chapter
 }
 
 /// A section without the blank lines and the horizontal rule that part it from the next.

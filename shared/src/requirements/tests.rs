@@ -64,6 +64,12 @@ fn only_a_second_definition_is_a_duplicate() {
         ("### Requirement: A b\n### Requirement: a B", vec![(1, 2)]),
         ("- **FR-001**: a\n## Summary\n- **FR-001**: a", vec![]),
         ("- **FR-001**: a\n  - **FR-001**: a detail\n\n| FR-001 | b |", vec![]),
+        ("- **FR-1**: a\n## Clarified\n### FR-1: why\n### FR-1: how", vec![]),
+        ("- **FR-1**: why\n- **FR-1**: how\n## Requirements\n- **FR-1**: a", vec![]),
+        ("### FR-1-1: a\n### FR-1-2: b\n### FR-1 / FR-2: c", vec![]),
+        ("### US1: a\n- **SC-1**: b\n### US2: c\n- **SC-1**: d", vec![]),
+        ("### Import\n- **AC-1**: a\n### Export\n- **AC-1**: b\n- **AC-2**: c", vec![]),
+        ("### Import\n- **AC-1**: a\n- **AC-1**: b", vec![(2, 3)]),
         ("- ~~**FR-001**: a~~\n- **FR-001**: b", vec![]),
     ] {
         let spec = Spec::parse(document.as_bytes()).unwrap();

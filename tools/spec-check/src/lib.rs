@@ -1,12 +1,13 @@
 //! `spec-check`: find what is unfinished or inconsistent in a feature's documents.
 //!
 //! `documents` reads the files, and `review` runs the rules over them: those of `prose` on single
-//! lines, those of `order` on the tasks, and those of `citations` between the tasks and the
-//! specification. `report` makes the reply.
+//! lines, those of `duplicates` and `order` on the tasks, and those of `citations` between the
+//! tasks and the specification. `report` makes the reply.
 
 mod args;
 mod citations;
 mod documents;
+mod duplicates;
 mod finding;
 mod order;
 mod prose;

@@ -1,4 +1,4 @@
-//! The rules that need only the list of tasks: its ids, its dependencies and its parallel steps.
+//! The rules that need only the list of tasks: its dependencies and its parallel steps.
 
 use std::collections::{HashMap, HashSet};
 
@@ -9,12 +9,6 @@ use shared::word::is_one_of;
 use crate::finding::{Findings, Rule, excerpt};
 
 pub fn check(list: &List, findings: &mut Findings) {
-    for duplicate in list.duplicates() {
-        findings.add(duplicate.again.line(), Rule::DuplicateId, || {
-            let (id, first) = (excerpt(duplicate.again.name()), duplicate.first.line());
-            format!("task {id} is also defined on line {first}; give one of them a new id")
-        });
-    }
     for unknown in list.unknown_dependencies() {
         findings.add(unknown.task.line(), Rule::UnknownId, || {
             let (task, id) = (excerpt(unknown.task.name()), excerpt(&unknown.id));

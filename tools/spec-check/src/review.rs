@@ -8,8 +8,8 @@ use shared::tasks::List;
 use crate::citations::Citations;
 use crate::documents::Document;
 use crate::finding::{Findings, Rule, Rules, excerpt};
-use crate::order;
 use crate::prose::{self, Template};
+use crate::{duplicates, order};
 
 /// The documents of a feature, with what the readers made of them.
 pub struct Review<'a> {
@@ -61,12 +61,13 @@ impl<'a> Review<'a> {
             all.push(findings);
         }
         for (spec, findings) in self.specs.iter().zip(&mut all) {
-            duplicates(spec, findings);
+            repeated_definitions(spec, findings);
         }
         if let Some((of_tasks, of_others)) = all.split_last_mut()
             && self.list.entries().next().is_some()
         {
             let (others, tasks) = self.documents.split_at(of_others.len());
+            duplicates::check(&self.list, of_tasks);
             order::check(&self.list, of_tasks);
             citations.unknown_ids(&self.list, others, of_tasks);
             citations.stories_without_tasks(&self.list, of_others);
@@ -79,7 +80,7 @@ impl<'a> Review<'a> {
     }
 }
 
-fn duplicates(spec: &Spec, findings: &mut Findings) {
+fn repeated_definitions(spec: &Spec, findings: &mut Findings) {
     for duplicate in spec.duplicates() {
         findings.add(duplicate.line, Rule::DuplicateId, || {
             let (id, first) = (excerpt(&duplicate.id), duplicate.first_line);
