@@ -3,8 +3,10 @@
 //! ```text
 //! Keep rows for [NEEDS CLARIFICATION: how long?]     a marker: it asks something
 //! Who may export? [NEEDS CLARIFICATION]              a marker: it follows a sentence
+//! Retention is [NEEDS CLARIFICATION].                a marker: it stands for a value
 //! **Storage**: NEEDS CLARIFICATION                   a field whose value is those words
 //! - [x] No [NEEDS CLARIFICATION] markers remain      a mention
+//! Search the plan for [NEEDS CLARIFICATION].         a mention: `search` speaks of markers
 //! ```
 
 use std::ops::Range;
@@ -12,6 +14,7 @@ use std::ops::Range;
 use bstr::{ByteSlice, Finder};
 use shared::markdown;
 use shared::requirements::id;
+use shared::word::is_one_of;
 
 use super::{bare, starts_with_any_case};
 
@@ -30,6 +33,14 @@ const TRANSLATIONS: [&str; 7] = [
 
 /// What stands in place of a question where the marker is explained, or was answered.
 const NO_QUESTION: [&str; 6] = ["...", "…", "specific question]", "question]", "none", "resolved"];
+
+/// The words that a value follows.
+const BEFORE_A_VALUE: &str = "after are at be before by every for in is than to until use uses \
+    using via within";
+
+/// How the words begin by which a sentence speaks of markers.
+const TALK_OF_MARKERS: &str = "ambigu answer assum check clarif entr flag grep item label look \
+    mark placeholder question remain resol scan search tag token unclear unknown unresol";
 
 pub struct Markers {
     /// The end of the second word, in capitals and not.
@@ -110,10 +121,27 @@ fn is_open(line: &[u8], words: Range<usize>) -> bool {
     let is_requirement = id::labelled_len(bare(content(opening))).is_some();
     let opens_item =
         matches!(before, b"-" | b"+") || before.is_empty() && opening.starts_with(b"* ");
+    let stands_alone = follows_sentence || is_field(before) || is_requirement || opens_item;
     !is_checklist
-        && !goes_on
         && is_question(after.strip_prefix(b":").unwrap_or(after))
-        && (follows_sentence || is_field(before) || is_requirement || opens_item)
+        && (stands_alone && !goes_on || stands_for_value(before, after))
+}
+
+/// Whether a bare marker between these texts stands where its sentence needs a value.
+fn stands_for_value(before: &[u8], after: &[u8]) -> bool {
+    let words = |text: &[u8]| -> Vec<_> {
+        let words = text.fields_with(|c| !c.is_alphanumeric());
+        words.map(<[u8]>::to_ascii_lowercase).collect()
+    };
+    let is_talk = |word: &Vec<u8>| {
+        TALK_OF_MARKERS.split(' ').any(|start| word.starts_with(start.as_bytes()))
+            || is_one_of(word, "no none nothing")
+    };
+    let ends_in_word = before.last().is_some_and(u8::is_ascii_alphabetic);
+    let (before, after) = (words(before), words(after));
+    ends_in_word
+        && before.last().is_some_and(|word| is_one_of(word, BEFORE_A_VALUE))
+        && !before.iter().chain(&after).any(is_talk)
 }
 
 /// Whether `after`, which follows the words, goes on to a question. That may be on the next line.
