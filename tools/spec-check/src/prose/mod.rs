@@ -93,11 +93,17 @@ struct Conflict {
 impl Conflict {
     /// Whether `line` opens a conflict, or closes one whose opening someone has deleted.
     fn starts_at(&mut self, line: &[u8]) -> bool {
-        if line.starts_with(b"<<<<<<< ") || line == b"<<<<<<<" {
+        // Git's `conflict-marker-size` makes a marker longer than seven signs.
+        let after_marker = |sign: u8| {
+            let length = line.iter().take_while(|&&byte| byte == sign).count();
+            (length >= 7).then(|| line[length..].trim_ascii_end())
+        };
+        if after_marker(b'<').is_some_and(|label| label.is_empty() || label.starts_with(b" ")) {
             self.is_open = true;
             return true;
         }
-        line.starts_with(b">>>>>>> ") && !std::mem::take(&mut self.is_open)
+        after_marker(b'>').is_some_and(|label| label.starts_with(b" "))
+            && !std::mem::take(&mut self.is_open)
     }
 }
 

@@ -110,6 +110,9 @@ fn other_brackets_are_not() {
 fn a_conflict_is_one_finding() {
     assert_eq!(found("a\n<<<<<<< HEAD\nb\n=======\nc\n>>>>>>> other\n"), "2:conflict");
     assert_eq!(found("b\n=======\nc\n>>>>>>> other\n"), "4:conflict");
+    assert_eq!(found("<<<<<<<<<< HEAD\nb\n==========\nc\n>>>>>>>>>> other\n"), "1:conflict");
+    assert_eq!(found("c\n>>>>>>>>>> other\n"), "2:conflict");
+    each_gives("", &["<<<<<< six", "<<<<<<<<<<!"]);
     each_gives("", &["Title\n=======\n", "```\n<<<<<<< HEAD\n```\n"]);
 }
 
