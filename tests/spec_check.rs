@@ -111,6 +111,7 @@ fn each_fault_of_a_task_list_is_found_on_its_line() {
         ("- [ ] T003 Print (FR-009)", "tasks.md:5:unknown-id"),
         ("- [ ] T003 Print (depends on T009)", "tasks.md:5:unknown-id"),
         ("- [ ] T003 [P] Round in `src/rows.py`", "tasks.md:5:parallel-clash"),
+        ("- [ ] T003 [P] a specs/x.md\n- [ ] T004 [P] b specs/x.md", "tasks.md:6:parallel-clash"),
         ("- [ ] T003 a (depends on T004)\n- [ ] T004 b (depends on T003)", "tasks.md:5:cycle"),
         ("<<<<<<< HEAD\n- [ ] T003 a\n=======\n- [x] T003 a\n>>>>>>> b", "tasks.md:5:conflict"),
     ] {
@@ -139,6 +140,7 @@ fn what_only_looks_like_a_fault_passes() {
             "",
             "- [ ] T003 [P] Do part 1 of quickstart.md\n- [ ] T004 [P] Do part 2 of quickstart.md",
         ),
+        ("", "- [ ] T003 [P] Meet contracts/a.md\n- [ ] T004 [P] Test contracts/a.md"),
         ("", "- [ ] T003 Round in src/rows.py"),
         ("", "- [x] T001–T002 Both are merged"),
         ("", "- [ ] 6.5小时\n- [ ] 6.5小时\n- [ ] 2.5 GB at most\n- [ ] 2.5 GB at least"),

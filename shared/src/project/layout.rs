@@ -61,6 +61,10 @@ pub struct Layout {
     tasks: &'static [&'static str],
     pub optional_roles: &'static [Role],
     pub other_documents: &'static [OtherDocument],
+    /// The directory in a feature whose Markdown files are further parts of its specification.
+    pub spec_parts_dir: Option<&'static str>,
+    /// Whether its tasks cite requirements as a rule, so that an uncited one is a fault.
+    pub tasks_cite_requirements: bool,
     /// What else, besides a document with a role, makes the directory that holds it a feature.
     pub feature_marks: &'static [&'static str],
     /// Whether new features get a number, and a number or a date is enough to make a feature.
@@ -88,6 +92,8 @@ pub static SPEC_KIT: Layout = Layout {
         OtherDocument { name: "quickstart.md", key: "QUICKSTART" },
         OtherDocument { name: "contracts/", key: "CONTRACTS_DIR" },
     ],
+    spec_parts_dir: None,
+    tasks_cite_requirements: false,
     feature_marks: &[],
     numbered: true,
     new_feature_file: None,
@@ -106,6 +112,8 @@ pub static OPENSPEC: Layout = Layout {
     tasks: &["tasks.md"],
     optional_roles: &[Role::Plan],
     other_documents: &[OtherDocument { name: "specs/", key: "DELTA_SPECS_DIR" }],
+    spec_parts_dir: Some("specs"),
+    tasks_cite_requirements: false,
     feature_marks: &[".openspec.yaml", "specs"],
     numbered: false,
     new_feature_file: Some((".openspec.yaml", "schema: spec-driven\ncreated: {{date}}\n")),
@@ -125,6 +133,8 @@ pub static KIRO: Layout = Layout {
     tasks: &["tasks.md"],
     optional_roles: &[],
     other_documents: &[],
+    spec_parts_dir: None,
+    tasks_cite_requirements: true,
     feature_marks: &[".config.kiro", "spec.json"],
     numbered: false,
     new_feature_file: None,

@@ -11,10 +11,12 @@
 //! ```
 //!
 //! [`shape`] tells what a single line looks like, [`read`] follows the lines of a document, [`id`]
-//! knows the spellings of an id, and [`mentions`] finds ids in running text. All of it is a pure function of bytes.
+//! knows the spellings of an id, and [`mentions`] finds ids in running text. All of that is a pure
+//! function of bytes. Only [`read_parts`] reads files.
 
 pub mod id;
 mod mention;
+mod parts;
 mod read;
 mod shape;
 
@@ -26,6 +28,7 @@ use bstr::ByteSlice;
 use crate::{Error, Result};
 
 pub use mention::{Mention, mentions};
+pub use parts::{Part, read_parts};
 
 /// The most lines of one specification that may open with an id.
 pub const MAX_IDS: usize = 200_000;

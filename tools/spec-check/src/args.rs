@@ -60,8 +60,7 @@ impl Options {
     /// The rules that are on for a feature of this layout.
     pub fn rules(&self, layout: &Layout) -> Rules {
         let mut usual = Rules::ALL.without(Rules::from_iter(OFF_BY_DEFAULT));
-        // Only Kiro's tasks cite requirements as a rule.
-        if layout.name != layout::KIRO.name {
+        if !layout.tasks_cite_requirements {
             usual = usual.without(Rule::Uncovered);
         }
         usual.with(self.enabled).without(self.disabled)

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use shared::project::layout::LAYOUTS;
+use shared::project::layout::{LAYOUTS, Layout};
 use shared::tasks::{List, Task};
 use shared::word::is_one_of;
 
@@ -30,9 +30,8 @@ pub fn check(list: &List, findings: &mut Findings) {
     }
 }
 
-/// The documents that tasks work from, besides those with a role.
-const REFERENCES: [&str; 5] =
-    ["constitution.md", "data-model.md", "quickstart.md", "research.md", "contracts/"];
+/// The one document of a whole project that tasks work from. A layout lists those of a feature.
+const CONSTITUTION: &str = "constitution.md";
 
 /// The words before a file that a task only reads.
 const READING_WORDS: &str = "per see like from following follow mirror mirroring matching against \
@@ -96,8 +95,15 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
     words.map(|word| word.trim_end_matches('.')).filter(|word| !word.is_empty())
 }
 
+/// Whether `file` is a document that tasks work from. The parts of a specification are not among
+/// those, since their directory has a name that many paths share.
 fn is_reference(file: &str) -> bool {
     let name = file.rsplit('/').next().unwrap_or(file);
-    let is_document = name.ends_with(".md") && REFERENCES.iter().any(|known| file.contains(known));
-    is_document || LAYOUTS.iter().any(|layout| layout.role_of(name).is_some())
+    let is_of = |layout: &&Layout| {
+        let is_parts = |other: &str| Some(other.trim_end_matches('/')) == layout.spec_parts_dir;
+        let mut others = layout.other_documents.iter().map(|other| other.name);
+        layout.role_of(name).is_some()
+            || others.any(|other| file.contains(other) && !is_parts(other))
+    };
+    name.ends_with(".md") && (file.contains(CONSTITUTION) || LAYOUTS.iter().any(is_of))
 }
