@@ -226,6 +226,23 @@ fn the_deltas_of_an_openspec_change_are_parts_of_its_specification() {
 }
 
 #[test]
+fn a_shown_task_has_the_delta_requirements_that_it_cites() {
+    let (rows, totals) =
+        ("### Requirement: Sorted rows\n#### Scenario: a", "### Requirement: Totals");
+    let tasks = "- [ ] 1. Meet \"Sorted rows\"\n- [ ] 1.1 Sort\n- [ ] 2. Add totals\n\
+        - [ ] 3. Print (Sorted rows)\n  - `specs/print/spec.md`, _Requirement: Totals_\n";
+    let csv = format!("{rows}\n### Requirement: Other\n");
+    let dir = project(
+        OPENSPEC,
+        &[("specs/csv/spec.md", &csv), ("specs/print/spec.md", totals), ("tasks.md", tasks)],
+    );
+    let context = |id| dir.json(&format!("spec-tasks --show {id}"))["TASK"]["CONTEXT"].clone();
+    assert_eq!(context("1.1"), rows);
+    assert_eq!(context("2"), json!(null));
+    assert_eq!(context("3"), format!("{rows}\n\n{totals}"));
+}
+
+#[test]
 fn the_list_gives_each_requirement_and_story_its_tasks() {
     let dir = spec_kit(SPEC, TASKS);
     let record = dir.json("spec-check --list");

@@ -49,6 +49,13 @@ fn is_joiner(between: &[u8]) -> bool {
         .any(|word| between.trim_ascii() == word.as_bytes())
 }
 
+/// The parts of a task's text that could be the name of a requirement: those between marks, as in
+/// `Build "Monthly totals"` and `_Requirement: Monthly totals_`.
+pub fn possible_names(text: &str) -> impl Iterator<Item = &str> {
+    let phrases = text.split(|c| "\"“”`*_()[]:;\n".contains(c));
+    phrases.map(|phrase| phrase.trim_matches([' ', '.'])).filter(|phrase| !phrase.is_empty())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

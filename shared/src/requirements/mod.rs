@@ -27,7 +27,7 @@ use bstr::ByteSlice;
 
 use crate::{Error, Result};
 
-pub use mention::{Mention, mentions};
+pub use mention::{Mention, mentions, possible_names};
 pub use parts::{Part, read_parts};
 
 /// The most lines of one specification that may open with an id.

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use shared::requirements::Spec;
+use shared::project::layout::Layout;
+use shared::requirements::{Part, Spec, possible_names, read_parts};
 use shared::tasks::Task;
 use shared::{Context, Record, Result, input, key};
 
@@ -69,12 +70,35 @@ impl<'a> Shown<'a> {
 
 /// The stories and requirements that `task` cites or, if there are none, the nearest task above it.
 fn cited_text(task: Task, spec: &Path, cx: &mut Context) -> Result<String> {
-    let mut citations = [task]
-        .into_iter()
-        .chain(task.ancestors())
-        .map(|task| [task.stories(), task.requirements()].concat());
-    let Some(cited) = citations.find(|cited| !cited.is_empty()) else { return Ok(String::new()) };
-    let bytes = input::try_read_text(spec)?.unwrap_or_default();
-    cx.warn_of_encoding(&bytes, spec);
-    Ok(Spec::parse(&bytes).map_err(|error| error.at(spec.display()))?.context(cited))
+    let parts = match (Layout::around(spec), spec.parent()) {
+        (Some((layout, _)), Some(dir)) => read_parts(layout, dir)?,
+        _ => vec![],
+    };
+    for task in [task].into_iter().chain(task.ancestors()) {
+        let ids = [task.stories(), task.requirements()].concat();
+        let mut sections = vec![];
+        if !ids.is_empty() {
+            let bytes = input::try_read_text(spec)?.unwrap_or_default();
+            sections.push(parse(&bytes, spec, cx)?.context(&ids));
+        }
+        let text = task.text() + "\n" + &task.details();
+        for Part { path, bytes } in &parts {
+            let part = parse(bytes, path, cx)?;
+            let is_name = |name: &&str| {
+                part.position(name).is_some_and(|index| part.definitions()[index].is_named())
+            };
+            let names = possible_names(&text).filter(is_name);
+            sections.push(part.context(names.chain(ids.iter().map(String::as_str))));
+        }
+        sections.retain(|section| !section.is_empty());
+        if !ids.is_empty() || !sections.is_empty() {
+            return Ok(sections.join("\n\n"));
+        }
+    }
+    Ok(String::new())
+}
+
+fn parse<'a>(bytes: &'a [u8], path: &Path, cx: &mut Context) -> Result<Spec<'a>> {
+    cx.warn_of_encoding(bytes, path);
+    Spec::parse(bytes).map_err(|error| error.at(path.display()))
 }

@@ -15,7 +15,7 @@ mod unknown;
 use std::cell::Cell;
 use std::collections::HashMap;
 
-use shared::requirements::{Definition, Kind, Spec, id};
+use shared::requirements::{Definition, Kind, Spec, id, possible_names};
 use shared::tasks::{List, Task};
 use shared::{Error, Result};
 
@@ -65,7 +65,7 @@ impl<'l> Citations<'l> {
             }
             if has_names {
                 let text = whole_text(task);
-                count += phrases(&text).filter(|name| citations.cite(name, task)).count();
+                count += possible_names(&text).filter(|name| citations.cite(name, task)).count();
             }
             if count > MAX_CITATIONS {
                 return Err(too_many_citations());
@@ -106,12 +106,6 @@ impl<'l> Citations<'l> {
 
 fn too_many_citations() -> Error {
     Error::bad(format!("the tasks cite more than {MAX_CITATIONS} ids")).hint("split the feature")
-}
-
-/// The parts of a task's text that could be the name of a requirement: those between marks.
-fn phrases(text: &str) -> impl Iterator<Item = &str> {
-    let phrases = text.split(|c| "\"“”`*_()[]:;\n".contains(c));
-    phrases.map(|phrase| phrase.trim_matches([' ', '.'])).filter(|phrase| !phrase.is_empty())
 }
 
 fn whole_text(task: Task) -> String {
