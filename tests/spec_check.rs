@@ -165,6 +165,10 @@ fn only_the_lists_own_ids_can_be_duplicates() {
         ("- [ ] B01 a\n- [ ] B02 b\n- [ ] B02 c".into(), Some(3)),
         ("## A\n- [ ] 1. a\n- [ ] 2. b\n## B\n- [ ] 1. c\n- [ ] 2. d".into(), None),
         ("## A\n- [ ] 1. a\n- [ ] 2. b\n## B\n- [ ] 2. c\n- [ ] 3. d".into(), Some(5)),
+        ("- [x] T1 a\n## Progress log\n### May 3\n- [x] T1 Did a".into(), None),
+        ("## 进度\n- [x] T1 Did a\n## Setup\n- [x] T1 a".into(), None),
+        ("## Remaining work\n- [ ] T1 a\n- [ ] T1 b".into(), Some(3)),
+        ("- [ ] T1 a\n## Notes\n## Phase 2: Status page\n- [ ] T1 b".into(), Some(4)),
         ("- [ ] 1. a\n- [ ] 1. b".into(), Some(2)),
         ("- [ ] 1.1 a\n- [ ] 1.2 b\n- [ ] 1.1, 1.2 are merged".into(), None),
     ] {

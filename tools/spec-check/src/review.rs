@@ -67,7 +67,7 @@ impl<'a> Review<'a> {
             && self.list.entries().next().is_some()
         {
             let (others, tasks) = self.documents.split_at(of_others.len());
-            duplicates::check(&self.list, of_tasks);
+            duplicates::check(&self.list, &tasks[0].bytes, of_tasks);
             order::check(&self.list, of_tasks);
             citations.unknown_ids(&self.list, others, of_tasks);
             citations.stories_without_tasks(&self.list, of_others);
