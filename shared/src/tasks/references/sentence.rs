@@ -53,8 +53,8 @@ impl Sentence<'_> {
     pub fn subject(&self) -> Subject {
         let (earlier, clause) = split_clause(self.before);
         let last = words(clause).rev().find(|word| !is_among(LINKING_WORDS, word));
-        // In `T007 (depends on T004)`, the subject stands before the bracket.
-        let is_remark = last.is_none() && earlier.ends_with('(');
+        // In a detail such as `T007 (depends on T004)`, the subject stands before the bracket.
+        let is_remark = !self.is_in_title && last.is_none() && earlier.ends_with('(');
         let opening =
             if is_remark { split_clause(&earlier[..earlier.len() - 1]).1 } else { clause };
         let shared_subject = self.previous.filter(|_| earlier.is_empty());
@@ -220,6 +220,7 @@ mod tests {
         for (task, expected) in [
             ("T004 [P, US1] Add x, y and z after T009", "T009"),
             ("T004 Mend what T002 broke (depends on T009)", "T009"),
+            ("T004 Add x [see: T002] (depends on T009)", "T009"),
             ("T004 Add a test (it should pass after T009)", ""),
             ("T004 Add a test. It should pass after T009", ""),
             ("T004 Add x (T009 runs after T003)", ""),
