@@ -13,8 +13,8 @@ const ENABLE: Flag = Flag::value("enable", "RULES", "Switch on these rules, such
 const LIST: Flag =
     Flag::switch("list", "Add REQUIREMENTS and STORIES, with the tasks that cite them");
 
-/// Under 98% of their findings were true on real documents; docs/accuracy.md has the figures.
-const OFF_BY_DEFAULT: [Rule; 3] = [Rule::DuplicateId, Rule::Cycle, Rule::TemplateLine];
+/// Under 98% of their findings were true on a set of real documents; see docs/accuracy.md.
+const OFF_BY_DEFAULT: [Rule; 2] = [Rule::DuplicateId, Rule::TemplateLine];
 
 pub const TOOL: Tool = Tool {
     name: "spec-check",
