@@ -73,7 +73,6 @@ fn found(dir: &Dir, flags: &str) -> Vec<String> {
     findings.iter().map(short).collect()
 }
 
-const WITH_DUPLICATES: &str = "--enable duplicate-id";
 const NONE: [&str; 0] = [];
 
 #[test]
@@ -97,7 +96,7 @@ fn each_fault_of_a_specification_is_found_on_its_line() {
         ("<<<<<<< HEAD\n- **FR-3**: a\n=======\n- **FR-3**: b\n>>>>>>> b", "spec.md:12:conflict"),
     ] {
         for saved in saved_forms(&format!("{SPEC}{added}\n")) {
-            assert_eq!(found(&spec_kit(&saved, TASKS), WITH_DUPLICATES), [expected], "{saved:?}");
+            assert_eq!(found(&spec_kit(&saved, TASKS), ""), [expected], "{saved:?}");
         }
     }
 }
@@ -116,7 +115,7 @@ fn each_fault_of_a_task_list_is_found_on_its_line() {
         ("<<<<<<< HEAD\n- [ ] T003 a\n=======\n- [x] T003 a\n>>>>>>> b", "tasks.md:5:conflict"),
     ] {
         for saved in saved_forms(&format!("{TASKS}{added}\n")) {
-            assert_eq!(found(&spec_kit(SPEC, &saved), WITH_DUPLICATES), [expected], "{saved:?}");
+            assert_eq!(found(&spec_kit(SPEC, &saved), ""), [expected], "{saved:?}");
         }
     }
 }
@@ -152,7 +151,7 @@ fn what_only_looks_like_a_fault_passes() {
         ("", "- [ ] T003 [P] Round in src/rows.py (depends on T001)"),
     ] {
         let dir = spec_kit(&format!("{SPEC}{spec}\n"), &format!("{TASKS}{tasks}\n"));
-        assert_eq!(found(&dir, WITH_DUPLICATES), NONE, "{spec}{tasks}");
+        assert_eq!(found(&dir, ""), NONE, "{spec}{tasks}");
     }
     assert_eq!(found(&spec_kit(SPEC, "- [ ] T001 No task has a story\n"), ""), NONE);
 }
@@ -173,7 +172,7 @@ fn only_the_lists_own_ids_can_be_duplicates() {
         ("- [ ] 1.1 a\n- [ ] 1.2 b\n- [ ] 1.1, 1.2 are merged".into(), None),
     ] {
         let expected = Vec::from_iter(expected.map(|line| format!("tasks.md:{line}:duplicate-id")));
-        assert_eq!(found(&spec_kit("", &tasks), WITH_DUPLICATES), expected, "{tasks}");
+        assert_eq!(found(&spec_kit("", &tasks), ""), expected, "{tasks}");
     }
 }
 
@@ -219,7 +218,7 @@ fn the_deltas_of_an_openspec_change_are_parts_of_its_specification() {
         ],
     );
     assert_eq!(
-        found(&dir, WITH_DUPLICATES),
+        found(&dir, ""),
         ["spec.md:3:duplicate-id", "design.md:1:clarification", "tasks.md:2:placeholder"]
     );
     let file = dir.path("openspec/changes/export/specs/reports/csv/spec.md");
@@ -296,10 +295,9 @@ fn the_projects_own_template_says_what_a_fill_in_is() {
 }
 
 #[test]
-fn the_rule_on_repeated_ids_must_be_asked_for() {
+fn repeated_ids_and_cycles_are_found_unasked() {
     let dir = spec_kit(SPEC, &format!("{TASKS}- [ ] T002 a\n- [ ] T003 b (depends on T003)\n"));
-    assert_eq!(found(&dir, ""), ["tasks.md:6:cycle"]);
-    assert_eq!(found(&dir, WITH_DUPLICATES), ["tasks.md:5:duplicate-id", "tasks.md:6:cycle"]);
+    assert_eq!(found(&dir, ""), ["tasks.md:5:duplicate-id", "tasks.md:6:cycle"]);
 }
 
 #[test]

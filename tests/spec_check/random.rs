@@ -34,7 +34,7 @@ fn any_document_gets_an_answer_that_line_endings_do_not_change() {
                     let saved = format!("{bom}{}", text.replace('\n', ending));
                     dir.write(&format!("{feature}/{name}"), saved);
                 }
-                let run = dir.run(&["spec-check", "--list", "--enable", "uncovered,duplicate-id"]);
+                let run = dir.run(&["spec-check", "--list", "--enable", "uncovered"]);
                 let record: Value = serde_json::from_str(&run.stdout).expect(&run.dump);
                 run.exits(i32::from(record.get("FAILED_CHECK").is_some()));
                 record

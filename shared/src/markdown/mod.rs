@@ -3,6 +3,7 @@
 //! It reads as a model would where that differs from CommonMark: a fence opens at any indentation
 //! and after an XML tag. All of it is a pure function of bytes, in linear time.
 
+mod conflict;
 mod fence;
 mod line;
 mod prose;
@@ -12,6 +13,7 @@ use std::path::{Path, PathBuf};
 
 use crate::word::is_one_of;
 
+pub use conflict::{ConflictMarker, MarkerKind};
 pub use fence::{Fence, Item, Reader, fence_for};
 pub use line::{Line, Lines};
 pub use prose::{Prose, ProseLine};

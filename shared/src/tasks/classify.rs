@@ -11,7 +11,7 @@
 
 use bstr::ByteSlice;
 
-use crate::markdown::{self, ProseLine};
+use crate::markdown::{self, ConflictMarker, ProseLine};
 
 use super::entry::offset_in;
 
@@ -58,7 +58,9 @@ impl<'a> Line<'a> {
         let indent = margin.chars().map(|c| if c == '\t' { 4 } else { 1 }).sum();
         let (kind, content) = match text {
             [] => (Kind::Blank, text),
-            [b'<', ..] if is_conflict_marker(trimmed) => (Kind::Conflict, text),
+            [b'<', ..] if trimmed.starts_with(b"<") && ConflictMarker::of(trimmed).is_some() => {
+                (Kind::Conflict, text)
+            }
             [b'|', ..] => (Kind::Row, text),
             [b'-', b'-', b'-', ..] => (Kind::Rule { level: 2 }, text),
             [b'=', b'=', b'=', ..] => (Kind::Rule { level: 1 }, text),
@@ -86,11 +88,6 @@ impl<'a> Line<'a> {
 }
 
 const WIDE_SPACES: [&[u8]; 2] = ["\u{a0}".as_bytes(), "\u{3000}".as_bytes()];
-
-fn is_conflict_marker(text: &[u8]) -> bool {
-    let length = text.iter().take_while(|&&byte| byte == b'<').count();
-    length >= 7 && matches!(text.get(length), None | Some(b' '))
-}
 
 pub fn without_bullets(mut text: &[u8]) -> &[u8] {
     while let Some(inner) = markdown::list_item(text) {

@@ -9,12 +9,12 @@ const ALL: Flag = Flag::switch("all", "Check every feature");
 const OPEN: Flag = Flag::switch("open", "With --all: only unfinished features outside containers");
 const ONLY: Flag = Flag::value("only", "DOCS", "Report only on these of spec, plan and tasks");
 const DISABLE: Flag = Flag::value("disable", "RULES", "Switch these rules off");
-const ENABLE: Flag = Flag::value("enable", "RULES", "Switch on these rules, such as duplicate-id");
+const ENABLE: Flag = Flag::value("enable", "RULES", "Switch on these rules, such as uncovered");
 const LIST: Flag =
     Flag::switch("list", "Add REQUIREMENTS and STORIES, with the tasks that cite them");
 
-/// Under 98% of their findings were true on a set of real documents; see docs/accuracy.md.
-const OFF_BY_DEFAULT: [Rule; 2] = [Rule::DuplicateId, Rule::TemplateLine];
+/// Too many of its findings on real documents are false; see docs/accuracy.md.
+const OFF_BY_DEFAULT: [Rule; 1] = [Rule::TemplateLine];
 
 pub const TOOL: Tool = Tool {
     name: "spec-check",

@@ -24,11 +24,10 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use shared::markdown::{Line, Lines};
+use shared::markdown::{ConflictMarker, Line, Lines, MarkerKind};
 use shared::tasks::Checkbox;
 use shared::{Error, Result};
 
-const SHORTEST_MARKER: usize = 7;
 /// The most lines that one hunk may have, and the most hunks that may stay.
 const MAX_LINES: usize = 1_000_000;
 
@@ -44,7 +43,10 @@ pub fn resolve(bytes: &[u8]) -> Result<Resolution> {
     let (mut copied, mut lines_dropped) = (0, 0);
     let mut lines = Lines::new(bytes);
     while let Some(line) = lines.next() {
-        let Some(Marker { kind: Kind::Open, length }) = Marker::of(&line) else { continue };
+        let Some(ConflictMarker { kind: MarkerKind::Open, length }) = ConflictMarker::of(line.text)
+        else {
+            continue;
+        };
         let hunk = Hunk::read(&mut lines, length);
         let longest = hunk.as_ref().map_or(0, |hunk| hunk.close.number - line.number);
         if longest.max(out.left.len()) > MAX_LINES {
@@ -66,36 +68,6 @@ pub fn resolve(bytes: &[u8]) -> Result<Resolution> {
     Ok(out)
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Kind {
-    Open,
-    Base,
-    Divider,
-    Close,
-}
-
-struct Marker {
-    kind: Kind,
-    length: usize,
-}
-
-impl Marker {
-    fn of(line: &Line) -> Option<Self> {
-        let sign = *line.text.first()?;
-        let kind = match sign {
-            b'<' => Kind::Open,
-            b'|' => Kind::Base,
-            b'=' => Kind::Divider,
-            b'>' => Kind::Close,
-            _ => return None,
-        };
-        let length = line.text.iter().take_while(|byte| **byte == sign).count();
-        let label = line.text[length..].trim_ascii_end();
-        let is_marker = label.is_empty() || kind != Kind::Divider && label.starts_with(b" ");
-        (is_marker && length >= SHORTEST_MARKER).then_some(Self { kind, length })
-    }
-}
-
 /// The lines between two markers.
 struct Side<'a> {
     start: Lines<'a>,
@@ -105,13 +77,13 @@ struct Side<'a> {
 impl<'a> Side<'a> {
     /// Takes the lines up to the next marker of this length, and that marker. One that opens
     /// another hunk is not taken.
-    fn read(lines: &mut Lines<'a>, length: usize) -> Option<(Self, Kind, Line<'a>)> {
+    fn read(lines: &mut Lines<'a>, length: usize) -> Option<(Self, MarkerKind, Line<'a>)> {
         let mut side = Self { start: lines.clone(), count: 0 };
         loop {
             let before = lines.clone();
             let line = lines.next()?;
-            match Marker::of(&line).filter(|marker| marker.length == length) {
-                Some(Marker { kind: Kind::Open, .. }) => {
+            match ConflictMarker::of(line.text).filter(|marker| marker.length == length) {
+                Some(ConflictMarker { kind: MarkerKind::Open, .. }) => {
                     *lines = before;
                     return None;
                 }
@@ -138,14 +110,16 @@ impl<'a> Hunk<'a> {
     fn read(lines: &mut Lines<'a>, length: usize) -> Option<Self> {
         let (ours, after_ours, _) = Side::read(lines, length)?;
         let (base, after_base) = match after_ours {
-            Kind::Base => Side::read(lines, length).map(|(base, kind, _)| (Some(base), kind))?,
+            MarkerKind::Base => {
+                Side::read(lines, length).map(|(base, kind, _)| (Some(base), kind))?
+            }
             kind => (None, kind),
         };
-        if after_base != Kind::Divider {
+        if after_base != MarkerKind::Divider {
             return None;
         }
         let (theirs, after_theirs, close) = Side::read(lines, length)?;
-        (after_theirs == Kind::Close).then_some(Self { ours, base, theirs, close })
+        (after_theirs == MarkerKind::Close).then_some(Self { ours, base, theirs, close })
     }
 
     /// The lines that replace this hunk, if its sides differ only in boxes.

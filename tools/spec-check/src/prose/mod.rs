@@ -14,7 +14,7 @@ mod placeholder;
 use std::borrow::Cow;
 
 use bstr::ByteSlice;
-use shared::markdown::{self, Prose, ProseLine};
+use shared::markdown::{self, ConflictMarker, MarkerKind, Prose, ProseLine};
 
 use crate::finding::{Findings, Rule, Rules, excerpt};
 
@@ -93,17 +93,17 @@ struct Conflict {
 impl Conflict {
     /// Whether `line` opens a conflict, or closes one whose opening someone has deleted.
     fn starts_at(&mut self, line: &[u8]) -> bool {
-        // Git's `conflict-marker-size` makes a marker longer than seven signs.
-        let after_marker = |sign: u8| {
-            let length = line.iter().take_while(|&&byte| byte == sign).count();
-            (length >= 7).then(|| line[length..].trim_ascii_end())
-        };
-        if after_marker(b'<').is_some_and(|label| label.is_empty() || label.starts_with(b" ")) {
-            self.is_open = true;
-            return true;
+        match ConflictMarker::of(line) {
+            Some(ConflictMarker { kind: MarkerKind::Open, .. }) => {
+                self.is_open = true;
+                true
+            }
+            // With no label, it may be a line of a deep quotation.
+            Some(ConflictMarker { kind: MarkerKind::Close, length }) if length < line.len() => {
+                !std::mem::take(&mut self.is_open)
+            }
+            _ => false,
         }
-        after_marker(b'>').is_some_and(|label| label.starts_with(b" "))
-            && !std::mem::take(&mut self.is_open)
     }
 }
 
