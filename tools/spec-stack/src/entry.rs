@@ -272,7 +272,13 @@ impl Gatherer {
 
 pub fn entries(prose: &mut Prose) -> Result<Vec<Entry>> {
     let mut gatherer = Gatherer::default();
-    for line in prose {
+    let mut lines = prose.peekable();
+    while let Some(mut line) = lines.next() {
+        while line::ends_inside_label(&line.text)
+            && let Some(next) = lines.next_if(|next| next.text.contains_str("**:"))
+        {
+            line.text.to_mut().extend([b" ", next.text.trim_ascii_start()].concat());
+        }
         if let Some((level, title)) = markdown::heading(&line.text) {
             gatherer.close();
             if level <= gatherer.section.level.max(2) && gatherer.has_every_field() {
@@ -282,7 +288,9 @@ pub fn entries(prose: &mut Prose) -> Result<Vec<Entry>> {
         } else if gatherer.section.topic != Topic::Constitution
             && (gatherer.open.is_some() || line::may_have_label(&line.text))
         {
-            gatherer.line(&Line::classify(&line.text.to_str_lossy()))?;
+            for text in line::unjoined(&line.text.to_str_lossy()) {
+                gatherer.line(&Line::classify(text))?;
+            }
         }
     }
     gatherer.close();
@@ -313,6 +321,8 @@ mod tests {
         check("**Storage**:\n| Kind | Use |\n|---|---|\n| a | b |", "Storage= 1:a (b)");
         check("| Storage | Size |\n|---|---|\n| Testing | a |", "Testing=a");
         check("**Storage**:\n- Testing: a", "Testing=a / Storage= 1:Testing: a");
+        check("**Storage**: a,\nb **Testing**:\nc **Constraints**: d", "Storage=a, b / Testing=c");
+        check("**Storage**: a **Target\n  Platform**: b", "Storage=a / Target Platform=b");
         check("**存储**：数据\n目录", "存储=数据目录");
         check("## Technical Context\n### Storage\n\na\n### Scale\nb", "Storage=a");
         check("## Constitution Check\n**Testing**: a", "");

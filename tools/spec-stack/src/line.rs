@@ -114,6 +114,34 @@ pub fn may_have_label(line: &[u8]) -> bool {
         || start.iter().take(16).any(|b| matches!(b, b'*' | b'_'))
 }
 
+/// The template's labels that name no field of ours, but end the one before them.
+const OTHER_LABELS: [&str; 3] = ["Performance Goals", "Constraints", "Scale/Scope"];
+
+/// The lines that a formatter has joined into `line`. The template has no blank line between its
+/// fields, so wrapping them gives `**Storage**: SQLite **Testing**: pytest`.
+pub fn unjoined(line: &str) -> impl Iterator<Item = &str> {
+    let opens_field = move |&at: &usize| {
+        let start = &line.as_bytes()[at + " **".len()..];
+        let name = start[..start.len().min(LONGEST_LABEL)].split_once_str("**:");
+        let name = name.and_then(|(name, _)| name.to_str().ok()).unwrap_or_default();
+        let is_field = label::meaning(name).is_some_and(|found| found.certainty < Certainty::Loose);
+        (is_field || OTHER_LABELS.contains(&name)) && !name.contains('*')
+    };
+    // A label after only a bullet, a number or an emoji opens its line, and a row has its own form.
+    let first_word = line.find(char::is_alphabetic).filter(|_| !line.trim_start().starts_with('|'));
+    let cuts = line.match_indices(" **").map(|(at, _)| at);
+    let cuts = cuts.filter(move |&at| first_word.is_some_and(|word| word < at)).filter(opens_field);
+    let mut start = 0;
+    cuts.chain([line.len()]).map(move |end| &line[std::mem::replace(&mut start, end + 1)..end])
+}
+
+/// Whether `line` was wrapped inside one of the template's labels, as in `Go 1.24 **Primary`.
+pub fn ends_inside_label(line: &[u8]) -> bool {
+    ["**Primary", "**Target", "**Project", "**Performance"]
+        .iter()
+        .any(|word| line.ends_with_str(word))
+}
+
 pub fn is_colon(c: char) -> bool {
     c == ':' || c == '：'
 }
@@ -180,6 +208,18 @@ mod tests {
         let line = Line::classify(text);
         let label = line.label.map(|l| format!(" {:?} {}={}", l.form, l.name, l.value));
         assert_eq!(format!("{:?}{}", line.kind, label.unwrap_or_default()), expected);
+    }
+
+    #[test]
+    fn joined_fields_are_parted() {
+        for (line, expected) in [
+            ("chi **Storage**: a **Constraints**: b", "chi/**Storage**: a/**Constraints**: b"),
+            ("1. **Storage**: a, **new**: b", "1. **Storage**: a, **new**: b"),
+            ("| a | **Storage**: b |", "| a | **Storage**: b |"),
+            ("", ""),
+        ] {
+            assert_eq!(unjoined(line).collect::<Vec<_>>().join("/"), expected);
+        }
     }
 
     #[test]
