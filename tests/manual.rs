@@ -122,8 +122,11 @@ fn each_page_has_exactly_its_tools_flags() {
     let dir = Dir::bare();
     for tool in TOOLS {
         let (help, page) = (dir.out(&format!("{tool} --help")), read(&format!("man/{tool}.1")));
-        assert_eq!(page_flags(&page), help_flags(&help, "Options:"), "{tool}");
-        assert_eq!(page_flags(&read("man/spec-tools.7")), help_flags(&help, "Common options:"));
+        let (flags, described) = (help_flags(&help, "Options:"), page_flags(&page));
+        // spec-tools(7) describes the flags of place. A page does only where one means more there.
+        let common = page_flags(&read("man/spec-tools.7"));
+        assert_eq!(described, &(&flags - &common) | &(&described & &flags), "{tool}");
+        assert!(common.is_superset(&help_flags(&help, "Common options:")), "{tool}");
         assert_eq!(dir.out(&format!("{tool} --generate man")) + "\n", page);
     }
 }

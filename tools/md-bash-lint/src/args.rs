@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use shared::{Args, Error, Flag, Result, Tool, input, text};
+use base::{Error, Result, text};
+use frame::{Args, Flag, Tool, input};
 
 use crate::finding::Rule;
 
@@ -35,8 +36,8 @@ pub const TOOL: Tool = Tool {
         LIST,
         CONVENTION,
         Flag::DIRECTORY,
-        Flag::ROOT,
-        Flag::ALLOW_OUTSIDE,
+        project::flag::ROOT,
+        project::flag::ALLOW_OUTSIDE,
     ],
     examples: &[
         "md-bash-lint --fix .claude",

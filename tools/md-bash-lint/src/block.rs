@@ -11,9 +11,9 @@
 
 use std::borrow::Cow;
 
+use base::{Result, encoding};
 use bstr::ByteSlice;
-use shared::markdown::{self, Fence, Item, Line, Lines, Reader};
-use shared::{Result, input};
+use markdown::{Fence, Item, Line, Lines, Reader};
 
 const LANGUAGES: [&str; 4] = ["bash", "sh", "shell", "zsh"];
 
@@ -102,7 +102,7 @@ fn is_ignore_comment(text: &[u8]) -> bool {
 
 fn code<'a>(fence: &Fence<'a>, document: &'a [u8]) -> Cow<'a, [u8]> {
     if let Some(close) = fence.close.filter(|_| fence.prefix.is_empty()) {
-        return input::plain(&document[fence.open.end()..close.start]);
+        return encoding::plain(&document[fence.open.end()..close.start]);
     }
     let is_margin = |b: &&u8| b.is_ascii_whitespace() || **b == b'>' && fence.is_quoted();
     let mut code = vec![];

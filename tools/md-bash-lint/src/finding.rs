@@ -47,5 +47,5 @@ impl Finding {
 
 /// Some of the user's text, short enough for a message.
 pub fn excerpt(text: &[u8]) -> String {
-    shared::text::clip(&String::from_utf8_lossy(&text[..text.len().min(400)]), 60)
+    base::text::clip(&String::from_utf8_lossy(&text[..text.len().min(400)]), 60)
 }

@@ -20,8 +20,9 @@ mod walk;
 
 use std::path::{Path, PathBuf};
 
-use shared::project::{self, Origin, Root};
-use shared::{Args, Context, Error, Reply, Result, input, key, record, text};
+use base::{Error, Result, record, text};
+use frame::{Args, Context, Origin, Reply, input, key};
+use project::Root;
 
 use args::{FIX, Mode, Options, STDOUT};
 use claude::Permissions;
@@ -63,7 +64,8 @@ struct Source {
 impl Source {
     fn read(path: PathBuf, cx: &mut Context) -> Result<Self> {
         let bytes = cx.read_from(&path)?;
-        let absolute = if input::is_dash(&path) { path.clone() } else { project::absolute(&path)? };
+        let absolute =
+            if input::is_dash(&path) { path.clone() } else { frame::paths::absolute(&path)? };
         Ok(Self { path, absolute, bytes })
     }
 
@@ -139,7 +141,7 @@ fn fix(linter: &Linter, files: &mut [Linted], cx: &mut Context) -> Result<usize>
 
 fn print_fixed(linter: &Linter, path: &Path, cx: &mut Context) -> Result<Reply> {
     let fixed = linter.fix(&cx.read_from(path)?)?;
-    let left = linter.lint(&project::absolute(path)?, &fixed)?.findings.len();
+    let left = linter.lint(&frame::paths::absolute(path)?, &fixed)?.findings.len();
     Ok(Reply::document(fixed).check(left == 0, || {
         format!(
             "{} that {FIX} cannot mend; see them without {STDOUT}",

@@ -1,6 +1,6 @@
 //! How much one run takes on, so that it stays within 1 GB. Each is far above any real prompt.
 
-use shared::{Error, Result};
+use base::{Error, Result};
 
 pub struct Limit {
     pub most: usize,

@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use base::Result;
 use bstr::ByteSlice;
-use shared::{Result, input};
 
 use crate::block::{self, Block, BlockKind};
 use crate::claude::{self, Permissions, Rules};
@@ -80,7 +80,7 @@ impl Linter {
     /// The document with every fixable block rewritten.
     pub fn fix(&self, document: &[u8]) -> Result<Vec<u8>> {
         let (mut fixed, mut copied) = (WithinLimit::default(), 0);
-        let too_large = |_| input::too_large().at("once fixed");
+        let too_large = |_| base::too_large().at("once fixed");
         each_script(document, |block, script| {
             if let BlockKind::ShellFence(fence) = &block.kind
                 && !block.is_ignored
@@ -159,7 +159,7 @@ struct WithinLimit {
 
 impl Write for WithinLimit {
     fn write(&mut self, more: &[u8]) -> io::Result<usize> {
-        if (self.bytes.len() + more.len()) as u64 > input::MAX_BYTES {
+        if (self.bytes.len() + more.len()) as u64 > base::MAX_BYTES {
             return Err(io::ErrorKind::FileTooLarge.into());
         }
         self.bytes.write(more)

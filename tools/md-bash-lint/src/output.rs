@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use base::{Record, Result, record, text};
 use bstr::ByteSlice;
-use shared::{Context, Record, Reply, Result, Rows, key, record, text};
+use frame::{Context, Reply, Rows, key};
 
 use crate::args::FIX;
 use crate::lint::Report;

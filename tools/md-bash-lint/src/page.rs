@@ -13,8 +13,8 @@
 
 use std::path::Path;
 
-use shared::markdown::{self, Lines};
-use shared::word::is_one_of;
+use base::word::is_one_of;
+use markdown::Lines;
 
 use crate::shell::{Expansion, Script};
 

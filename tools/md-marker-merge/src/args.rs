@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use shared::{Args, Error, Flag, Result, Tool};
+use base::{Error, Result};
+use frame::{Args, Flag, Tool};
 
 use crate::block::Block;
 
@@ -52,8 +53,8 @@ pub const TOOL: Tool = Tool {
         MAX_LINES,
         AT_ROOT,
         Flag::DIRECTORY,
-        Flag::ROOT,
-        Flag::ALLOW_OUTSIDE,
+        project::flag::ROOT,
+        project::flag::ALLOW_OUTSIDE,
     ],
     examples: &[
         "spec-stack | md-marker-merge --at-root CLAUDE.md AGENTS.md --block STACK",

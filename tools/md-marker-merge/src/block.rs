@@ -11,8 +11,8 @@
 
 use std::fmt::{self, Display};
 
+use base::{Error, Result};
 use bstr::ByteSlice;
-use shared::{Error, Result};
 
 use crate::args::{BEGIN, BLOCK, END, WHOLE};
 use crate::format::Format;

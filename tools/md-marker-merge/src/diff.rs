@@ -8,8 +8,8 @@
 //! +Run make test.
 //! ```
 
+use base::text;
 use bstr::ByteSlice;
-use shared::text;
 
 use crate::args::STDOUT;
 

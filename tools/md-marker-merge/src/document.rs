@@ -18,8 +18,8 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::path::Path;
 
-use shared::markdown::{Item, Line, Lines, Reader};
-use shared::{Error, Result, input};
+use base::{Error, Result, encoding};
+use markdown::{Item, Line, Lines, Reader};
 
 use crate::block::Block;
 use crate::format::Format;
@@ -134,7 +134,7 @@ impl<'a> Document<'a> {
             lines.next().is_some_and(|line| line.text.starts_with(b"#!"))
         };
         let end = lines.next().map_or(self.bytes.len(), |line| line.start);
-        if has_one { input::without_bom(&self.bytes[..end]) } else { b"" }
+        if has_one { encoding::without_bom(&self.bytes[..end]) } else { b"" }
     }
 
     /// The line of the first fence that seems to have lost its end, or else of the first of all.

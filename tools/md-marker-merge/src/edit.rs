@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
-use shared::project::{Origin, Root};
-use shared::{Context, Error, Reply, Result, Rows, input, key, record, text};
+use base::{Error, Result, encoding, record, text};
+use frame::{Context, Origin, Reply, Rows, input, key};
+use project::Root;
 
 use crate::args::{CHECK, MAX_LINES, Options};
 use crate::diff;
@@ -172,6 +173,6 @@ fn line_count(bytes: &[u8]) -> usize {
     // Summing in bytes, 255 at a time, is what lets the compiler use vector instructions.
     let endings =
         |chunk: &[u8]| usize::from(chunk.iter().map(|&b| u8::from(b == b'\n')).sum::<u8>());
-    let lacks_final_newline = input::without_bom(bytes).last().is_some_and(|&b| b != b'\n');
+    let lacks_final_newline = encoding::without_bom(bytes).last().is_some_and(|&b| b != b'\n');
     bytes.chunks(255).map(endings).sum::<usize>() + usize::from(lacks_final_newline)
 }

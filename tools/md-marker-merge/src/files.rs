@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use shared::{Context, Result};
+use base::Result;
+use frame::Context;
 
 pub struct File {
     pub typed: PathBuf,

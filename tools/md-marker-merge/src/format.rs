@@ -13,9 +13,8 @@
 
 use std::path::{Path, PathBuf};
 
+use base::word::is_one_of;
 use bstr::ByteSlice;
-use shared::markdown;
-use shared::word::is_one_of;
 
 /// What stands before and after the words of a one-line comment.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
-use shared::Result;
+use base::Result;
 
 use crate::args::REMOVE;
 use crate::document::{Document, Pair, refusal};

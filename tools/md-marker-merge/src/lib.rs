@@ -22,8 +22,9 @@ mod spacing;
 
 use std::path::PathBuf;
 
-use shared::project::{self, Root};
-use shared::{Args, Context, Error, Reply, Result};
+use base::{Error, Result};
+use frame::{Args, Context, Reply};
+use project::Root;
 
 use args::Mode;
 use edit::Edit;
@@ -51,7 +52,7 @@ fn run(args: Args, cx: &mut Context) -> Result<Reply> {
     let root = Root::find(cx)?;
     let locate = |file: &PathBuf| {
         let typed = if options.at_root { root.dir.join(file) } else { file.clone() };
-        Ok(File { absolute: project::absolute(&typed)?, typed })
+        Ok(File { absolute: frame::paths::absolute(&typed)?, typed })
     };
     let files = options.files.iter().map(locate).collect::<Result<Vec<_>>>()?;
     match options.mode {

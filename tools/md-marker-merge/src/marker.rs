@@ -17,8 +17,8 @@
 use std::fmt::{self, Display};
 use std::hash::{Hash, Hasher};
 
+use base::text;
 use bstr::ByteSlice;
-use shared::text;
 
 use crate::format::{Comment, Format};
 

@@ -1,7 +1,7 @@
 //! The rewrite itself: a pure function from the old bytes and the new text to the new bytes.
 
+use base::{Result, encoding};
 use bstr::ByteSlice;
-use shared::{Result, input};
 
 use crate::args::{BEGIN, END, WHOLE};
 use crate::block::Block;
@@ -180,7 +180,7 @@ fn split_preamble<'a>(
     let rest = &request.text[given.len()..];
     let for_block = &rest[Padded::of(rest).before.len()..];
     match old.with(above).preamble() {
-        _ if input::is_blank(above) => Parts { preamble: given, for_block },
+        _ if encoding::is_blank(above) => Parts { preamble: given, for_block },
         b"" => unsplit,
         own => {
             if !own.lines().eq(given.lines()) {
@@ -195,7 +195,7 @@ fn split_preamble<'a>(
 }
 
 fn put_on_top(bytes: &mut Vec<u8>, preamble: &[u8], layout: Layout) -> Result<()> {
-    let top = input::bom_len(bytes);
+    let top = encoding::bom_len(bytes);
     let has_gap = !Padded::of(&bytes[top..]).before.is_empty();
     let gap = if has_gap { b"" } else { layout.ending };
     bytes.splice(top..top, [&layout.apply(preamble)?, gap].concat());
@@ -228,7 +228,7 @@ impl Splice<'_> {
 
     fn whole_file(&self) -> Vec<u8> {
         let old = self.old.document.bytes;
-        let mut out = self.start(input::bom_len(old));
+        let mut out = self.start(encoding::bom_len(old));
         keep::write_with_manual_regions(&mut out, self.old, self.new, self.ending);
         keep_missing_final_newline(&mut out, old);
         self.restore_if_only_padding_differs(&mut out, 0, old);
@@ -304,10 +304,10 @@ pub fn near_miss(document: Document, block: &Block) -> Option<String> {
 
 /// If `old` has no last line ending, takes that of `out` off, unless a blank line would go with it.
 fn keep_missing_final_newline(out: &mut Vec<u8>, old: &[u8]) {
-    if input::without_bom(old).last().is_none_or(|&last| last == b'\n') {
+    if encoding::without_bom(old).last().is_none_or(|&last| last == b'\n') {
         return;
     }
-    let last = input::without_bom(out).lines_with_terminator().next_back().unwrap_or_default();
+    let last = encoding::without_bom(out).lines_with_terminator().next_back().unwrap_or_default();
     let text = last.lines().next().unwrap_or_default();
     if !text.is_empty() {
         out.truncate(out.len() - (last.len() - text.len()));
@@ -329,7 +329,7 @@ pub fn prepare(mut text: Vec<u8>, language: Option<&str>) -> Vec<u8> {
         text.push(b'\n');
     }
     if let Some(language) = language {
-        let fence = shared::markdown::fence_for(&text);
+        let fence = markdown::fence_for(&text);
         text = [format!("{fence}{language}\n").as_bytes(), &text, fence.as_bytes(), b"\n"].concat();
     }
     text

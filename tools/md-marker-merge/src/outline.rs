@@ -18,8 +18,8 @@
 //! <!-- END X -->          Own(End)       `block` is set
 //! ```
 
-use shared::Result;
-use shared::markdown::{Fence, Item, Line};
+use base::Result;
+use markdown::{Fence, Item, Line};
 
 use crate::args::FENCE;
 use crate::block::Block;

@@ -11,9 +11,9 @@
 
 use std::ops::Range;
 
+use base::{Error, Result, encoding, text};
 use bstr::ByteSlice;
-use shared::markdown::{self, Prose, ProseLine};
-use shared::{Error, Result, input, text};
+use markdown::{Prose, ProseLine};
 
 use crate::document::{Document, Pair, refusal};
 use crate::marker::{Marker, Name, trim};
@@ -38,7 +38,7 @@ impl Gap {
 }
 
 fn last_line(bytes: &[u8]) -> Option<&[u8]> {
-    input::without_bom(bytes).lines_with_terminator().next_back()
+    encoding::without_bom(bytes).lines_with_terminator().next_back()
 }
 
 /// `block`, the place of a block that is to be removed, with the blank line that it brought.

@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use base::{Error, Record, Result, record};
 use bstr::ByteSlice;
-use shared::{Context, Error, Record, Reply, Result, Rows, input, key, record};
+use frame::{Context, Reply, Rows, input, key};
 
 use crate::block::Block;
 use crate::document::{Document, Pairing, Unpaired};

@@ -1,12 +1,13 @@
 //! Getting the new text, from a file, a pipe or a record.
 
-use shared::record::{self, Value};
-use shared::{Context, Error, Record, Result, input, json, text};
+use base::record::{self, Value};
+use base::{Error, Record, Result, json, text};
+use frame::{Context, input};
 
 use crate::args::{FROM, KEY, LITERAL, Options};
 
 pub fn new_text(options: &Options, cx: &mut Context) -> Result<Vec<u8>> {
-    let key = options.key.as_deref().unwrap_or(shared::key::MARKDOWN);
+    let key = options.key.as_deref().unwrap_or(frame::key::MARKDOWN);
     let Some(path) = options.from.as_ref().filter(|path| !input::is_dash(path)) else {
         if options.from.is_none() && !options.dash && !input::stdin_is_offered() {
             return Err(

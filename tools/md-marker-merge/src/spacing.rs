@@ -11,8 +11,8 @@
 
 use std::borrow::Cow;
 
+use base::{Result, encoding};
 use bstr::ByteSlice;
-use shared::{Result, input};
 
 use crate::document::Document;
 use crate::format::Format;
@@ -111,8 +111,8 @@ impl<'a> Layout<'a> {
             for part in [if line.is_empty() { b"" } else { indent }, line, self.ending] {
                 laid_out.extend_from_slice(part);
             }
-            if laid_out.len() as u64 > input::MAX_BYTES {
-                return Err(input::too_large());
+            if laid_out.len() as u64 > base::MAX_BYTES {
+                return Err(base::too_large());
             }
         }
         Ok(laid_out.into())
@@ -120,7 +120,7 @@ impl<'a> Layout<'a> {
 
     /// The text that `apply` would turn into `body`, without the padding.
     pub fn undo(&self, body: &[u8]) -> Vec<u8> {
-        let text = input::plain(Padded::of(body).text);
+        let text = encoding::plain(Padded::of(body).text);
         if self.indent.is_empty() || !text.starts_with(self.indent) {
             return text.into_owned();
         }

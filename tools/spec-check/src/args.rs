@@ -1,7 +1,8 @@
 //! The command line.
 
-use shared::project::layout::{self, Layout, Role};
-use shared::{Args, Error, Flag, Result, Tool, text};
+use base::{Error, Result, text};
+use frame::{Args, Flag, Tool};
+use project::layout::{self, Layout, Role};
 
 use crate::finding::{Rule, Rules};
 
@@ -28,10 +29,10 @@ pub const TOOL: Tool = Tool {
         DISABLE,
         ENABLE,
         LIST,
-        Flag::DIR,
-        Flag::LAYOUT,
+        project::flag::DIR,
+        project::flag::LAYOUT,
         Flag::DIRECTORY,
-        Flag::ROOT,
+        project::flag::ROOT,
     ],
     examples: &[
         "spec-check --text",

@@ -1,10 +1,10 @@
 //! Reading the documents of a feature.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use shared::project::{Project, Role};
-use shared::requirements::{Part, read_parts};
-use shared::{Result, input};
+use base::Result;
+use frame::input;
+use project::{Feature, Part, Project, Role, read_parts};
 
 pub struct Document {
     pub role: Role,
@@ -15,15 +15,15 @@ pub struct Document {
 }
 
 /// The documents that exist, in the order of their roles.
-pub fn read(project: &Project, dir: &Path) -> Result<Vec<Document>> {
+pub fn read(project: &Project, feature: &Feature) -> Result<Vec<Document>> {
     let mut documents = vec![];
     for role in Role::ALL {
-        let path = project.document(dir, role);
+        let Some(path) = project.document(feature, role) else { continue };
         if let Some(bytes) = input::try_read_text(&path)? {
             documents.push(Document { role, path, bytes, is_delta: false });
         }
         if role == Role::Spec {
-            for Part { path, bytes } in read_parts(project.layout_of(dir), dir)? {
+            for Part { path, bytes } in read_parts(project, feature)? {
                 documents.push(Document { role, path, bytes, is_delta: true });
             }
         }

@@ -12,11 +12,11 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
+use base::word::is_one_of;
 use bstr::ByteSlice;
-use shared::markdown::{self, Prose};
-use shared::requirements::id::{family, key, labelled_len};
-use shared::tasks::{Duplicate, List, Task};
-use shared::word::is_one_of;
+use documents::requirements::id::{family, key, labelled_len};
+use documents::tasks::{Duplicate, List, Task};
+use markdown::Prose;
 
 use crate::finding::{Findings, Rule, excerpt};
 

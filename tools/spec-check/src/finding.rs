@@ -1,7 +1,7 @@
 //! The rules, and what they find.
 
+use base::text;
 use bstr::ByteSlice;
-use shared::text;
 
 /// The most findings that are kept for one document.
 pub const MAX_FINDINGS: usize = 10_000;
@@ -49,9 +49,9 @@ impl Rule {
         }
     }
 
-    pub fn named(name: &str) -> shared::Result<Self> {
+    pub fn named(name: &str) -> base::Result<Self> {
         Self::ALL.into_iter().find(|rule| rule.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
-            shared::Error::bad(format!("unknown rule '{name}'"))
+            base::Error::bad(format!("unknown rule '{name}'"))
                 .hint(text::choices("rules", Self::ALL.map(Self::name)))
         })
     }

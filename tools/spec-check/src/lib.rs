@@ -15,10 +15,10 @@ mod report;
 mod review;
 
 use std::cell::RefCell;
-use std::path::Path;
 
-use shared::project::{Need, Project, Reach};
-use shared::{Args, Context, Reply, Result, key, record};
+use base::{Result, record};
+use frame::{Args, Context, Reply, key};
+use project::{Feature, Need, Project, Reach};
 
 use args::Options;
 use citations::Citations;
@@ -43,7 +43,7 @@ fn run(args: Args, cx: &mut Context) -> Result<Reply> {
         .feature(cx, options.feature.as_deref().or(piped.as_deref()), Need::Read)
         .map_err(|e| e.hints(&options.comma_hint))?;
     let mut report = Report::new();
-    check(&project, &feature.dir, &options, &mut report, cx)?;
+    check(&project, &feature, &options, &mut report, cx)?;
     Ok(report.reply(project.feature_keys(&feature)?, cx))
 }
 
@@ -51,10 +51,11 @@ fn all(project: &Project, options: &Options, cx: &mut Context) -> Result<Reply> 
     let (mut report, mut count) = (Report::new(), 0);
     let reach = if options.open { Reach::OutsideContainers } else { Reach::All };
     for listed in project.features(reach, cx)? {
-        let dir = project.specs()?.join(&listed.path);
-        if !options.open || project.is_unfinished(&dir) {
+        let feature = project.listed(&listed)?;
+        if !options.open || project.is_unfinished(&feature) {
             count += 1;
-            check(project, &dir, options, &mut report, cx).unwrap_or_else(|error| cx.skip(error));
+            check(project, &feature, options, &mut report, cx)
+                .unwrap_or_else(|error| cx.skip(error));
         }
     }
     if count == 0 && !options.open {
@@ -67,19 +68,20 @@ fn all(project: &Project, options: &Options, cx: &mut Context) -> Result<Reply> 
     Ok(report.reply(record! { "FEATURE_COUNT" => count, key::REPO_ROOT => root }, cx))
 }
 
-/// Checks the feature at `dir`, and adds it to `report`.
+/// Checks `feature`, and adds it to `report`.
 fn check(
     project: &Project,
-    dir: &Path,
+    feature: &Feature,
     options: &Options,
     report: &mut Report,
     cx: &mut Context,
 ) -> Result<()> {
-    let documents = documents::read(project, dir)?;
+    let documents = documents::read(project, feature)?;
     let review = Review::new(&documents)?;
-    let citations = Citations::new(&review.specs, &review.list).map_err(|e| e.at(dir.display()))?;
+    let citations =
+        Citations::new(&review.specs, &review.list).map_err(|e| e.at(feature.path.display()))?;
     let is_asked = |document: &Document| options.roles.contains(&document.role);
-    let rules = options.rules(project.layout_of(dir));
+    let rules = options.rules(project.layout_of(feature));
     let rules = |document: &Document| if is_asked(document) { rules } else { Rules::default() };
     let warnings = RefCell::new(vec![]);
     let template = |document: &Document| {

@@ -2,9 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use shared::project::layout::{LAYOUTS, Layout};
-use shared::tasks::{List, Task};
-use shared::word::is_one_of;
+use base::word::is_one_of;
+use documents::tasks::{List, Task};
+use project::layout::{LAYOUTS, Layout};
 
 use crate::finding::{Findings, Rule, excerpt};
 

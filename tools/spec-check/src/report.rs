@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use shared::requirements::Kind;
-use shared::{Context, Record, Reply, Result, Rows, key, record, text};
+use base::{Record, Result, record, text};
+use documents::requirements::Kind;
+use frame::{Context, Reply, Rows, key};
 
 use crate::citations::Citations;
 use crate::finding::Findings;

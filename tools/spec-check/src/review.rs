@@ -1,9 +1,9 @@
 //! Running the rules over the documents of one feature.
 
-use shared::Result;
-use shared::project::Role;
-use shared::requirements::{MAX_IDS, Spec, too_many_ids};
-use shared::tasks::List;
+use base::Result;
+use documents::requirements::{MAX_IDS, Spec, too_many_ids};
+use documents::tasks::List;
+use project::Role;
 
 use crate::citations::Citations;
 use crate::documents::Document;

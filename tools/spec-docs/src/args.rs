@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use shared::project::{self, Role};
-use shared::{Args, Error, Flag, Result, Tool};
+use base::{Error, Result};
+use frame::{Args, Flag, Tool};
+use project::Role;
 
 const NEED: Flag =
     Flag::value("need", "DOCS", "Exit 1 unless these documents are written").or("require");
@@ -33,11 +34,11 @@ pub const TOOL: Tool = Tool {
         SELECT,
         ALL,
         OPEN,
-        Flag::DIR,
-        Flag::LAYOUT,
+        project::flag::DIR,
+        project::flag::LAYOUT,
         Flag::DIRECTORY,
-        Flag::ROOT,
-        Flag::ALLOW_OUTSIDE,
+        project::flag::ROOT,
+        project::flag::ALLOW_OUTSIDE,
     ],
     examples: &[
         "spec-docs --text",
@@ -73,7 +74,7 @@ pub fn parse(mut args: Args) -> Result<Options> {
     let feature = if args.has(ALL) { None } else { args.operand()? };
     args.finish().map_err(|e| e.hints(&comma_hint))?;
     let written = args.list(NEED)?;
-    if let Some(doc) = written.iter().find(|doc| !project::stays_inside(Path::new(doc))) {
+    if let Some(doc) = written.iter().find(|doc| !frame::paths::stays_inside(Path::new(doc))) {
         return Err(Error::bad(format!("--need takes paths inside the feature, not '{doc}'")));
     }
     let present = [REQUIRE_SPEC, REQUIRE_PLAN, REQUIRE_TASKS].into_iter().zip(Role::ALL);

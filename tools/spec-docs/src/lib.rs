@@ -4,9 +4,10 @@ mod args;
 
 use std::path::Path;
 
+use base::{Error, Result, encoding, record, text};
 use bstr::ByteSlice;
-use shared::project::{Docs, Listed, LockedPointer, Need, Project, Reach, Role};
-use shared::{Args, Context, Error, Reply, Result, Rows, input, key, record, text};
+use frame::{Args, Context, Reply, Rows, input, key};
+use project::{Docs, Listed, LockedPointer, Need, Project, Reach, Role};
 
 use args::Options;
 
@@ -31,7 +32,7 @@ fn run(args: Args, cx: &mut Context) -> Result<Reply> {
     let feature = project
         .feature(cx, options.feature.as_deref().or(piped.as_deref()), need)
         .map_err(|e| e.hints(&options.comma_hint))?;
-    let dir = &feature.dir;
+    let dir = &feature.path;
     if options.select {
         let mut locked = cx.changes.lock(project.pointer_targets()?.into())?;
         if let Some(pointer) = LockedPointer::take_from(&mut locked) {
@@ -40,7 +41,7 @@ fn run(args: Args, cx: &mut Context) -> Result<Reply> {
     }
     let mut keys = docs.paths(&feature)?;
     if options.paths_only {
-        for other in project.layout_of(dir).other_documents {
+        for other in project.layout_in(dir).other_documents {
             keys.insert(
                 other.key.into(),
                 record::path(&dir.join(other.name.trim_end_matches('/')))?,
@@ -49,7 +50,7 @@ fn run(args: Args, cx: &mut Context) -> Result<Reply> {
         return Ok(Reply::new(keys));
     }
     require(&options, &project, &mut docs, cx, dir)?;
-    let (available, next) = (docs.available(dir)?, docs.next(cx, dir)?);
+    let (available, next) = (docs.available(dir)?, docs.next(cx, &feature)?);
     let listed = if cx.wants_text() {
         checklist(&docs.well_known(dir), &available, next)
     } else {
@@ -57,7 +58,7 @@ fn run(args: Args, cx: &mut Context) -> Result<Reply> {
     };
     keys.extend(record! { key::AVAILABLE_DOCS => listed, key::NEXT_DOC => next });
     if options.include_tasks {
-        let content = tasks_content(cx, &project.document(dir, Role::Tasks))?;
+        let content = tasks_content(cx, &project.document_in(dir, Role::Tasks))?;
         keys.insert("TASKS_CONTENT".into(), content.into());
     }
     Ok(if cx.wants_text() {
@@ -80,7 +81,7 @@ fn require(
         faults.extend(docs.unwritten(cx, &dir.join(name))?.map(|why| format!("{name} is {why}")));
     }
     for &role in &options.present {
-        let name = project.layout_of(dir).name_in(dir, role);
+        let name = project.layout_in(dir).name_in(dir, role);
         if !input::is_file(&dir.join(name))? && !written.iter().any(|other| other == name) {
             faults.push(format!("{name} is missing"));
         }
@@ -91,7 +92,7 @@ fn require(
 fn tasks_content(cx: &mut Context, file: &Path) -> Result<Option<String>> {
     let Some(bytes) = input::try_read_text(file)? else { return Ok(None) };
     cx.warn_of_encoding(&bytes, file);
-    Ok(Some(input::plain(&bytes).to_str_lossy().into_owned()))
+    Ok(Some(encoding::plain(&bytes).to_str_lossy().into_owned()))
 }
 
 /// The documents for people: a tick or a cross for each that the layout knows, then the others.
@@ -109,7 +110,7 @@ fn all(project: &Project, only_open: bool, docs: &mut Docs, cx: &mut Context) ->
     let mut features = Rows::default();
     let mut table = vec![["FEATURE", "NEXT", "DOCUMENTS"].map(String::from).to_vec()];
     let mut add = |listed: &Listed, dir: &Path, cx: &mut Context| {
-        let (available, next) = (docs.available(dir)?, docs.next(cx, dir)?);
+        let (available, next) = (docs.available(dir)?, docs.next(cx, &project.listed(listed)?)?);
         if cx.wants_text() {
             table.push(vec![
                 listed.path.display().to_string(),
@@ -129,7 +130,7 @@ fn all(project: &Project, only_open: bool, docs: &mut Docs, cx: &mut Context) ->
         project.features(if only_open { Reach::OutsideContainers } else { Reach::All }, cx)?
     {
         let dir = project.specs()?.join(&listed.path);
-        if !only_open || project.is_unfinished(&dir) {
+        if !only_open || project.is_unfinished_in(&dir) {
             add(&listed, &dir, cx).unwrap_or_else(|error| cx.skip(error));
         }
     }

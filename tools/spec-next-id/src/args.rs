@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use shared::project::layout::spec_kit::NO_PERSIST_VARIABLE;
-use shared::project::{self, MAX_NUMBER};
-use shared::{Args, Error, Flag, Result, Tool, input, text};
+use base::{Error, Result, text};
+use frame::{Args, Flag, Tool, input};
+use project::MAX_NUMBER;
+use project::layout::spec_kit::NO_PERSIST_VARIABLE;
 
 const CREATE: Flag = Flag::switch("create", "Reserve the number: make the directory or the files");
 const DRY_RUN: Flag = Flag::switch("dry-run", "Show what --create would, and write nothing");
@@ -51,11 +52,11 @@ pub const TOOL: Tool = Tool {
         IN_FEATURE,
         RENUMBER,
         DUPLICATES,
-        Flag::DIR,
-        Flag::LAYOUT,
+        project::flag::DIR,
+        project::flag::LAYOUT,
         Flag::DIRECTORY,
-        Flag::ROOT,
-        Flag::ALLOW_OUTSIDE,
+        project::flag::ROOT,
+        project::flag::ALLOW_OUTSIDE,
     ],
     examples: &[
         "spec-next-id -r FEATURE_NUM",
@@ -111,7 +112,7 @@ pub fn parse(mut args: Args) -> Result<Options> {
         Mode::Show
     };
     let in_feature = args.path(IN_FEATURE)?;
-    if let Some(dir) = in_feature.as_ref().filter(|dir| !project::stays_inside(dir)) {
+    if let Some(dir) = in_feature.as_ref().filter(|dir| !frame::paths::stays_inside(dir)) {
         return Err(Error::bad(format!(
             "--in-feature takes a path inside the feature, not '{}'",
             dir.display()

@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use shared::project::{LockedPointer, Role};
-use shared::time::Time;
-use shared::{Context, Error, Record, Result, key, record};
+use base::time::Time;
+use base::{Error, Record, Result, record};
+use frame::{Context, key};
+use project::{LockedPointer, Role};
 
 use crate::args::Mode;
 use crate::fill::{self, Values};

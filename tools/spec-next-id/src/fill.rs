@@ -24,7 +24,7 @@ pub fn fill(text: &[u8], values: &Values) -> Vec<u8> {
         });
         field.unwrap_or([b"{{", piece]).into_iter().for_each(|part| filled.extend_from_slice(part));
         // A long title in many fields must not exhaust memory. The write will refuse this size.
-        if filled.len() as u64 > shared::input::MAX_BYTES {
+        if filled.len() as u64 > base::MAX_BYTES {
             break;
         }
     }

@@ -1,13 +1,13 @@
 //! Counting a directory in every worktree and branch, with a few git processes for all of them.
 
 use std::collections::BTreeSet;
-use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
 
+use base::{Error, Result, text};
 use bstr::ByteSlice;
-use shared::project::WorkTree;
-use shared::{Context, Error, Result, platform, text};
+use frame::{Context, platform};
+use project::WorkTree;
+use project::git::{self, Git};
 
 use crate::trees::Trees;
 use crate::used_names::UsedNames;
@@ -73,7 +73,8 @@ impl Repository {
         let is_partial = self.tree.is_partial();
         let answers = if is_partial { vec![] } else { self.look_up_dir_in(commits)? };
         let mut answers = answers.lines();
-        let start_git = || self.spawn(&["cat-file", "--batch"]);
+        let start_git =
+            || Git::at(&self.tree.top).spawn(&["cat-file", "--batch"]).map_err(with_way_out);
         let mut trees = Trees::new(start_git()?, is_partial.then_some(&start_git));
         let walked = commits.iter().try_for_each(|commit| {
             let id = match answers.next().and_then(|answer| answer.strip_prefix(b"tree ")) {
@@ -82,7 +83,7 @@ impl Repository {
             };
             id.map_or(Ok(()), |id| trees.walk(&id, 0, used))
         });
-        finish(trees.git, "cat-file")?;
+        git::finish(trees.git, "cat-file").map_err(with_way_out)?;
         if trees.missing > 0 {
             cx.warn(format!(
                 "this partial clone lacks {} of other branches, so their numbers were not counted; fetch them with: git fetch --refetch --filter=blob:none",
@@ -103,41 +104,11 @@ impl Repository {
         )
     }
 
-    fn spawn(&self, args: &[&str]) -> Result<Child> {
-        let mut git = Command::new("git");
-        // A partial clone would fetch what it lacks. A hook's variables name another repository.
-        git.args(["-c", "protocol.allow=never"]).args(args).env("GIT_NO_LAZY_FETCH", "1");
-        git.env_remove("GIT_DIR").env_remove("GIT_WORK_TREE").env_remove("GIT_COMMON_DIR");
-        git.current_dir(&self.tree.top)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped());
-        git.spawn().map_err(|e| {
-            Error::io("run", Path::new("git"), e).hint("install git, or pass --no-git")
-        })
-    }
-
     fn output(&self, args: &[&str], input: &[u8]) -> Result<Vec<u8>> {
-        let mut git = self.spawn(args)?;
-        let stdin = git.stdin.take();
-        // git answers while it reads, so writing everything first could fill both pipes. If the
-        // write fails, git has died, and its status says why.
-        std::thread::scope(|scope| {
-            let write = move || stdin.map(|mut stdin| stdin.write_all(input));
-            let writer = std::thread::Builder::new().spawn_scoped(scope, write);
-            let output = finish(git, args[0]);
-            writer.map_err(|e| Error::io("start a thread for", Path::new("git"), e)).and(output)
-        })
+        Git::at(&self.tree.top).output(args, input).map_err(with_way_out)
     }
 }
 
-fn finish(git: Child, command: &str) -> Result<Vec<u8>> {
-    let output = git.wait_with_output().map_err(|e| Error::io("run", Path::new("git"), e))?;
-    if !output.status.success() {
-        let why = output.stderr.lines().next().unwrap_or_default().to_str_lossy();
-        return Err(
-            Error::bad(format!("git {command} failed: {why}")).hint("--no-git counts without git")
-        );
-    }
-    Ok(output.stdout)
+fn with_way_out(error: Error) -> Error {
+    error.hint("--no-git counts without git")
 }

@@ -11,8 +11,9 @@ mod scheme;
 mod trees;
 mod used_names;
 
-use shared::project::Project;
-use shared::{Args, Context, Error, Reply, Result, input, key, record};
+use base::{Error, Result, record};
+use frame::{Args, Context, Reply, input, key};
+use project::Project;
 
 use args::{Mode, Options};
 use place::Place;
@@ -88,7 +89,7 @@ fn duplicates(place: &Place, cx: &mut Context) -> Result<Reply> {
     let keys =
         record! { "DUPLICATES" => rows, key::REPO_ROOT => record::path(&place.project.root.dir)? };
     Ok(Reply::new(keys).check(clashes.is_empty(), || {
-        let all = shared::text::clip(&clashes.join(", "), 300);
+        let all = base::text::clip(&clashes.join(", "), 300);
         let is_elsewhere = !place.project.is_own_specs() || !place.options.extensions.is_empty();
         let options = if is_elsewhere { ", with --dir and --ext for files" } else { "" };
         format!("{all}; give one the next number with: spec-next-id --renumber NAME{options}")

@@ -1,8 +1,9 @@
 //! Choosing what the new name begins with.
 
-use shared::project::{MAX_NUMBER, Project, Stamp};
-use shared::time::Time;
-use shared::{Context, Error, Result};
+use base::time::Time;
+use base::{Error, Result};
+use frame::Context;
+use project::{MAX_NUMBER, Project, Stamp};
 
 use crate::args::Options;
 use crate::scheme;

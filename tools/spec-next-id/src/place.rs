@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use shared::project::layout::SPEC_KIT;
-use shared::project::{Feature, Layout, Need, Origin, Project, Target};
-use shared::{Context, Error, Locked, Record, Result, key, record};
+use base::{Error, Record, Result, record};
+use frame::{Context, Locked, Origin, Target, key};
+use project::layout::SPEC_KIT;
+use project::{Feature, Layout, Need, Project};
 
 use crate::args::Options;
 use crate::git::Repository;
@@ -32,7 +33,7 @@ impl<'a> Place<'a> {
             options.in_feature.as_ref().map(|_| project.feature(cx, None, need)).transpose()?;
         let (dir, origin) = match feature.as_ref().zip(options.in_feature.as_ref()) {
             Some((feature, inside)) => {
-                (feature.dir.join(inside).components().collect(), feature.origin)
+                (feature.path.join(inside).components().collect(), feature.origin)
             }
             None => (project.specs()?.to_owned(), project.specs_origin()),
         };

@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use base::{Error, Record, Result, record, word};
 use bstr::ByteSlice;
-use shared::project::{LockedPointer, Need};
-use shared::{Context, Error, Record, Result, input, key, markdown, record, word};
+use frame::{Context, input, key};
+use project::{LockedPointer, Need};
 
 use crate::place::{Place, check_free};
 use crate::scheme::Name;
@@ -73,15 +74,15 @@ pub fn renumber(place: &Place, typed: &str, cx: &mut Context) -> Result<Record> 
 fn find(place: &Place, typed: &str, cx: &mut Context) -> Result<(String, Vec<PathBuf>)> {
     if place.options.extensions.is_empty() {
         let feature = place.project.feature(cx, Some(typed), Need::Write)?;
-        if !feature.dir.starts_with(&place.dir) {
+        if !feature.path.starts_with(&place.dir) {
             return Err(Error::bad(format!(
                 "{} is not in {}",
-                feature.dir.display(),
+                feature.path.display(),
                 place.dir.display()
             ))
             .hint("name the directory that it is numbered in with --dir"));
         }
-        return Ok((feature.id(), vec![feature.dir]));
+        return Ok((feature.id(), vec![feature.path]));
     }
     let name = typed.rsplit('/').next().unwrap_or(typed).to_owned();
     let id = Entry { name, is_file: true, in_container: false }.stem().to_owned();

@@ -11,8 +11,8 @@
 //! 2026-03-01-notes        Time      "2026-03-01"
 //! ```
 
-use shared::project::Stamp;
-use shared::time::Time;
+use base::time::Time;
+use project::Stamp;
 
 /// What a name begins with.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -6,12 +6,12 @@ use std::path::Path;
 use std::process::Child;
 
 use bstr::ByteSlice;
-use shared::project::{Layout, MAX_CONTAINERS, NameSays, Stamp};
+use project::{Layout, MAX_CONTAINERS, NameSays, Stamp};
 
 use crate::used_names::{Entry, UsedNames};
 
 /// Starts `git cat-file --batch`.
-pub type StartGit<'a> = &'a dyn Fn() -> shared::Result<Child>;
+pub type StartGit<'a> = &'a dyn Fn() -> base::Result<Child>;
 
 pub struct Trees<'a> {
     pub git: Child,

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use shared::project::{self, Layout};
-use shared::{Error, Result};
+use base::{Error, Result};
+use project::Layout;
 
 use crate::scheme::{self, Identity, Name, Start};
 

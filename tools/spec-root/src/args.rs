@@ -1,6 +1,7 @@
 //! The command line.
 
-use shared::{Args, Error, Flag, Result, Tool};
+use base::{Error, Result};
+use frame::{Args, Flag, Tool};
 
 const MARKER: Flag =
     Flag::value("marker", "NAME", "Look for NAME instead of .specify and .git (repeatable)");
@@ -11,7 +12,14 @@ pub const TOOL: Tool = Tool {
     about: "find the project root",
     usage: &["[OPTIONS]"],
     commands: &[],
-    flags: &[MARKER, REQUIRE_MARKER, Flag::DIR, Flag::LAYOUT, Flag::DIRECTORY, Flag::ROOT],
+    flags: &[
+        MARKER,
+        REQUIRE_MARKER,
+        project::flag::DIR,
+        project::flag::LAYOUT,
+        Flag::DIRECTORY,
+        project::flag::ROOT,
+    ],
     examples: &[
         "spec-root",
         "spec-root -r SPECS_DIR",

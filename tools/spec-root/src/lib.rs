@@ -2,8 +2,9 @@
 
 mod args;
 
-use shared::project::{Project, Root, USUAL_MARKERS};
-use shared::{Args, Context, Error, Reply, Result, key, record};
+use base::{Error, Result, record};
+use frame::{Args, Context, Reply, key};
+use project::{Project, Root, USUAL_MARKERS};
 
 const SPECS_DIR: &str = "SPECS_DIR";
 

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use shared::{Args, Command, Error, Flag, Result, Tool};
+use base::{Error, Result};
+use frame::{Args, Command, Flag, Tool};
 
 use crate::harness::{Harness, Scope};
 use crate::part::Part;
@@ -42,10 +43,10 @@ pub const TOOL: Tool = Tool {
         REMOVE,
         USER,
         PREFIX,
-        Flag::LAYOUT,
+        project::flag::LAYOUT,
         Flag::DIRECTORY,
-        Flag::ROOT,
-        Flag::ALLOW_OUTSIDE,
+        project::flag::ROOT,
+        project::flag::ALLOW_OUTSIDE,
     ],
     examples: &[
         "spec-setup --text",
@@ -85,6 +86,6 @@ pub fn parse(mut args: Args) -> Result<Options> {
         scope: if args.has(USER) { Scope::User } else { Scope::Project },
         prefix: args.path(PREFIX)?,
         check: args.has(CHECK),
-        has_layout: args.has(Flag::LAYOUT),
+        has_layout: args.has(project::flag::LAYOUT),
     })
 }

@@ -13,8 +13,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use shared::project::absolute;
-use shared::{Error, Result, input};
+use base::{Error, Result};
+use frame::input;
+use frame::paths::absolute;
 
 use crate::plan::{Direction, Plan};
 use crate::receipt::{Receipt, checksum};

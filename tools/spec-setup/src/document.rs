@@ -21,9 +21,9 @@
 
 use std::ops::Range;
 
+use base::{Error, Result, encoding, json};
 use bstr::ByteSlice;
 use serde_json::Value;
-use shared::{Error, Result, input, json};
 
 /// Each edit parses the text again, which is quick only because settings are small.
 const MAX_BYTES: usize = 2 << 20;
@@ -58,7 +58,7 @@ impl Document {
             let limit = MAX_BYTES >> 20;
             return Err(Error::bad(format!("larger than the limit of {limit} MiB for settings")));
         }
-        input::utf8(text)?;
+        encoding::utf8(text)?;
         let document = Self::new(text.to_owned());
         json::object(&document.json)?;
         if dialect == Dialect::Json {
@@ -71,7 +71,7 @@ impl Document {
     fn new(text: Vec<u8>) -> Self {
         let mut json = text.clone();
         let mut trailing_commas = vec![];
-        let mut at = input::bom_len(&text);
+        let mut at = encoding::bom_len(&text);
         json[..at].fill(b' ');
         // The last comma, while it follows a value and nothing follows it.
         let (mut comma, mut after_value) = (None, false);

@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use base::{Error, Result};
+use frame::input;
+use project::Project;
 use serde_json::Value;
-use shared::project::Project;
-use shared::{Error, Result, input};
 
 use crate::args::USER;
 use crate::assets;

@@ -18,8 +18,9 @@ mod shims;
 mod spec_kit;
 mod survey;
 
-use shared::project::{Origin, Project, Root};
-use shared::{Args, Context, Reply, Result, key, record};
+use base::{Result, record};
+use frame::{Args, Context, Origin, Reply, key};
+use project::{Project, Root};
 
 use crate::args::Options;
 use crate::harness::Scope;

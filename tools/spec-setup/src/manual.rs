@@ -4,7 +4,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use shared::{Error, Result};
+use base::{Error, Result};
 
 use crate::assets;
 use crate::bundle::{Bundle, Place};

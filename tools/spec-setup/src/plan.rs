@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use shared::project::{Boundary, Origin};
-use shared::{Changes, Error, Result, input};
+use base::{Error, Result};
+use frame::{Boundary, Changes, Origin, input};
 
 /// Whether to put something in place, or to take it back.
 #[derive(Clone, Copy, PartialEq)]

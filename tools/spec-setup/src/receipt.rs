@@ -15,8 +15,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path};
 
+use base::{Error, Record, Result, encoding, json};
 use serde_json::{Value, json};
-use shared::{Error, Record, Result, input, json};
 
 use crate::settings::{Addition, Kind};
 
@@ -45,7 +45,7 @@ pub struct Receipt {
 /// Tells an edited file from ours, whatever line ends a checkout gave it. This is 64-bit FNV-1a.
 pub fn checksum(text: &[u8]) -> String {
     let step = |hash: u64, byte: &u8| (hash ^ u64::from(*byte)).wrapping_mul(0x100_0000_01b3);
-    format!("{:016x}", input::plain(text).iter().fold(0xcbf2_9ce4_8422_2325, step))
+    format!("{:016x}", encoding::plain(text).iter().fold(0xcbf2_9ce4_8422_2325, step))
 }
 
 impl Receipt {

@@ -7,8 +7,8 @@
 //! | `Skill(spec-tools-plan)` | Loading a skill |
 //! | `Edit(/specs/**)` | Writing the features' documents |
 
+use base::Record;
 use serde_json::{Value, json};
-use shared::Record;
 
 use crate::assets;
 use crate::settings::{Addition, Kind};

@@ -4,9 +4,9 @@
 //! Merging `{"permissions": {"allow": ["a", "b"]}}` into `{"permissions": {"allow": ["b"]}}` adds
 //! only `"a"`, and notes that as an `Addition`, so that `"b"` is still there after `take_back`.
 
+use base::{Error, Result, encoding};
 use bstr::ByteSlice;
 use serde_json::{Value, json};
-use shared::{Error, Result, input};
 
 use crate::document::{Dialect, Document, Node};
 
@@ -49,7 +49,7 @@ impl Settings {
     pub fn merge(&self, text: Option<&[u8]>, earlier: &[Addition]) -> Result<Merged> {
         let mut additions = vec![];
         let document = match text {
-            Some(text) if !input::is_blank(text) => Document::parse(text, self.dialect)?,
+            Some(text) if !encoding::is_blank(text) => Document::parse(text, self.dialect)?,
             blank => {
                 let was = blank.map(|text| text.to_str_lossy().into());
                 additions.push(Addition { at: vec![], kind: Kind::Container { was } });
@@ -70,7 +70,7 @@ impl Settings {
 
     /// `text` without the additions; `None` if the file was ours and nothing else is left in it.
     pub fn take_back(&self, text: &[u8], additions: &[Addition]) -> Result<Option<Vec<u8>>> {
-        if input::is_blank(text) {
+        if encoding::is_blank(text) {
             return Ok(Some(text.to_owned()));
         }
         let mut document = Document::parse(text, self.dialect)?;
@@ -78,8 +78,8 @@ impl Settings {
         let whole_file = additions.iter().find(|addition| addition.at.is_empty());
         Ok(match whole_file.map(|addition| &addition.kind) {
             Some(Kind::Container { was })
-                if is_bare(input::without_bom(document.text()))
-                    && was.as_ref().is_none_or(|was| input::is_blank(was.as_bytes())) =>
+                if is_bare(encoding::without_bom(document.text()))
+                    && was.as_ref().is_none_or(|was| encoding::is_blank(was.as_bytes())) =>
             {
                 was.clone().map(String::into_bytes)
             }

@@ -6,8 +6,9 @@
 
 use std::path::{Path, PathBuf};
 
+use base::{Error, Result};
 use bstr::ByteSlice;
-use shared::{Error, Result, input};
+use frame::input;
 
 use crate::args::REMOVE;
 use crate::assets::{self, Asset};

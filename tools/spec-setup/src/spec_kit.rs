@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use base::{Error, Result, encoding};
+use frame::input;
+use project::layout::spec_kit as layout;
 use serde_json::Value;
-use shared::project::layout::spec_kit as layout;
-use shared::{Error, Result, input, json};
 
 use crate::assets;
 use crate::bundle::{Bundle, Place};
@@ -45,7 +46,7 @@ pub struct SpecKit {
 impl SpecKit {
     pub fn read(root: &Path) -> Result<Self> {
         let dir = dir(root);
-        let options = json::try_read(&dir.join(layout::INIT_OPTIONS))?.unwrap_or_default();
+        let options = input::try_read_json(&dir.join(layout::INIT_OPTIONS))?.unwrap_or_default();
         // These end up in lines to paste, so only plain words are taken.
         let word = |key| options.get(key).and_then(Value::as_str).filter(|text| is_word(text));
         let recorded = SCRIPT_KINDS.iter().find(|kind| word("script") == Some(kind.name));
@@ -170,7 +171,7 @@ pub fn plan_preset(root: &Path, direction: Direction) -> Result<Plan> {
 fn is_current(copy: &Path) -> Result<bool> {
     for file in assets::PRESET {
         let found = input::try_read(&copy.join(file.name))?.unwrap_or_default();
-        if *input::plain(&found) != *file.text.as_bytes() {
+        if *encoding::plain(&found) != *file.text.as_bytes() {
             return Ok(false);
         }
     }

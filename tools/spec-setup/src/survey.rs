@@ -1,7 +1,8 @@
 //! `spec-setup` with no operand: what the project has, and what to run.
 
-use shared::project::Project;
-use shared::{Context, Flag, Reply, Result, key, record, text};
+use base::{Result, record, text};
+use frame::{Context, Flag, Reply, key};
+use project::Project;
 
 use crate::args::{Options, USER};
 use crate::harness::Harness;
@@ -24,7 +25,7 @@ impl Survey {
     fn line(&self, part: Part) -> String {
         match (part, self.typed_layout) {
             (Part::Harness(_), Some(layout)) => {
-                format!("{} {} {layout}", part.line(), Flag::LAYOUT)
+                format!("{} {} {layout}", part.line(), project::flag::LAYOUT)
             }
             _ => part.line(),
         }

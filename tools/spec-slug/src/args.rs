@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use shared::{Args, Error, Flag, Result, Tool};
+use base::{Error, Result};
+use frame::{Args, Flag, Tool};
 
 use crate::slug::Style;
 

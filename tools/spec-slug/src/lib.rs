@@ -3,7 +3,8 @@
 mod args;
 mod slug;
 
-use shared::{Args, Context, Error, Reply, Result, input, key, record, text};
+use base::{Error, Result, encoding, record, text};
+use frame::{Args, Context, Reply, input, key};
 
 /// Runs the tool on the arguments of this process.
 pub fn main() -> std::process::ExitCode {
@@ -30,7 +31,7 @@ fn run(args: Args, cx: &mut Context) -> Result<Reply> {
 }
 
 fn description(options: &args::Options, cx: &mut Context) -> Result<String> {
-    let decode = |bytes: &[u8]| input::utf8(&input::plain(bytes)).map(str::to_owned);
+    let decode = |bytes: &[u8]| encoding::utf8(&encoding::plain(bytes)).map(str::to_owned);
     let lacking = options.words.is_none() && options.from.is_none();
     let piped = cx.read(options.dash || lacking && input::stdin_is_offered())?;
     if let Some(words) = &options.words {

@@ -1,6 +1,6 @@
 //! From a description to its slug.
 
-use shared::word::{is_mark, is_one_of};
+use base::word::{is_mark, is_one_of};
 
 /// Words that say nothing about a feature.
 const STOP_WORDS: &str = "a about add am an and are as at be been being but by can could did do \
@@ -41,7 +41,7 @@ pub fn slug(description: &str, style: &Style) -> String {
 
 fn words(text: &str) -> impl Iterator<Item = String> {
     // An apostrophe does not end a word, and is left out: "user's" is `users`.
-    let runs = text.split(|c| !shared::word::is_slug_char(c) && !APOSTROPHES.contains(&c));
+    let runs = text.split(|c| !base::word::is_slug_char(c) && !APOSTROPHES.contains(&c));
     // A mark with no letter before it, such as the one that ends many emoji, is no word.
     runs.map(|run| run.replace(APOSTROPHES, "").trim_start_matches(is_mark).to_lowercase())
         .filter(|word| !word.is_empty())

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use shared::{Args, Flag, Result, Tool};
+use base::Result;
+use frame::{Args, Flag, Tool};
 
 const FROM: Flag = Flag::value("from", "PATH", "Read this plan, or standard input for -");
 
@@ -11,7 +12,7 @@ pub const TOOL: Tool = Tool {
     about: "read the technology out of a plan",
     usage: &["[OPTIONS] [FEATURE]", "[OPTIONS] --from PATH"],
     commands: &[],
-    flags: &[FROM, Flag::DIR, Flag::LAYOUT, Flag::DIRECTORY, Flag::ROOT],
+    flags: &[FROM, project::flag::DIR, project::flag::LAYOUT, Flag::DIRECTORY, project::flag::ROOT],
     examples: &[
         "spec-stack --text",
         "spec-stack 1 -r DEPENDENCIES",

@@ -16,9 +16,9 @@
 //! **Storage**: SQLite           End, and this line opens the next entry
 //! ```
 
+use base::{Error, Result};
 use bstr::ByteSlice;
-use shared::markdown::{self, Prose};
-use shared::{Error, Result};
+use markdown::Prose;
 
 use crate::label::{self, Certainty, Field, Meaning, Topic};
 use crate::line::{self, Form, Kind, Label, Line, is_colon};

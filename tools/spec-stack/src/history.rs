@@ -1,9 +1,10 @@
 //! The plans of other features: the recent ones, and the one that stands in for an empty plan.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use shared::project::{Listed, Project, Reach, Role, Stamp};
-use shared::{Context, Result, input};
+use base::Result;
+use frame::{Context, input};
+use project::{Listed, Project, Reach, Role, Stamp};
 
 use crate::render::{self, Plan};
 use crate::stack::Stack;
@@ -28,9 +29,9 @@ fn recent(
     if !project.layout.numbered {
         return Ok(vec![]);
     }
-    let (specs, listing) = (project.specs()?, project.listing(Reach::OutsideContainers)?);
+    let listing = project.listing(Reach::OutsideContainers)?;
     let plans = listing.features.iter().rev().filter_map(|feature| {
-        let file = project.document(&specs.join(&feature.path), Role::Plan);
+        let file = plan_of(project, feature)?;
         if file == known_file {
             let feature = Some(feature.id().into_owned());
             Some(Plan { feature, ..known.clone() }).filter(|plan| !plan.stack.is_empty())
@@ -43,14 +44,19 @@ fn recent(
 
 /// The nearest plan before `empty` that states anything, or else the latest. Archived ones count.
 fn fallback(project: &Project, empty: &Plan, cx: &mut Context) -> Result<Option<Plan>> {
-    let (specs, mut features) = (project.specs()?, project.listing(Reach::All)?.features);
+    let mut features = project.listing(Reach::All)?.features;
     let own_stamp = empty.feature.as_ref().and_then(|id| Stamp::of(id.as_bytes()));
     features.sort_by_key(|feature| {
         (feature.stamp < own_stamp && feature.stamp.is_some(), feature.stamp)
     });
-    Ok(features.iter().rev().find_map(|feature| {
-        read(project, feature, &project.document(&specs.join(&feature.path), Role::Plan), cx)
-    }))
+    Ok(features
+        .iter()
+        .rev()
+        .find_map(|feature| read(project, feature, &plan_of(project, feature)?, cx)))
+}
+
+fn plan_of(project: &Project, listed: &Listed) -> Option<PathBuf> {
+    project.document(&project.listed(listed).ok()?, Role::Plan)
 }
 
 /// The plan of `feature`, if it has one that states anything. A bad one is only a warning.

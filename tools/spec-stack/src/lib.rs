@@ -19,8 +19,9 @@ mod value;
 
 use std::path::Path;
 
-use shared::project::{self, Need, Project, Role};
-use shared::{Args, Context, Record, Reply, Result, input, key, record, text};
+use base::{Record, Result, record, text};
+use frame::{Args, Context, Reply, input, key};
+use project::{Need, Project, Role};
 
 use render::Plan;
 use stack::Stack;
@@ -36,10 +37,12 @@ fn run(args: Args, cx: &mut Context) -> Result<Reply> {
     let project = Project::open(cx)?;
     let (file, feature) = match options.from {
         Some(path) if input::is_dash(&path) => (None, None),
-        Some(path) => (Some(project::absolute(&path)?), None),
+        Some(path) => (Some(frame::paths::absolute(&path)?), None),
         None => {
             let feature = project.feature(cx, options.feature.or(piped).as_deref(), Need::Read)?;
-            (Some(project.document(&feature.dir, Role::Plan)), Some(feature))
+            let no_plan =
+                || base::Error::no("this layout has no plans").hint("name a file with --from");
+            (Some(project.document(&feature, Role::Plan).ok_or_else(no_plan)?), Some(feature))
         }
     };
     let context = feature.as_ref().map_or(Ok(Record::new()), |f| project.feature_keys(f))?;
@@ -69,7 +72,7 @@ fn run(args: Args, cx: &mut Context) -> Result<Reply> {
     }
     if cx.wants_key(key::MARKDOWN) {
         let plan = Plan {
-            feature: feature.and_then(|f| Some(f.dir.file_name()?.to_string_lossy().into_owned())),
+            feature: feature.map(|feature| feature.id()),
             path: file.as_deref().map(|file| project.relative(file).to_string_lossy().into_owned()),
             stack,
         };

@@ -12,7 +12,6 @@
 //! "SQLite". The label means the field `Storage`; `**Scale**: small` has a label that means none.
 
 use bstr::ByteSlice;
-use shared::markdown;
 
 use crate::label::{self, Certainty, Meaning};
 

@@ -1,6 +1,6 @@
 //! `MARKDOWN`: a stack in few enough words to keep in an agent's context.
 
-use shared::text;
+use base::text;
 
 use crate::list::after_group_label;
 use crate::stack::Stack;

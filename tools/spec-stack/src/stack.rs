@@ -12,8 +12,8 @@
 
 use std::collections::BTreeSet;
 
-use shared::Result;
-use shared::markdown::Prose;
+use base::Result;
+use markdown::Prose;
 
 use crate::entry::{self, Entry, Section};
 use crate::label::{Certainty, Field, Topic};

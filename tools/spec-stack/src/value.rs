@@ -11,7 +11,7 @@
 
 use std::borrow::Cow;
 
-use shared::word::is_one_of;
+use base::word::is_one_of;
 
 use crate::clause;
 use crate::entry::Entry;

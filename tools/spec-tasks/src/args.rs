@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use shared::tasks::flip::Flip;
-use shared::{Args, Error, Flag, Result, Tool, input};
+use base::{Error, Result};
+use documents::tasks::flip::Flip;
+use frame::{Args, Flag, Tool, input};
 
 use crate::duration;
 
@@ -49,11 +50,11 @@ pub const TOOL: Tool = Tool {
         PHASE,
         ALL,
         OPEN,
-        Flag::DIR,
-        Flag::LAYOUT,
+        project::flag::DIR,
+        project::flag::LAYOUT,
         Flag::DIRECTORY,
-        Flag::ROOT,
-        Flag::ALLOW_OUTSIDE,
+        project::flag::ROOT,
+        project::flag::ALLOW_OUTSIDE,
     ],
     examples: &[
         "spec-tasks --text",

@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use shared::project::layout::CHECKLISTS_DIR;
-use shared::tasks::List;
-use shared::{Context, Record, Reply, Result, Rows, input, key, markdown, record};
+use base::{Record, Result, record};
+use documents::tasks::List;
+use frame::{Context, Reply, Rows, input, key};
+use project::layout::CHECKLISTS_DIR;
 
 use crate::args::Options;
 use crate::document::Document;

@@ -1,6 +1,7 @@
 //! `--resolve`: settling the conflicts in documents, and saying which are left.
 
-use shared::{Context, Record, Reply, Result, Rows, key, record, text};
+use base::{Record, Result, record, text};
+use frame::{Context, Reply, Rows, key};
 
 use crate::document::Document;
 use crate::resolve::resolve;
@@ -22,7 +23,7 @@ impl Conflicts {
         for document in documents {
             let resolution =
                 resolve(&document.bytes).map_err(|error| error.at(document.path.display()))?;
-            let file = record::path(&shared::project::absolute(&document.path)?)?;
+            let file = record::path(&frame::paths::absolute(&document.path)?)?;
             for &line in &resolution.left {
                 conflicts.left.push(&record! { key::FILE => file.clone(), key::LINE => line });
                 conflicts

@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use shared::tasks::{List, Task, flip};
-use shared::{Context, Error, Locked, Result, input};
+use base::{Error, Result, encoding};
+use documents::tasks::{List, Task, flip};
+use frame::{Context, Locked, input};
 
 pub struct Document {
     pub path: PathBuf,
@@ -35,7 +36,7 @@ impl Document {
 
     /// What may have been misread, each with the name of the file.
     pub fn warnings(&self, list: &List) -> Vec<String> {
-        let encoding = input::utf8(&self.bytes).err().map(|error| error.to_string());
+        let encoding = encoding::utf8(&self.bytes).err().map(|error| error.to_string());
         let warnings = encoding.iter().chain(list.warnings());
         warnings.map(|warning| format!("{}: {warning}", self.path.display())).collect()
     }

@@ -1,6 +1,6 @@
 //! Lengths of time, in seconds: `duration = digits, "s" | "m" | "h" | "d"`, as in `30m`.
 
-use shared::{Error, Result};
+use base::{Error, Result};
 
 /// Each unit with its seconds, the longest first.
 const UNITS: [(char, u64); 4] = [('d', 86_400), ('h', 3_600), ('m', 60), ('s', 1)];

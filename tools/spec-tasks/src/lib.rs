@@ -13,9 +13,10 @@ mod show;
 mod source;
 mod view;
 
-use shared::project::Project;
-use shared::tasks::{List, Scope, flip};
-use shared::{Args, Context, Reply, Result, key, record};
+use base::{Result, record};
+use documents::tasks::{List, Scope, flip};
+use frame::{Args, Context, Reply, key};
+use project::Project;
 
 use args::{Action, Options};
 use claims::Ledger;
@@ -49,7 +50,7 @@ fn run(args: Args, cx: &mut Context) -> Result<Reply> {
     } else if options.checklists {
         (checklists::reply(&options, &source.name, &source.documents, source.context, cx)?, None)
     } else {
-        one_list(&options, &source, cx)?
+        one_list(&project, &options, &source, cx)?
     };
     // The list goes first. A kill then leaves a tick on a held task, which reads as finished.
     for (document, file) in source.documents.into_iter().zip(&source.locked) {
@@ -77,6 +78,7 @@ fn warn_of_work_left(list: &List, options: &Options, cx: &mut Context) {
 
 /// The reply for a task list, and the new content of the claims file if that changes.
 fn one_list(
+    project: &Project,
     options: &Options,
     source: &Source,
     cx: &mut Context,
@@ -100,7 +102,7 @@ fn one_list(
     }
     claims::warn_of_id_as_name(&list, &options.action, cx);
     warn_of_work_left(&list, options, cx);
-    let view = View { options, source, list: &list, scope: &scope };
+    let view = View { project, options, source, list: &list, scope: &scope };
     let claims_in = |ledger: &Option<_>| ledger.as_ref().map(Ledger::claims).unwrap_or_default();
     let reply = match &options.action {
         Action::Count | Action::Resolve => view.progress(&claims_in(&ledger), record! {}, cx)?,

@@ -4,9 +4,10 @@ use std::num::NonZero;
 use std::sync::Mutex;
 use std::thread;
 
-use shared::project::{Docs, Listed, Project, Reach, Role};
-use shared::tasks::{Schedule, Scope, Task, schedule};
-use shared::{Context, Error, Reply, Result, Rows, input, key, record, text};
+use base::{Error, Result, record, text};
+use documents::tasks::{Schedule, Scope, Task, schedule};
+use frame::{Context, Reply, Rows, input, key};
+use project::{Docs, Listed, Project, Reach};
 
 use crate::args::Options;
 use crate::claims::{self, Board, Ledger};
@@ -113,9 +114,9 @@ impl Query<'_> {
         overview
     }
 
-    fn add(self, feature: &Listed, docs: &mut Docs, overview: &mut Overview) -> Result<()> {
-        let dir = self.project.specs()?.join(&feature.path);
-        let file = self.project.document(&dir, Role::Tasks);
+    fn add(self, listed: &Listed, docs: &mut Docs, overview: &mut Overview) -> Result<()> {
+        let feature = self.project.listed(listed)?;
+        let file = self.project.task_list(&feature);
         let document = Document::new(&file, input::try_read_text(&file)?.unwrap_or_default());
         let _turn = (document.bytes.len() > LARGE_LIST).then(|| LARGE_LIST_TURN.lock());
         let list = document.parse()?;
@@ -124,18 +125,18 @@ impl Query<'_> {
             return Ok(());
         }
         let next_doc =
-            docs.next_given(&dir, Some(&document.bytes[..]).filter(|bytes| !bytes.is_empty()))?;
+            docs.next_given(&feature, Some(&document.bytes[..]).filter(|bytes| !bytes.is_empty()))?;
         let mut taken = vec![];
         if self.board.knows(&file)? {
             taken = claims::taken(&Ledger::new(self.board, &file, &list)?.claims());
         }
         let Schedule { next, waiting } = schedule(&list, &Scope::default(), &taken);
         if self.as_text {
-            let mut row = counts.row(&feature.path.to_string_lossy());
+            let mut row = counts.row(&listed.path.to_string_lossy());
             row.push(next_step(next.first().copied(), waiting.first(), counts, next_doc));
             overview.table.push(row);
         } else {
-            let names = record! { key::FEATURE_ID => feature.id(), key::FEATURE_DIR => record::path(&dir)? };
+            let names = record! { key::FEATURE_ID => feature.id(), key::FEATURE_DIR => feature.dir().map(record::path).transpose()? };
             let mut row = counts.after(names);
             row.insert(key::NEXT_DOC.into(), next_doc.into());
             if !waiting.is_empty() {

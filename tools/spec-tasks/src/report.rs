@@ -1,7 +1,8 @@
 //! Tasks and counts as JSON, and as text for people.
 
-use shared::tasks::{List, Scope, Task};
-use shared::{Record, json, key, record, text};
+use base::{Record, json, record, text};
+use documents::tasks::{List, Scope, Task};
+use frame::key;
 
 pub const ITEMS: &str = "ITEMS";
 pub const NEXT: &str = "NEXT";

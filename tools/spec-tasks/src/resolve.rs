@@ -24,9 +24,9 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use shared::markdown::{ConflictMarker, Line, Lines, MarkerKind};
-use shared::tasks::Checkbox;
-use shared::{Error, Result};
+use base::{Error, Result};
+use documents::tasks::Checkbox;
+use markdown::{ConflictMarker, Line, Lines, MarkerKind};
 
 /// The most lines that one hunk may have, and the most hunks that may stay.
 const MAX_LINES: usize = 1_000_000;

@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
-use shared::project::layout::Layout;
-use shared::requirements::{Part, Spec, possible_names, read_parts};
-use shared::tasks::Task;
-use shared::{Context, Record, Result, input, key};
+use base::{Record, Result};
+use documents::requirements::{Spec, possible_names};
+use documents::tasks::Task;
+use frame::{Context, input, key};
+use project::{Feature, Part, Project, Role, read_parts};
 
 use crate::report;
 
@@ -17,14 +18,14 @@ pub struct Shown<'a> {
 }
 
 impl<'a> Shown<'a> {
-    /// `spec` is the document that the task may cite. It need not exist.
     pub fn new(
         task: Task<'a>,
         holder: Option<&'a str>,
-        spec: Option<&Path>,
+        project: &Project,
+        feature: Option<&Feature>,
         cx: &mut Context,
     ) -> Self {
-        let context = spec.map(|spec| cited_text(task, spec, cx)).transpose();
+        let context = feature.map(|feature| cited_text(task, project, feature, cx)).transpose();
         // The task can still be done, so a specification that cannot be read only draws a warning.
         let context = context.inspect_err(|error| cx.warn(error.to_string()));
         Self {
@@ -69,11 +70,14 @@ impl<'a> Shown<'a> {
 }
 
 /// The stories and requirements that `task` cites or, if there are none, the nearest task above it.
-fn cited_text(task: Task, spec: &Path, cx: &mut Context) -> Result<String> {
-    let parts = match (Layout::around(spec), spec.parent()) {
-        (Some((layout, _)), Some(dir)) => read_parts(layout, dir)?,
-        _ => vec![],
-    };
+fn cited_text(
+    task: Task,
+    project: &Project,
+    feature: &Feature,
+    cx: &mut Context,
+) -> Result<String> {
+    let Some(spec) = &project.document(feature, Role::Spec) else { return Ok(String::new()) };
+    let parts = read_parts(project, feature)?;
     for task in [task].into_iter().chain(task.ancestors()) {
         let ids = [task.stories(), task.requirements()].concat();
         let mut sections = vec![];

@@ -1,9 +1,10 @@
 //! Which task lists a call is about, and opening them with their claims under the right locks.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use shared::project::{Need, Origin, Project, Role, Target};
-use shared::{Context, Locked, Record, Result, input};
+use base::{Record, Result};
+use frame::{Context, Locked, Origin, Target, input};
+use project::{Feature, Need, Project};
 
 use crate::args::{Action, Options};
 use crate::checklists;
@@ -21,8 +22,8 @@ pub struct Source {
     pub locked: Vec<Locked>,
     /// `None` unless the call claims a task, or one of this list was claimed before.
     pub board: Option<Board>,
-    /// The specification that tasks may cite.
-    pub spec: Option<PathBuf>,
+    /// The feature whose list it is; `None` for standard input and for checklists.
+    pub feature: Option<Feature>,
 }
 
 impl Source {
@@ -49,9 +50,9 @@ impl Source {
                     .map_err(|error| error.hints(options.comma_hint.clone()))?;
                 is_current = !feature.source.is_named(cx);
                 let files = if options.checklists {
-                    checklists::files(&feature.dir)?
+                    feature.dir().map_or(Ok(vec![]), checklists::files)?
                 } else {
-                    vec![project.document(&feature.dir, Role::Tasks)]
+                    vec![project.task_list(&feature)]
                 };
                 (feature.id(), project.feature_keys(&feature)?, files, feature.origin)
             }
@@ -70,11 +71,9 @@ impl Source {
             ((is_claiming || board.knows(&files[0])?).then_some(board), locked)
         };
         let documents = files.iter().map(|file| Document::read(file)).collect::<Result<_>>()?;
-        let spec = match options.action {
-            Action::Show { .. } | Action::Claim { .. } => spec_beside(project, &files[0])?,
-            _ => None,
-        };
-        Ok(Self { name, context, documents, locked, board, spec })
+        let feature =
+            if options.checklists { None } else { Some(project.feature_of_list(&files[0])?) };
+        Ok(Self { name, context, documents, locked, board, feature })
     }
 
     fn standard_input(path: &Path, cx: &mut Context) -> Result<Self> {
@@ -84,7 +83,7 @@ impl Source {
             documents: vec![Document::new(Path::new(input::STDIN), cx.stdin_text()?)],
             locked: vec![],
             board: None,
-            spec: None,
+            feature: None,
         })
     }
 }
@@ -108,8 +107,4 @@ fn lock_with_claims(
         }
     }
     Board::lock(root, targets, cx)
-}
-
-fn spec_beside(project: &Project, list: &Path) -> Result<Option<PathBuf>> {
-    Ok(shared::project::absolute(list)?.parent().map(|dir| project.document(dir, Role::Spec)))
 }

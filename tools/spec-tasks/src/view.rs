@@ -1,7 +1,8 @@
 //! The replies about one task list: its progress, or one of its tasks.
 
-use shared::tasks::{List, Schedule, Scope, Task, schedule};
-use shared::{Context, Record, Reply, Result, key, record, text};
+use base::{Record, Result, record, text};
+use documents::tasks::{List, Schedule, Scope, Task, schedule};
+use frame::{Context, Reply, key};
 
 use crate::args::Options;
 use crate::claims::{self, Claim, Taking};
@@ -13,6 +14,7 @@ const CLAIMS: &str = "CLAIMS";
 const TASK: &str = "TASK";
 
 pub struct View<'a> {
+    pub project: &'a project::Project,
     pub options: &'a Options,
     pub source: &'a Source,
     pub list: &'a List<'a>,
@@ -103,7 +105,7 @@ impl<'a> View<'a> {
         taken_from: Option<String>,
         cx: &mut Context,
     ) -> Reply {
-        let shown = Shown::new(task, holder, self.source.spec.as_deref(), cx);
+        let shown = Shown::new(task, holder, self.project, self.source.feature.as_ref(), cx);
         let text = cx.wants_text().then(|| match &taken_from {
             Some(agent) => {
                 format!("Taken over from {agent}, who may have begun it.\n\n{}", shown.text())

@@ -1,7 +1,8 @@
 //! The command line.
 
-use shared::project::Template;
-use shared::{Args, Error, Flag, Result, Tool, key};
+use base::{Error, Result};
+use frame::{Args, Flag, Tool, key};
+use project::Template;
 
 const CREATE: Flag = Flag::switch("create", "Write the feature's document, unless it has content");
 
@@ -10,7 +11,14 @@ pub const TOOL: Tool = Tool {
     about: "resolve a template, start a document from it",
     usage: &["[OPTIONS] NAME [FEATURE]"],
     commands: &[],
-    flags: &[CREATE, Flag::DIR, Flag::LAYOUT, Flag::DIRECTORY, Flag::ROOT, Flag::ALLOW_OUTSIDE],
+    flags: &[
+        CREATE,
+        project::flag::DIR,
+        project::flag::LAYOUT,
+        Flag::DIRECTORY,
+        project::flag::ROOT,
+        project::flag::ALLOW_OUTSIDE,
+    ],
     examples: &[
         "spec-template plan -r TEMPLATE_FILE",
         "spec-docs --require spec && spec-template plan --create",

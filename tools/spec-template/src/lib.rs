@@ -2,10 +2,11 @@
 
 mod args;
 
+use base::{Error, Record, Result, encoding, record};
 use bstr::ByteSlice;
-use shared::project::layout::{CHECKLISTS_DIR, Templates};
-use shared::project::{Docs, Feature, Need, Project, Role};
-use shared::{Args, Context, Error, Record, Reply, Result, input, key, record};
+use frame::{Args, Context, Reply, input, key};
+use project::layout::{CHECKLISTS_DIR, Templates};
+use project::{Docs, Feature, Need, Project, Role};
 
 /// Runs the tool on the arguments of this process.
 pub fn main() -> std::process::ExitCode {
@@ -38,7 +39,7 @@ fn run(args: Args, cx: &mut Context) -> Result<Reply> {
         keys.extend(described(
             &project,
             &feature,
-            Docs::new(&project).available(&feature.dir)?,
+            Docs::new(&project).available(&feature.path)?,
             cx,
         )?);
     }
@@ -51,18 +52,18 @@ fn missing(project: &Project, stem: &str) -> String {
 }
 
 fn create(project: &Project, feature: &Feature, stem: &str, cx: &mut Context) -> Result<Reply> {
-    let layout = project.layout_of(&feature.dir);
+    let layout = project.layout_in(&feature.path);
     let name = Role::named(stem)
-        .map_or(format!("{stem}.md"), |role| layout.name_in(&feature.dir, role).into());
+        .map_or(format!("{stem}.md"), |role| layout.name_in(&feature.path, role).into());
     let stem = name.trim_end_matches(".md");
     if CHECKLISTS_DIR.strip_prefix(stem).is_some_and(|rest| rest.len() <= 1) {
         cx.warn(format!("spec-tasks --checklists reads only {CHECKLISTS_DIR}/, so it will not see {name}; move the file there"));
     }
-    let file = feature.dir.join(&name);
+    let file = feature.path.join(&name);
     let target = cx.changes.lock_one(project.root.boundary().target(&file, feature.origin)?)?;
     let old = input::try_read(target.path())?;
     let mut created = false;
-    if old.as_deref().is_none_or(input::is_blank) {
+    if old.as_deref().is_none_or(encoding::is_blank) {
         let content = project.template(stem)?.map(|template| template.content);
         if content.is_none() {
             cx.warn(format!("{}, so {name} is empty", missing(project, stem)));
@@ -74,10 +75,10 @@ fn create(project: &Project, feature: &Feature, stem: &str, cx: &mut Context) ->
     }
     // The file is written last of all, but the reply tells of the time after.
     let docs = Docs::new(project);
-    let mut available = docs.available(&feature.dir)?;
+    let mut available = docs.available(&feature.path)?;
     if !available.contains(&name) {
         available.push(name);
-        docs.sort(&feature.dir, &mut available);
+        docs.sort(&feature.path, &mut available);
     }
     let mut keys = record! { key::FILE => record::path(&file)?, key::CREATED => created };
     keys.extend(described(project, feature, available, cx)?);
@@ -94,7 +95,7 @@ fn described(
     let mut docs = Docs::new(project);
     let mut keys = docs.paths(feature)?;
     keys.extend(
-        record! { key::AVAILABLE_DOCS => available, key::NEXT_DOC => docs.next(cx, &feature.dir)? },
+        record! { key::AVAILABLE_DOCS => available, key::NEXT_DOC => docs.next(cx, feature)? },
     );
     Ok(keys)
 }

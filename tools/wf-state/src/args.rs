@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use shared::{Args, Command, Error, Flag, Record, Result, Tool, key, text};
+use base::{Error, Record, Result, text};
+use frame::{Args, Command, Flag, Tool, key};
 
 use crate::pair::{Pair, check_key};
 use crate::request::{
@@ -148,9 +149,9 @@ pub const TOOL: Tool = Tool {
         LAST,
         FINISHED,
         Flag::DIRECTORY,
-        Flag::ROOT,
-        Flag::LAYOUT,
-        Flag::ALLOW_OUTSIDE,
+        project::flag::ROOT,
+        project::flag::LAYOUT,
+        project::flag::ALLOW_OUTSIDE,
     ],
     examples: &[
         "spec-slug Export monthly reports | spec-next-id --create | wf-state init --machine spec",

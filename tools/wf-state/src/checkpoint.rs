@@ -1,7 +1,8 @@
 //! Checkpoints: named objects, a file each.
 
-use shared::time::Time;
-use shared::{Context, Error, Record, Result, input, key, record, text};
+use base::time::Time;
+use base::{Error, Record, Result, record, text};
+use frame::{Context, input, key};
 
 use crate::format::{self, Fields, object, string};
 use crate::keys;

@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use shared::project::Project;
-use shared::{Context, Error, Result, input, key, text};
+use base::{Error, Result, text};
+use frame::{Context, input, key};
+use project::Project;
 
 use crate::request::{Action, Data, Set, Update};
 use crate::store::{Store, Workflow};

@@ -5,10 +5,10 @@
 
 use std::path::Path;
 
+use base::Record;
+use frame::key::{self, FEATURE_DIR, FEATURE_ID, FEATURE_NUM};
+use project::layout::LAYOUTS;
 use serde_json::Value;
-use shared::Record;
-use shared::key::{self, FEATURE_DIR, FEATURE_ID, FEATURE_NUM};
-use shared::project::layout::LAYOUTS;
 
 /// The keys that hold the feature's name.
 const NAMES: [&str; 3] = [FEATURE_ID, key::CURRENT_FEATURE, key::BRANCH];
@@ -136,8 +136,8 @@ fn move_paths(value: &mut Value, old: &str, new: &str) {
 
 #[cfg(test)]
 mod tests {
+    use base::record;
     use serde_json::json;
-    use shared::record;
 
     use super::*;
 

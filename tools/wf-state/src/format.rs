@@ -5,9 +5,10 @@
 
 use std::path::Path;
 
+use base::json::Outline;
+use base::{Error, Record, Result, encoding, json};
+use frame::{input, platform};
 use serde_json::Value;
-use shared::json::Outline;
-use shared::{Error, Record, Result, input, json, platform};
 
 const VERSION: &str = "version";
 /// Half of what input may have, since a command can hold a stored file, its input and a copy.
@@ -50,7 +51,7 @@ pub fn read<T>(path: &Path, newest: u64, parse: fn(Fields) -> Result<T>) -> Resu
         |why: Error| why.at(format!("{} is damaged, and is left as it is", path.display()));
     check_readable(&bytes).map_err(|e| e.at(path.display()))?;
     // Not `json::object`, but for its message: the envelope adds to the depth of a value.
-    let record = serde_json::from_slice(input::without_bom(&bytes))
+    let record = serde_json::from_slice(encoding::without_bom(&bytes))
         .map_err(|e| json::object(&bytes).err().unwrap_or(Error::bad(e.to_string())));
     let mut fields = Fields(record.map_err(damaged)?);
     let version = fields.take(VERSION, |version| version.as_u64().filter(|version| *version > 0));
@@ -90,8 +91,8 @@ pub fn check_readable(json: &[u8]) -> Result<()> {
 }
 
 fn check_limits(json: &[u8]) -> Result<()> {
-    if json.len() as u64 > input::MAX_BYTES {
-        return Err(input::too_large());
+    if json.len() as u64 > base::MAX_BYTES {
+        return Err(base::too_large());
     }
     // A value takes at least a byte, so a short text needs no counting.
     if json.len() > MAX_VALUES && Outline::of(json).values > MAX_VALUES {

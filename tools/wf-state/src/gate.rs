@@ -4,9 +4,10 @@
 
 use std::path::{Path, PathBuf};
 
+use base::{Error, Record, Result, text};
+use frame::{Context, find_dotted, input};
+use project::{Docs, Project, Role, Unwritten};
 use serde_json::Value;
-use shared::project::{Docs, Project, Role, Unwritten};
-use shared::{Context, Error, Record, Result, find_dotted, input, text};
 
 use crate::feature;
 use crate::guard::Guard;
@@ -64,7 +65,9 @@ impl<'a> Gate<'a> {
             let project = store.project(cx)?;
             let dir = gate.feature_dir().unwrap_or_else(|| store.base.clone());
             let file = |name: &String| match Role::named(name) {
-                Some(role) if !dir.join(name).is_file() => project.document(&dir, role),
+                Some(role) if !dir.join(name).is_file() => project
+                    .document(&project.feature_at(dir.clone()), role)
+                    .unwrap_or_else(|| dir.join(name)),
                 _ => dir.join(name),
             };
             gate.need_written(&guard.files.iter().map(file).collect::<Vec<_>>(), &project, cx)?;
@@ -83,7 +86,10 @@ impl<'a> Gate<'a> {
             .and_then(|text| text.split(',').map(Role::named).collect::<Option<Vec<_>>>());
         match (roles, self.feature_dir()) {
             (Some(roles), Some(dir)) if !path.is_file() => {
-                roles.into_iter().map(|role| project.document(&dir, role)).collect()
+                let feature = project.feature_at(dir);
+                let file =
+                    |role| project.document(&feature, role).unwrap_or_else(|| path.to_owned());
+                roles.into_iter().map(file).collect()
             }
             _ => vec![path.to_owned()],
         }

@@ -9,8 +9,8 @@
 
 use std::path::{Component, Path};
 
+use base::{Error, Record, Result, record};
 use serde_json::Value;
-use shared::{Error, Record, Result, record};
 
 use crate::pair::{Pair, check_key};
 

@@ -1,7 +1,8 @@
 //! Starting a workflow, or resuming it.
 
-use shared::project::{IGNORE_FILE, hide_from_git};
-use shared::{Changes, Context, Error, Record, Reply, Result, input, key, record};
+use base::{Error, Record, Result, record};
+use frame::{Changes, Context, IGNORE_FILE, Reply, input, key};
+use project::hide_from_git;
 
 use crate::gate::{self, Gate};
 use crate::machine::Machine;

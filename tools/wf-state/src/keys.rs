@@ -1,4 +1,4 @@
-//! The JSON keys that several commands print. Those of several tools are in `shared::key`.
+//! The JSON keys that several commands print. Those of several tools are in `frame::key`.
 
 pub const RETRY_COUNT: &str = "RETRY_COUNT";
 pub const STATE: &str = "STATE";

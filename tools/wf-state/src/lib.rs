@@ -27,7 +27,8 @@ mod stdin;
 mod store;
 mod values;
 
-use shared::{Args, Context, Error, Record, Reply, Result, key, record};
+use base::{Error, Record, Result, record};
+use frame::{Args, Context, Reply, key};
 
 use request::{Action, Query, Request, Update};
 use store::{Store, Workflow};

@@ -10,10 +10,11 @@
 
 use std::path::Path;
 
+use base::time::Time;
+use base::{Error, Record, Result, encoding, record, text};
 use bstr::ByteSlice;
+use frame::{Context, Reply, Rows, input, key, platform};
 use serde_json::Value;
-use shared::time::Time;
-use shared::{Context, Error, Record, Reply, Result, Rows, input, key, platform, record, text};
 
 use crate::format;
 use crate::keys::TIME;
@@ -55,7 +56,7 @@ pub fn show(workflow: &Workflow, name: &str, last: Option<u32>, cx: &mut Context
     }
     // Each entry is written out and dropped before the next is parsed.
     let (mut rows, mut text, mut torn) = (Rows::default(), String::new(), 0);
-    for line in input::without_bom(&lines.unwrap_or_default()).lines() {
+    for line in encoding::without_bom(&lines.unwrap_or_default()).lines() {
         match classify(line).map_err(|e| e.at(path.display()))? {
             Line::Entry(entry) if cx.wants_text() => text += &as_text(&entry),
             Line::Entry(entry) => rows.push(&entry),
@@ -80,7 +81,7 @@ enum Line {
 }
 
 fn classify(line: &[u8]) -> Result<Line> {
-    if input::is_blank(line) {
+    if encoding::is_blank(line) {
         return Ok(Line::Blank);
     }
     format::check_readable(line)?;
@@ -105,10 +106,10 @@ fn read_last(path: &Path, count: usize) -> Result<Option<Vec<u8>>> {
         if window == size {
             return Ok(Some(tail));
         }
-        if window == input::MAX_BYTES {
-            return Err(input::too_large().at(path.display()));
+        if window == base::MAX_BYTES {
+            return Err(base::too_large().at(path.display()));
         }
-        window = size.min(window * 8).min(input::MAX_BYTES);
+        window = size.min(window * 8).min(base::MAX_BYTES);
     }
 }
 

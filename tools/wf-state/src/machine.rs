@@ -14,8 +14,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use base::{Error, Record, Result, json, record, text};
+use frame::input;
 use serde_json::Value;
-use shared::{Error, Record, Result, input, json, record, text};
 
 use crate::guard::Guard;
 

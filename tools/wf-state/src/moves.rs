@@ -1,6 +1,7 @@
 //! Moving through the machine, and failing in it. Both leave an event in the log.
 
-use shared::{Context, Error, Record, Reply, Result, key, record, text};
+use base::{Error, Record, Result, record, text};
+use frame::{Context, Reply, key};
 
 use crate::gate::{self, Gate};
 use crate::request::{Fail, Transition};

@@ -7,8 +7,8 @@
 //! The first `=` ends the key. So `N=2` is the text "2", `N:=2` is the number, and `Q=a=b` is the
 //! text "a=b".
 
+use base::{Error, Record, Result, json, record, text};
 use serde_json::Value;
-use shared::{Error, Record, Result, json, record, text};
 
 /// How many characters of a value a message quotes.
 const QUOTED: usize = 60;

@@ -1,6 +1,7 @@
 //! Dropping workflows.
 
-use shared::{Context, Record, Reply, Result, record};
+use base::{Record, Result, record};
+use frame::{Context, Reply};
 
 use crate::keys;
 use crate::store::{Store, Workflow};

@@ -1,7 +1,8 @@
 //! Renaming a workflow, as when its feature gets another number.
 
-use shared::project::Stamp;
-use shared::{Context, Error, Record, Reply, Result, key, record};
+use base::{Error, Record, Result, record};
+use frame::{Context, Reply, key};
+use project::Stamp;
 
 use crate::feature::{self, Renamed};
 use crate::keys;

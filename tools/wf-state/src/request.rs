@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use shared::Record;
+use base::Record;
 
 use crate::pair::Pair;
 

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use shared::time::Time;
-use shared::{Error, Record, Result, record};
+use base::time::Time;
+use base::{Error, Record, Result, record};
 
 use crate::format::{self, Fields, object, string, strings};
 use crate::machine::Machine;

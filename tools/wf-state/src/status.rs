@@ -1,6 +1,7 @@
 //! Saying where a workflow stands, to programs and to people.
 
-use shared::{Context, Record, Reply, Result, Rows, key, record, text};
+use base::{Record, Result, record, text};
+use frame::{Context, Reply, Rows, key};
 
 use crate::state::{RECENT_COUNT, State};
 use crate::store::{Store, Workflow};

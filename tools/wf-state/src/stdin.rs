@@ -3,9 +3,10 @@
 
 use std::path::Path;
 
+use base::{Error, Record, Result, encoding, record};
 use bstr::ByteSlice;
+use frame::{Context, input, key};
 use serde_json::Value;
-use shared::{Context, Error, Record, Result, input, key, record};
 
 use crate::excerpt;
 use crate::pair::check_key;
@@ -66,7 +67,7 @@ pub fn record_values(cx: &mut Context) -> Result<Record> {
 
 fn exact_text(path: &Path, cx: &mut Context) -> Result<Value> {
     let bytes = if input::is_dash(path) { cx.stdin_bytes() } else { input::read(path) }?;
-    Ok(input::utf8(&bytes).map_err(|e| e.at(path.display()))?.into())
+    Ok(encoding::utf8(&bytes).map_err(|e| e.at(path.display()))?.into())
 }
 
 impl Data {
@@ -101,10 +102,10 @@ impl Message {
             Self::File(path) => path,
         };
         let output = cx.read_from(&path)?;
-        if input::is_blank(&output) {
+        if encoding::is_blank(&output) {
             return Err(Error::bad(format!("{} is empty", path.display())));
         }
         // A stray byte in a test's output is no reason to leave its failure uncounted.
-        Ok(excerpt::ending(&input::plain(&output).to_str_lossy(), MESSAGE_LENGTH))
+        Ok(excerpt::ending(&encoding::plain(&output).to_str_lossy(), MESSAGE_LENGTH))
     }
 }

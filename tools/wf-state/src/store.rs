@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use shared::project::{self, Boundary, Origin, Project, Root, Stamp, Target};
-use shared::time::Time;
-use shared::{Context, Error, Locked, Record, Reply, Result, input, key, record, text, word};
+use base::time::Time;
+use base::{Error, Record, Result, record, text, word};
+use frame::{Boundary, Context, Locked, Origin, Reply, Target, input, key};
+use project::{Project, Root, Stamp};
 
 use crate::state::State;
 
@@ -27,7 +28,7 @@ impl Store {
         let root = Root::find(cx)?;
         if let Some(dir) = state_dir.or(input::env("WF_STATE_DIR").map(PathBuf::from)) {
             let usual = Self::at(&root.dir, &root);
-            return Ok(Self { dir: project::absolute(&dir)?, origin: Origin::Typed, ..usual });
+            return Ok(Self { dir: frame::paths::absolute(&dir)?, origin: Origin::Typed, ..usual });
         }
         let in_project = root.marker.is_some() || root.pinned;
         let base = root.dir.ancestors().find(|dir| in_project || dir.join(STORE).is_dir());

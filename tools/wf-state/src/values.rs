@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use base::{Error, Record, Result, record, text};
+use frame::{Context, Reply, find_dotted, key};
 use serde_json::Value;
-use shared::{Context, Error, Record, Reply, Result, find_dotted, key, record, text};
 
 use crate::request::{Data, Items, Set};
 use crate::state::State;

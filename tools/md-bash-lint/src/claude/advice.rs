@@ -1,7 +1,7 @@
 //! What to do about a command that no rule matches: add the narrowest rule, where one would help.
 
+use base::word::is_one_of;
 use bstr::ByteSlice;
-use shared::word::is_one_of;
 
 use super::argument::Argument;
 use crate::shell::assigned;

@@ -10,8 +10,8 @@
 
 use std::collections::HashMap;
 
+use base::word::is_one_of;
 use bstr::ByteSlice;
-use shared::word::is_one_of;
 
 use super::cause::{self, Cause};
 use super::facts;

@@ -7,8 +7,8 @@
 //! Assignments and wrappers are set aside, so rules see `LANG=C timeout -s KILL 30 make all` as
 //! `make all`. A wrapper with a flag that `facts` does not list stays, and is itself the command.
 
+use base::word::is_one_of;
 use bstr::ByteSlice;
-use shared::word::is_one_of;
 
 use super::argument::Argument;
 use super::cause::{self, Cause};

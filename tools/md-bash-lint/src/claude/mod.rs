@@ -28,8 +28,8 @@ mod tests;
 
 use std::collections::HashSet;
 
+use base::word::is_one_of;
 use bstr::ByteSlice;
-use shared::word::is_one_of;
 
 use argument::{Argument, Slot, WordReader};
 use cause::Cause;

@@ -1,7 +1,7 @@
 //! The paths that a command names. Claude Code judges them by their text, and so do we.
 
+use base::word::is_one_of;
 use bstr::ByteSlice;
-use shared::word::is_one_of;
 
 use super::argument::Argument;
 use super::cause::{self, Cause};

@@ -13,10 +13,11 @@
 
 use std::path::PathBuf;
 
+use base::record::Value;
+use base::{Error, Result};
 use bstr::ByteSlice;
-use shared::markdown::Lines;
-use shared::record::Value;
-use shared::{Error, Result, input, json};
+use frame::input;
+use markdown::Lines;
 
 use super::facts::LONGEST_COMMAND;
 use super::patterns::Patterns;
@@ -45,7 +46,7 @@ impl Permissions {
     pub fn read(files: &[PathBuf]) -> Result<Self> {
         let mut all = Self::default();
         for file in files {
-            let settings = json::try_read(file)?.ok_or_else(|| input::missing(file))?;
+            let settings = input::try_read_json(file)?.ok_or_else(|| input::missing(file))?;
             let permissions = settings.get("permissions").unwrap_or(&Value::Null);
             all.add_settings(permissions).map_err(|error| error.at(file.display()))?;
         }

@@ -4,8 +4,8 @@
 //! are accepted, and any other flag needs a rule: `git log --oneline -5` runs, and
 //! `git log --output=a` does not.
 
+use base::word::is_one_of;
 use bstr::ByteSlice;
-use shared::word::is_one_of;
 
 use super::argument::{Argument, braced_parts};
 use super::facts::{self, Operands, ReadOnly};

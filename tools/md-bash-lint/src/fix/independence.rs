@@ -20,8 +20,8 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
+use base::word::is_one_of;
 use bstr::ByteSlice;
-use shared::word::is_one_of;
 
 use super::Obstacle;
 use crate::shell::{
@@ -197,7 +197,7 @@ fn is_replaced_by_next(script: &Script, index: usize) -> bool {
         (Some((name, _)), Some((next_name, value))) => {
             is_labelled
                 && name == next_name
-                && shared::word::is_identifier(name)
+                && base::word::is_identifier(name)
                 && !crate::shell::is_inherited_variable(name)
                 && !value.contains_str(name)
         }

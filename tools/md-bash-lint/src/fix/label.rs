@@ -11,9 +11,8 @@
 
 use std::ops::Range;
 
+use base::word::is_one_of;
 use bstr::ByteSlice;
-use shared::markdown;
-use shared::word::is_one_of;
 
 use super::Obstacle;
 use crate::shell::{self, Script};

@@ -12,8 +12,9 @@ mod label;
 use std::io::{self, Write};
 use std::ops::Range;
 
+use base::encoding;
 use bstr::ByteSlice;
-use shared::markdown::{self, Fence, Line, Lines};
+use markdown::{Fence, Line, Lines};
 
 use crate::shell::Script;
 
@@ -105,7 +106,7 @@ impl Rewrite {
         // Prose must not run into the prose around it.
         let is_prose = |part| matches!(part, Some(&Part::Prose(_)));
         let has_text = |line: &[u8]| !markdown::unquote(line).is_empty();
-        let above = shared::input::without_bom(&document[..fence.open.start]).lines().next_back();
+        let above = encoding::without_bom(&document[..fence.open.start]).lines().next_back();
         let below = Lines::new(&document[closing_line(fence).end()..]).next();
 
         if is_prose(self.parts.first()) && above.is_some_and(has_text) && margin == fence.prefix {

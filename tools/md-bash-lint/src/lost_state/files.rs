@@ -3,8 +3,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use base::Result;
 use bstr::ByteSlice;
-use shared::Result;
 
 use super::Origins;
 use crate::finding::{Finding, Rule, excerpt};

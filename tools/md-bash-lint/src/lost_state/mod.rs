@@ -6,7 +6,7 @@ mod files;
 
 use std::collections::{HashMap, HashSet};
 
-use shared::Result;
+use base::Result;
 
 use crate::finding::{Finding, Rule, excerpt};
 use crate::shell::{Expansion, ExpansionKind, Script, is_inherited_variable};

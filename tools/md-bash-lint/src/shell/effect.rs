@@ -6,8 +6,8 @@
 
 use std::borrow::Cow;
 
+use base::word::{is_identifier, is_one_of};
 use bstr::ByteSlice;
-use shared::word::{is_identifier, is_one_of};
 
 use super::{Command, Piece, Script, Span, assigned};
 

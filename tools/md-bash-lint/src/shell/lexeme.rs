@@ -10,8 +10,8 @@
 //! The same bytes may be several things, and a `Position` says which. `#x` is a comment between
 //! words, but a word part after `a`. `&&` is an operator, but a word part inside `[[ ]]`.
 
+use base::word::is_identifier_byte;
 use bstr::ByteSlice;
-use shared::word::is_identifier_byte;
 
 use super::RedirectionKind::{self, Duplicate, HereString, Heredoc, Read, Write};
 

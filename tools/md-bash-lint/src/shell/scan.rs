@@ -6,8 +6,8 @@
 
 use std::collections::VecDeque;
 
+use base::word::is_identifier_byte;
 use bstr::ByteSlice;
-use shared::word::is_identifier_byte;
 
 use super::grammar::{List, WordStart};
 use super::lexeme::{Lexeme, Operator, Position};

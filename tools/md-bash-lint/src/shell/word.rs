@@ -10,8 +10,8 @@
 
 use std::borrow::Cow;
 
+use base::word::{is_identifier, is_identifier_byte};
 use bstr::ByteSlice;
-use shared::word::{is_identifier, is_identifier_byte};
 
 use super::{Expansion, Script, Span};
 

@@ -6,9 +6,10 @@
 
 use std::path::{Path, PathBuf};
 
-use shared::platform::path_from_bytes;
-use shared::project::WorkTree;
-use shared::{Result, input};
+use base::Result;
+use frame::input;
+use frame::platform::path_from_bytes;
+use project::WorkTree;
 
 use super::git_config::{self, Setting};
 use super::ignore;

@@ -11,8 +11,8 @@
 //! Sections and keys may be in any letter case. `[Core] excludesFile = "~/my ignore" # mine` has
 //! one setting: the section is `core`, the key `excludesfile`, and the value `~/my ignore`.
 
+use base::encoding;
 use bstr::ByteSlice;
-use shared::input;
 
 #[derive(Clone, Copy, Default)]
 pub struct Header<'a> {
@@ -35,7 +35,7 @@ impl Setting<'_> {
 
 /// The settings that have a value, in order. A line that git would refuse is passed over.
 pub fn settings(text: &[u8]) -> impl Iterator<Item = Setting<'_>> {
-    let (mut rest, mut header) = (input::without_bom(text), Header::default());
+    let (mut rest, mut header) = (encoding::without_bom(text), Header::default());
     std::iter::from_fn(move || {
         loop {
             rest = rest.trim_ascii_start();

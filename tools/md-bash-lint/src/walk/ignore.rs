@@ -12,10 +12,11 @@
 use std::path::Path;
 use std::rc::Rc;
 
+use base::{Error, Result};
 use bstr::ByteSlice;
-use shared::markdown::Lines;
-use shared::project::WorkTree;
-use shared::{Error, Result, input};
+use frame::input;
+use markdown::Lines;
+use project::WorkTree;
 
 use super::excludes;
 use crate::limit;

@@ -8,9 +8,10 @@ use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use shared::platform::FileId;
-use shared::word::is_one_of;
-use shared::{Error, Result, input, markdown};
+use base::word::is_one_of;
+use base::{Error, Result};
+use frame::input;
+use frame::platform::FileId;
 
 use ignore::Ignored;
 

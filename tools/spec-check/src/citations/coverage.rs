@@ -12,11 +12,11 @@
 use std::cell::LazyCell;
 use std::collections::HashSet;
 
+use base::text;
 use bstr::ByteSlice;
-use shared::markdown::{self, Prose};
-use shared::requirements::{Definition, Kind, Spec, id, mentions};
-use shared::tasks::List;
-use shared::text;
+use documents::requirements::{Definition, Kind, Spec, id, mentions};
+use documents::tasks::List;
+use markdown::Prose;
 
 use super::{Citations, whole_of};
 use crate::finding::{Findings, Rule, excerpt};

@@ -15,9 +15,9 @@ mod unknown;
 use std::cell::Cell;
 use std::collections::HashMap;
 
-use shared::requirements::{Definition, Kind, Spec, id, possible_names};
-use shared::tasks::{List, Task};
-use shared::{Error, Result};
+use base::{Error, Result};
+use documents::requirements::{Definition, Kind, Spec, id, possible_names};
+use documents::tasks::{List, Task};
 
 /// The most citations that one feature's tasks may make.
 const MAX_CITATIONS: usize = 1_000_000;

@@ -12,11 +12,10 @@
 use std::cell::LazyCell;
 use std::collections::HashSet;
 
+use base::text;
 use bstr::ByteSlice;
-use shared::requirements::{Kind, id, mentions};
-
-use shared::tasks::List;
-use shared::text;
+use documents::requirements::{Kind, id, mentions};
+use documents::tasks::List;
 
 use super::{Citations, Unknown, whole_of, whole_text};
 use crate::documents::Document;

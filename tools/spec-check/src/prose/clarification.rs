@@ -11,10 +11,9 @@
 
 use std::ops::Range;
 
+use base::word::is_one_of;
 use bstr::{ByteSlice, Finder};
-use shared::markdown;
-use shared::requirements::id;
-use shared::word::is_one_of;
+use documents::requirements::id;
 
 use super::{bare, starts_with_any_case};
 

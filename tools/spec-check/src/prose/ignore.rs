@@ -5,8 +5,8 @@
 //! <!-- spec-check: ignore uncovered, cycle -->   only these
 //! ```
 
+use base::Result;
 use bstr::ByteSlice;
-use shared::Result;
 
 use super::starts_with_any_case;
 use crate::finding::{Rule, Rules, excerpt};

@@ -14,10 +14,9 @@ mod placeholder;
 use std::borrow::Cow;
 
 use bstr::ByteSlice;
-use shared::markdown::{self, ConflictMarker, MarkerKind, Prose, ProseLine};
+use markdown::{ConflictMarker, MarkerKind, Prose, ProseLine};
 
 use crate::finding::{Findings, Rule, Rules, excerpt};
-
 use placeholder::FillIn;
 pub use placeholder::Template;
 

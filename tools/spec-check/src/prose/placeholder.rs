@@ -14,7 +14,7 @@ use std::cell::OnceCell;
 use std::collections::HashSet;
 
 use bstr::ByteSlice;
-use shared::markdown::{self, Lines};
+use markdown::Lines;
 
 use super::{bare, starts_with_any_case};
 

@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use shared::project::layout::LOCAL_DIR;
-use shared::project::{self, Project, Root, Target, WorkTree};
-use shared::tasks::List;
-use shared::{Context, Locked, Result, input, record};
+use base::{Result, record};
+use documents::tasks::List;
+use frame::{Context, Locked, Target, input};
+use project::layout::LOCAL_DIR;
+use project::{Project, Root, WorkTree};
 
 use super::file::{self, Entry, State};
 use super::key::Keys;

@@ -11,8 +11,9 @@
 
 use std::path::Path;
 
+use base::{Error, Record, Result, json, record};
+use frame::input;
 use serde_json::Value;
-use shared::{Error, Record, Result, input, json, record};
 
 use super::key::TaskKey;
 

@@ -6,7 +6,7 @@
 //! - [ ] Run the tests  name "Run the tests", repeat 1
 //! ```
 
-use shared::tasks::{List, Task};
+use documents::tasks::{List, Task};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct TaskKey {

@@ -14,9 +14,10 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use shared::tasks::{List, Taken, Task};
-use shared::time::Time;
-use shared::{Context, Result, input, text};
+use base::time::Time;
+use base::{Result, text};
+use documents::tasks::{List, Taken, Task};
+use frame::{Context, input};
 
 use super::board::{Board, Checkout};
 use super::file::{Entry, State};

@@ -9,7 +9,7 @@
 //! specs/005-maps/tasks.md     the same list, in bob's
 //! ```
 
-use shared::project::Stamp;
+use project::Stamp;
 
 pub struct ListName {
     /// Its path in this worktree.

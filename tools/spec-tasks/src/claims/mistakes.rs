@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use shared::tasks::List;
-use shared::tasks::flip::Flip;
-use shared::{Context, Error, Result};
+use base::{Error, Result};
+use documents::tasks::List;
+use documents::tasks::flip::Flip;
+use frame::Context;
 
 use super::board::Board;
 use crate::args::{Action, Options};

@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
-use shared::time::Time;
-use shared::{Record, Result, key, record, text};
+use base::time::Time;
+use base::{Record, Result, record, text};
+use frame::key;
 
 use super::ledger::Claim;
 use crate::duration;

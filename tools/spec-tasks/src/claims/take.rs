@@ -1,7 +1,7 @@
 //! `--claim` and `--release`: choosing what an agent gets, and giving it back.
 
-use shared::Context;
-use shared::tasks::{List, Schedule, Scope, Task, schedule};
+use documents::tasks::{List, Schedule, Scope, Task, schedule};
+use frame::Context;
 
 use super::ledger::{Claim, Ledger, taken};
 

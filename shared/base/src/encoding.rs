@@ -1,0 +1,49 @@
+//! How text was saved: its encoding, its byte order mark and its line ends.
+
+use std::borrow::Cow;
+
+use bstr::ByteSlice;
+
+use crate::{Error, Result};
+
+const BOM: &[u8] = b"\xEF\xBB\xBF";
+
+pub fn refuse_utf16(bytes: &[u8]) -> Result<()> {
+    match bytes {
+        [0xFF, 0xFE, ..]
+        | [0xFE, 0xFF, ..]
+        | [1..=127, 0, 1..=127, 0, ..]
+        | [0, 1..=127, 0, 1..=127, ..] => {
+            Err(Error::bad("the text is UTF-16").hint("save it as UTF-8"))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub fn without_bom(bytes: &[u8]) -> &[u8] {
+    bytes.strip_prefix(BOM).unwrap_or(bytes)
+}
+
+/// Where the text starts.
+pub fn bom_len(bytes: &[u8]) -> usize {
+    bytes.len() - without_bom(bytes).len()
+}
+
+pub fn is_blank(bytes: &[u8]) -> bool {
+    without_bom(bytes).trim_ascii().is_empty()
+}
+
+/// The text with no BOM and with LF line ends.
+pub fn plain(bytes: &[u8]) -> Cow<'_, [u8]> {
+    let bytes = without_bom(bytes);
+    if bytes.find_byte(b'\r').is_some() { bytes.replace("\r\n", "\n").into() } else { bytes.into() }
+}
+
+pub fn utf8(bytes: &[u8]) -> Result<&str> {
+    str::from_utf8(bytes).map_err(|e| {
+        refuse_utf16(bytes).err().unwrap_or_else(|| {
+            let line = 1 + bytes[..e.valid_up_to()].find_iter("\n").count();
+            Error::bad(format!("line {line} is not UTF-8")).hint("save it as UTF-8")
+        })
+    })
+}

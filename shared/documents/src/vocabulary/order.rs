@@ -1,0 +1,1 @@
+//! The words that put tasks in order: phases and dependencies.

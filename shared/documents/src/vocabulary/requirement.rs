@@ -1,0 +1,1 @@
+//! The words that define and cite requirements and stories.

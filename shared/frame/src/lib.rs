@@ -1,0 +1,24 @@
+//! The frame around every tool: arguments, input, output, locks, the write boundary and the
+//! commit. It knows nothing of specs, but for the keys that travel down a pipeline.
+#![doc(hidden)]
+
+mod args;
+mod carry;
+mod cli;
+mod complete;
+mod context;
+mod flags;
+mod help;
+pub mod input;
+pub mod key;
+mod output;
+pub mod paths;
+pub mod platform;
+mod write;
+
+pub use args::Args;
+pub use cli::{Command, Tool};
+pub use context::Context;
+pub use flags::Flag;
+pub use output::{Reply, Rows, find_dotted};
+pub use write::{Boundary, Changes, IGNORE_FILE, Locked, Origin, Target};

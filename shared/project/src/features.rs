@@ -1,0 +1,219 @@
+//! Listing the features of a specs directory.
+//!
+//! A directory there is a feature or a container, which is searched for more features:
+//!
+//! ```text
+//! specs/003-maps/                a feature, by its number (where the layout numbers them)
+//! specs/login/spec.md            a feature, by its document
+//! specs/done/2025/001-first/     two containers and a feature
+//! specs/current -> 003-maps      a second name, which is left out
+//! ```
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::ffi::OsStr;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use base::{Error, Result};
+use frame::input;
+
+use crate::{Layout, Stamp, name};
+
+/// How many containers may lie between the specs directory and a feature.
+pub const MAX_CONTAINERS: usize = 3;
+
+/// A feature or a file, as the scan meets it.
+pub struct Found<'a> {
+    /// The container it is in, from the specs directory; empty at the top.
+    pub container: &'a Path,
+    pub name: &'a OsStr,
+    pub is_file: bool,
+}
+
+struct Scan<'a> {
+    layout: &'a Layout,
+    specs: &'a Path,
+    max_containers: usize,
+    visit: &'a mut dyn FnMut(Found),
+    /// Where the links that were followed lead. Filled only once a link is met.
+    covered: BTreeSet<PathBuf>,
+    unreadable: Vec<Error>,
+}
+
+/// Shows `visit` every feature, and every file beside one, in no order. Gives the errors of the
+/// directories in `specs` that could not be read.
+pub fn scan(layout: &Layout, specs: &Path, visit: &mut dyn FnMut(Found)) -> Result<Vec<Error>> {
+    scan_to_depth(layout, specs, MAX_CONTAINERS, visit)
+}
+
+fn scan_to_depth(
+    layout: &Layout,
+    specs: &Path,
+    max_containers: usize,
+    visit: &mut dyn FnMut(Found),
+) -> Result<Vec<Error>> {
+    let mut scan =
+        Scan { layout, specs, max_containers, visit, covered: BTreeSet::new(), unreadable: vec![] };
+    scan.container(specs, Path::new(""))?;
+    Ok(scan.unreadable)
+}
+
+impl Scan<'_> {
+    fn container(&mut self, dir: &Path, container: &Path) -> Result<()> {
+        let (mut links, others): (Vec<_>, Vec<_>) =
+            input::entries(dir)?.into_iter().partition(|entry| entry.is_dir && entry.is_link);
+        // Of two links to one directory, the same one must count every time.
+        links.sort_by(|a, b| a.name.cmp(&b.name));
+        for entry in others.iter().chain(&links).filter(|entry| !entry.is_hidden()) {
+            let name = &*entry.name;
+            if !entry.is_dir {
+                (self.visit)(Found { container, name, is_file: true });
+            } else if (!entry.is_link || self.leads_somewhere_new(&dir.join(name)))
+                && let Err(error) = self.directory(dir, container, name)
+            {
+                self.unreadable.push(error);
+            }
+        }
+        Ok(())
+    }
+
+    fn directory(&mut self, parent: &Path, container: &Path, name: &OsStr) -> Result<()> {
+        if is_feature(self.layout, parent, name)? {
+            (self.visit)(Found { container, name, is_file: false });
+        } else if container.iter().count() < self.max_containers {
+            self.container(&parent.join(name), &container.join(name))?;
+        }
+        Ok(())
+    }
+
+    fn leads_somewhere_new(&mut self, link: &Path) -> bool {
+        if self.covered.is_empty() {
+            self.covered.extend(fs::canonicalize(self.specs));
+        }
+        let Ok(end) = fs::canonicalize(link) else { return false };
+        let is_hidden =
+            |path: &Path| path.iter().any(|part| part.as_encoded_bytes().starts_with(b"."));
+        let lies_in_known = end.ancestors().any(|dir| {
+            self.covered.contains(dir) && end.strip_prefix(dir).is_ok_and(|rest| !is_hidden(rest))
+        });
+        // The paths below a directory sort right after it.
+        let holds_known =
+            self.covered.range(end.clone()..).next().is_some_and(|known| known.starts_with(&end));
+        let is_new = !lies_in_known && !holds_known;
+        self.covered.extend(is_new.then_some(end));
+        is_new
+    }
+}
+
+/// What a directory's name alone says about it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum NameSays {
+    /// `003-maps`.
+    Feature,
+    /// `7`, `2025-q1`: a feature, unless it has features inside and no document of its own.
+    FeatureOrContainer,
+    /// `login`, `archive`, `2025`: only a document makes it a feature.
+    Nothing,
+}
+
+impl NameSays {
+    pub fn of(name: &[u8]) -> Self {
+        match Stamp::split(name) {
+            None => Self::Nothing,
+            Some((stamp, b"")) if name::is_year(stamp) => Self::Nothing,
+            Some((stamp, slug)) if slug.is_empty() || name::is_year(stamp) => {
+                Self::FeatureOrContainer
+            }
+            Some(_) => Self::Feature,
+        }
+    }
+}
+
+/// Whether the directory `name` in `parent` is a feature.
+pub(super) fn is_feature(layout: &Layout, parent: &Path, name: &OsStr) -> Result<bool> {
+    let says =
+        if layout.numbered { NameSays::of(name.as_encoded_bytes()) } else { NameSays::Nothing };
+    if says == NameSays::Feature {
+        return Ok(true);
+    }
+    let dir = parent.join(name);
+    if is_marked(layout, &dir)? {
+        return Ok(true);
+    }
+    if says == NameSays::Nothing {
+        return Ok(false);
+    }
+    for inner in input::entries(&dir)?.iter().filter(|entry| entry.is_dir && !entry.is_hidden()) {
+        if Stamp::of(inner.name.as_encoded_bytes()).is_some()
+            || is_marked(layout, &dir.join(&inner.name))?
+        {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+fn is_marked(layout: &Layout, dir: &Path) -> Result<bool> {
+    for document in layout.role_documents() {
+        if input::is_file(&dir.join(document))? {
+            return Ok(true);
+        }
+    }
+    Ok(layout.feature_marks.iter().any(|mark| dir.join(mark).exists()))
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct Listed {
+    pub in_container: bool,
+    pub stamp: Option<Stamp>,
+    /// From the specs directory.
+    pub path: PathBuf,
+}
+
+impl Listed {
+    pub fn id(&self) -> Cow<'_, str> {
+        self.path.file_name().unwrap_or_default().to_string_lossy()
+    }
+}
+
+/// Which features to list.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reach {
+    OutsideContainers,
+    All,
+}
+
+pub struct Listing {
+    /// Those outside containers first; then unnumbered, numbered and dated, each in order.
+    pub features: Vec<Listed>,
+    pub unreadable: Vec<Error>,
+}
+
+pub(super) fn list(layout: &Layout, specs: &Path, reach: Reach) -> Result<Listing> {
+    let mut features = vec![];
+    let depth = if reach == Reach::All { MAX_CONTAINERS } else { 0 };
+    let unreadable =
+        scan_to_depth(layout, specs, depth, &mut |Found { container, name, is_file }| {
+            if !is_file {
+                let in_container = !container.as_os_str().is_empty();
+                let stamp = Stamp::of(name.as_encoded_bytes());
+                features.push(Listed { in_container, stamp, path: container.join(name) });
+            }
+        })?;
+    features.sort_unstable();
+    Ok(Listing { features, unreadable })
+}
+
+/// Whether `specs` holds a feature. Usually its first entry settles that.
+pub(super) fn has_any(layout: &Layout, specs: &Path) -> bool {
+    let Ok(entries) = fs::read_dir(specs) else { return false };
+    let is_plain_feature = |entry: fs::DirEntry| {
+        let name = entry.file_name();
+        !name.as_encoded_bytes().starts_with(b".")
+            && entry.file_type().is_ok_and(|kind| kind.is_dir())
+            && is_feature(layout, specs, &name).unwrap_or(false)
+    };
+    entries.flatten().any(is_plain_feature)
+        || list(layout, specs, Reach::All).is_ok_and(|listing| !listing.features.is_empty())
+}

@@ -1,0 +1,1 @@
+//! The features as they were at an earlier commit.

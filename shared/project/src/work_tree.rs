@@ -1,0 +1,172 @@
+//! What git's own files say about a work tree. No git process is run here.
+//!
+//! ```text
+//! main/.git/                          the common directory
+//! main/.git/worktrees/b/gitdir        "/path/b/.git"                        the link back
+//! main/.git/worktrees/b/commondir     "../.."
+//! b/.git                              "gitdir: /path/main/.git/worktrees/b"
+//! ```
+//!
+//! Anyone can ship a `.git` file, so one leads to other work trees only where the link back
+//! confirms it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use bstr::ByteSlice;
+use frame::paths::DOT_GIT;
+use frame::{input, platform};
+
+#[derive(Clone, PartialEq)]
+pub struct WorkTree {
+    /// Free of links.
+    pub top: PathBuf,
+    git_dir: PathBuf,
+}
+
+impl WorkTree {
+    /// The work tree that `dir`, a path free of links, is in.
+    pub fn around(dir: &Path) -> Option<Self> {
+        dir.ancestors().find_map(Self::at)
+    }
+
+    fn at(top: &Path) -> Option<Self> {
+        let dot_git = top.join(DOT_GIT);
+        let named = if fs::metadata(&dot_git).ok()?.is_dir() {
+            None
+        } else {
+            path_in(&dot_git, "gitdir: ")
+        };
+        let git_dir = named.map_or(dot_git, |dir| real(top.join(dir)));
+        Some(Self { top: top.to_owned(), git_dir })
+    }
+
+    /// Whether `git worktree add` made this one.
+    fn is_linked(&self) -> bool {
+        self.git_dir != self.top.join(DOT_GIT)
+            && linked_top(&self.git_dir).is_some_and(|top| top == self.top)
+    }
+
+    /// The directory that all the work trees of a repository share. It exists, and is only ever
+    /// locked, never written.
+    pub fn common_dir(&self) -> Option<PathBuf> {
+        let named =
+            self.is_linked().then(|| path_in(&self.git_dir.join("commondir"), "")).flatten();
+        fs::canonicalize(self.git_dir.join(named.unwrap_or_default()))
+            .ok()
+            .filter(|dir| dir.is_dir())
+    }
+
+    /// The repository's main work tree, if this is a linked one and the repository is not bare.
+    pub fn main(&self) -> Option<Self> {
+        let common = self.is_linked().then(|| self.common_dir()).flatten()?;
+        // The record of this work tree must lie in the repository that it claims.
+        if self.git_dir.parent()?.parent()? != common {
+            return None;
+        }
+        let owns_common =
+            |top: &Path| Self::at(top).filter(|tree| real(tree.git_dir.clone()) == common);
+        if let Some(main) = common.parent().and_then(owns_common) {
+            return Some(main);
+        }
+        if let Some(top) = setting(&common, "worktree") {
+            // A submodule.
+            return owns_common(&real(common.join(top)));
+        }
+        if self.is_bare() {
+            return None;
+        }
+        // After `--separate-git-dir`, git itself keeps no note of the main work tree. It is looked
+        // for above and beside the two directories that are known.
+        [&common, &self.top].into_iter().find_map(|known| {
+            let parent = known.parent()?;
+            let beside =
+                input::entries(parent).ok()?.into_iter().filter(|e| e.is_dir && !e.is_link);
+            let mut near =
+                parent.ancestors().map(Path::to_owned).chain(beside.map(|e| parent.join(e.name)));
+            near.find_map(|top| owns_common(&top))
+        })
+    }
+
+    fn is_bare(&self) -> bool {
+        self.common_dir().and_then(|dir| setting(&dir, "bare")).is_some_and(|bare| bare == *"true")
+    }
+
+    /// Whether the repository is a partial clone, which may lack objects.
+    pub fn is_partial(&self) -> bool {
+        self.common_dir().and_then(|dir| setting(&dir, "promisor")).is_some_and(|is| is == *"true")
+    }
+
+    /// Whether the repository has a main work tree that could not be found.
+    pub fn has_lost_main(&self) -> bool {
+        self.is_linked() && !self.is_bare() && self.main().is_none()
+    }
+
+    /// The repository's other work trees that still exist: the main one, then the rest by path.
+    pub fn others(&self) -> Vec<Self> {
+        let main = self.main();
+        if !self.is_linked()
+            && self.git_dir != self.top.join(DOT_GIT)
+            && self.belongs_to_other_work_tree()
+        {
+            return vec![];
+        }
+        let Some(records) = self.common_dir().map(|dir| dir.join("worktrees")) else {
+            return vec![];
+        };
+        let mut linked = vec![];
+        for entry in input::entries(&records).unwrap_or_default() {
+            let record = records.join(entry.name);
+            let tree = linked_top(&record).and_then(|top| Self::at(&top));
+            linked.extend(tree.filter(|tree| tree.git_dir == record && tree.top != self.top));
+        }
+        linked.sort_by(|a, b| a.top.cmp(&b.top));
+        main.into_iter().chain(linked).collect()
+    }
+
+    /// Whether a `.git` file names a repository that has another main work tree.
+    fn belongs_to_other_work_tree(&self) -> bool {
+        match setting(&self.git_dir, "worktree") {
+            Some(top) => real(self.git_dir.join(top)) != self.top,
+            None => self.git_dir.ends_with(DOT_GIT),
+        }
+    }
+
+    /// Whether git is changing the files here, or has stopped halfway through a rebase.
+    pub fn is_busy(&self) -> bool {
+        let signs = ["index.lock", "rebase-merge", "rebase-apply", "MERGE_AUTOSTASH"];
+        signs.iter().any(|name| self.git_dir.join(name).exists())
+    }
+
+    /// The branch that is checked out, such as `team/003-maps`.
+    pub fn branch(&self) -> Option<String> {
+        let name = path_in(&self.git_dir.join("HEAD"), "ref: refs/heads/")?;
+        Some(name.to_string_lossy().into_owned())
+    }
+}
+
+/// The top of the linked work tree that `git_dir` belongs to.
+fn linked_top(git_dir: &Path) -> Option<PathBuf> {
+    let dot_git = git_dir.join(path_in(&git_dir.join("gitdir"), "")?);
+    fs::canonicalize(dot_git.parent()?).ok()
+}
+
+fn real(path: PathBuf) -> PathBuf {
+    fs::canonicalize(&path).unwrap_or(path)
+}
+
+/// What follows `prefix` in a one-line file.
+fn path_in(file: &Path, prefix: &str) -> Option<PathBuf> {
+    let bytes = input::try_read(file).ok()??;
+    Some(platform::path_from_bytes(bytes.strip_prefix(prefix.as_bytes())?.trim_ascii_end()).into())
+}
+
+/// A setting of the repository, in the form that git itself writes: `\tworktree = ../../lib`.
+fn setting(git_dir: &Path, name: &str) -> Option<PathBuf> {
+    let config = input::try_read(&git_dir.join("config")).ok()??;
+    config.lines().find_map(|line| {
+        let (key, value) = line.split_once_str("=")?;
+        let value = value.trim_ascii().trim_with(|c| c == '"');
+        (key.trim_ascii() == name.as_bytes()).then(|| platform::path_from_bytes(value).into())
+    })
+}
