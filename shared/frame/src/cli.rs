@@ -4,45 +4,8 @@ use std::process::ExitCode;
 
 use base::{Error, Result};
 
-use crate::flags::{self, Flag};
 use crate::output::{self, Reply};
-use crate::{Args, Context, complete, help};
-
-/// Everything the frame, the help and the completions know about a tool.
-pub struct Tool {
-    pub name: &'static str,
-    pub about: &'static str,
-    /// What follows the name, a line for each form.
-    pub usage: &'static [&'static str],
-    pub commands: &'static [Command],
-    pub flags: &'static [Flag],
-    pub examples: &'static [&'static str],
-    pub man: &'static str,
-}
-
-/// A subcommand.
-#[derive(Clone, Copy)]
-pub struct Command {
-    /// One or two words.
-    pub name: &'static str,
-    pub operands: &'static str,
-    pub help: &'static str,
-    /// The flags that go only with the commands that name them.
-    pub flags: &'static [Flag],
-}
-
-impl Command {
-    /// The commands of a table that pairs each with a value of the tool's own enum.
-    pub const fn all<T, const N: usize>(table: &[(T, Self); N]) -> [Self; N] {
-        let mut commands = [table[0].1; N];
-        let mut index = 1;
-        while index < N {
-            commands[index] = table[index].1;
-            index += 1;
-        }
-        commands
-    }
-}
+use crate::{Args, Context, Flag, Tool, complete, help, input};
 
 pub type Work = fn(Args, &mut Context) -> Result<Reply>;
 
@@ -59,10 +22,6 @@ impl Tool {
         }))
     }
 
-    pub(crate) fn all_flags(&self) -> impl Iterator<Item = &'static Flag> + Clone {
-        self.flags.iter().chain(flags::COMMON)
-    }
-
     fn run(&'static self, work: Work) -> Result<u8> {
         let args = Args::parse(self, lexopt::Parser::from_env())?;
         if let Some(page) = self.page(&args)? {
@@ -71,6 +30,7 @@ impl Tool {
         if let Some(dir) = args.path(Flag::DIRECTORY)? {
             std::env::set_current_dir(&dir).map_err(|e| Error::io("enter", &dir, e))?;
         }
+        input::look_at_stdin()?;
         for _ in 1..ATTEMPTS {
             match self.attempt(args.clone(), work) {
                 Err(error) if error.is_changed() => {}

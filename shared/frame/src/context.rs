@@ -6,9 +6,8 @@ use base::{Error, Record, Result, encoding, json};
 use bstr::ByteSlice;
 use serde_json::Value;
 
-use crate::input::{self, Stdin};
-use crate::output::Format;
-use crate::{Args, Changes, key};
+use crate::format::Format;
+use crate::{Args, Changes, input, key};
 
 pub struct Context {
     /// The record on standard input; empty if there was none.
@@ -165,6 +164,6 @@ impl Context {
 
     /// Whether a pipe waits on standard input that nobody has read: the sign of a forgotten `-`.
     pub fn unread_pipe(&self) -> bool {
-        !self.stdin_read && Stdin::kind() == Stdin::Pipe
+        !self.stdin_read && input::stdin_is_pipe()
     }
 }

@@ -2,39 +2,34 @@
 
 use std::ffi::OsString;
 use std::fs::{self, File, Metadata};
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, ErrorKind, Read, Seek};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use base::encoding::refuse_utf16;
 use base::{Error, MAX_BYTES, Record, Result, json, too_large};
 use bstr::ByteSlice;
 
-use crate::platform::{self, is_inherited};
+use crate::platform::{self, Stdin, is_inherited};
 
 pub const STDIN: &str = "standard input";
 
-#[derive(PartialEq)]
-pub(crate) enum Stdin {
-    Pipe,
-    File,
-    /// A terminal, a socket or a device, which may never end or never speak.
-    Other,
-}
+static STDIN_KIND: OnceLock<Stdin> = OnceLock::new();
 
-impl Stdin {
-    pub(crate) fn kind() -> Self {
-        match platform::stdin().and_then(|file| file.metadata()) {
-            Ok(meta) if platform::is_pipe(&meta) => Self::Pipe,
-            Ok(meta) if meta.is_file() => Self::File,
-            _ => Self::Other,
-        }
-    }
+/// Finds out what standard input is. The frame does so before any work.
+pub(crate) fn look_at_stdin() -> Result<()> {
+    let kind = platform::stdin().map_err(|e| Error::io("read", Path::new(STDIN), e))?;
+    STDIN_KIND.get_or_init(|| kind);
+    Ok(())
 }
 
 /// Whether a command that lacks its input may look for it on standard input.
 pub fn stdin_is_offered() -> bool {
-    Stdin::kind() != Stdin::Other
+    matches!(STDIN_KIND.get(), Some(Stdin::Pipe | Stdin::File))
+}
+
+pub(crate) fn stdin_is_pipe() -> bool {
+    STDIN_KIND.get() == Some(&Stdin::Pipe)
 }
 
 pub(crate) fn empty_stdin() -> Error {
@@ -50,7 +45,7 @@ pub fn is_dash(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
-/// Reads `source` to its end. A file's `size` is taken at its word, which saves asking for more.
+/// Reads `source` to its end, which is expected after `size` bytes but may come anywhere.
 fn read_all(source: impl Read, size: u64, name: &Path) -> Result<Vec<u8>> {
     let failed = |e| Error::io("read", name, e);
     let mut bytes = Vec::new();
@@ -58,15 +53,31 @@ fn read_all(source: impl Read, size: u64, name: &Path) -> Result<Vec<u8>> {
         bytes
             .try_reserve_exact(size as usize + 1)
             .map_err(|_| failed(ErrorKind::OutOfMemory.into()))?;
-        source
-            .take(if size > 0 { size } else { MAX_BYTES + 1 })
-            .read_to_end(&mut bytes)
-            .map_err(failed)?;
+        source.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(failed)?;
     }
     if size.max(bytes.len() as u64) > MAX_BYTES {
         return Err(too_large().at(name.display()));
     }
     Ok(bytes)
+}
+
+/// Reads a regular file that had `size` bytes when it was opened. If it has been saved in place
+/// since, what was read may be the start of one text and the end of another, so it is read again.
+fn read_file(mut file: File, mut size: u64, name: &Path) -> Result<Vec<u8>> {
+    let failed = |e| Error::io("read", name, e);
+    for _ in 0..100 {
+        let bytes = read_all(&file, size, name)?;
+        if bytes.len() as u64 == size {
+            return Ok(bytes);
+        }
+        let earlier = std::mem::replace(&mut size, file.metadata().map_err(failed)?.len());
+        // The files of /proc keep a size that is not their length.
+        if size == earlier {
+            return Ok(bytes);
+        }
+        file.rewind().map_err(failed)?;
+    }
+    Err(failed(io::Error::other("another program keeps changing it")))
 }
 
 /// Reads a pipe. It gives its bytes only once, so they are kept for when the work is done again.
@@ -82,21 +93,45 @@ fn read_stream(source: impl Read, name: &Path) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Turns "there is no such file" into `None`.
-pub(crate) fn optional<T>(result: io::Result<T>, path: &Path) -> Result<Option<T>> {
+/// Turns "there is no such file" into `None`. Any other failure stays one, since a file that could
+/// not be looked at may well be there.
+pub(crate) fn found<T>(result: io::Result<T>) -> io::Result<Option<T>> {
     match result {
         Ok(value) => Ok(Some(value)),
-        Err(e) if e.kind() == ErrorKind::NotFound => Ok(None),
-        Err(e) => Err(Error::io("read", path, e)),
+        Err(e) if matches!(e.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
+        Err(e) => Err(e),
     }
+}
+
+fn optional<T>(result: io::Result<T>, path: &Path) -> Result<Option<T>> {
+    found(result).map_err(|e| Error::io("read", path, e))
 }
 
 /// What is at `path`, links followed; `None` if nothing is.
 pub fn metadata(path: &Path) -> Result<Option<Metadata>> {
-    match fs::metadata(path) {
-        Err(e) if e.kind() == ErrorKind::NotADirectory => Ok(None),
+    optional(fs::metadata(path), path)
+}
+
+/// What has the name `path`, even if that is a link; `None` if nothing has.
+pub fn own_metadata(path: &Path) -> Result<Option<Metadata>> {
+    optional(fs::symlink_metadata(path), path)
+}
+
+/// `path`, absolute and free of links; `None` if nothing is there.
+pub fn real_path(path: &Path) -> Result<Option<PathBuf>> {
+    optional(fs::canonicalize(path), path)
+}
+
+/// Where the link at `path` points; `None` if there is no link.
+pub(crate) fn link(path: &Path) -> Result<Option<PathBuf>> {
+    match fs::read_link(path) {
+        Err(e) if e.kind() == ErrorKind::InvalidInput => Ok(None),
         result => optional(result, path),
     }
+}
+
+pub fn exists(path: &Path) -> Result<bool> {
+    Ok(metadata(path)?.is_some())
 }
 
 pub fn is_dir(path: &Path) -> Result<bool> {
@@ -109,22 +144,28 @@ pub fn is_file(path: &Path) -> Result<bool> {
 
 /// Opens a regular file and gives its size, which is 0 if unknown; `None` if there is no such file.
 pub fn open(path: &Path) -> Result<Option<(File, u64)>> {
-    let Some(meta) = metadata(path)? else { return Ok(None) };
-    // Opening a named pipe waits for a writer. A shell's `<(command)` already has one.
-    if !meta.is_file() && !is_inherited(path) {
-        let kind = if meta.is_dir() { "is a directory" } else { "not a regular file" };
-        return Err(Error::io("read", path, io::Error::other(kind)));
-    }
-    let Some(file) = optional(File::open(path), path)? else { return Ok(None) };
-    // The name may have passed to another file since it was looked at.
-    let meta = file.metadata().map_err(|e| Error::io("read", path, e))?;
-    Ok(Some((file, if meta.is_file() { meta.len() } else { 0 })))
+    // A shell's `<(command)` is a pipe that has its writer. Any other might never get one.
+    let is_stream = is_inherited(path);
+    let size = |meta: Metadata| match meta.file_type() {
+        kind if kind.is_file() => Ok(meta.len()),
+        _ if is_stream => Ok(0),
+        kind if kind.is_dir() => Err(io::Error::other("is a directory")),
+        _ => Err(io::Error::other("not a regular file")),
+    };
+    let open = || {
+        // A device is not even opened.
+        size(fs::metadata(path)?)?;
+        let file = if is_stream { File::open(path) } else { platform::open_at_once(path) }?;
+        // The name may have passed to another file since it was looked at.
+        size(file.metadata()?).map(|size| (file, size))
+    };
+    optional(open(), path)
 }
 
 /// A file's bytes; `None` if there is no such file.
 pub fn try_read(path: &Path) -> Result<Option<Vec<u8>>> {
     let read = |(file, size)| {
-        if is_inherited(path) { read_stream(file, path) } else { read_all(file, size, path) }
+        if is_inherited(path) { read_stream(file, path) } else { read_file(file, size, path) }
     };
     open(path)?.map(read).transpose()
 }
@@ -186,14 +227,27 @@ impl Entry {
 
 /// A directory's entries in no order; none if there is no such directory.
 pub fn entries(dir: &Path) -> Result<Vec<Entry>> {
-    let Some(listing) = optional(fs::read_dir(dir), dir)? else { return Ok(vec![]) };
+    let listing = match fs::read_dir(dir) {
+        Err(e) if e.kind() == ErrorKind::NotFound => return Ok(vec![]),
+        listing => listing.map_err(|e| Error::io("read", dir, e))?,
+    };
     let entries = listing.map(|entry| {
         let entry = entry?;
         let kind = entry.file_type()?;
-        let is_dir = kind.is_dir() || kind.is_symlink() && entry.path().is_dir();
+        let is_dir = kind.is_dir() || kind.is_symlink() && leads_to_dir(&entry.path())?;
         Ok(Entry { name: entry.file_name(), is_dir, is_link: kind.is_symlink() })
     });
     entries.collect::<io::Result<_>>().map_err(|e| Error::io("read", dir, e))
+}
+
+/// A link that is broken, or leads where this user may not go, must not spoil a whole listing.
+fn leads_to_dir(link: &Path) -> io::Result<bool> {
+    match found(fs::metadata(link)) {
+        Err(e) if e.kind() == ErrorKind::PermissionDenied || platform::is_link_loop(&e) => {
+            Ok(false)
+        }
+        meta => Ok(meta?.is_some_and(|meta| meta.is_dir())),
+    }
 }
 
 /// An environment variable; an empty one counts as unset.

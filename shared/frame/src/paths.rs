@@ -1,9 +1,10 @@
 //! Making typed paths absolute and tidy, and telling git's own from the rest.
 
-use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use base::{Error, Result};
+
+use crate::input;
 
 pub const DOT_GIT: &str = ".git";
 
@@ -17,21 +18,26 @@ pub fn rooted(path: &Path) -> Result<PathBuf> {
 
 /// A typed path as it is printed: absolute and tidy.
 pub fn absolute(path: &Path) -> Result<PathBuf> {
-    Ok(tidy(&rooted(path)?))
+    without_dots(&rooted(path)?)
 }
 
 /// `path` without `.` and `..`. Links stay, but for one that `..` steps out of.
-pub fn tidy(path: &Path) -> PathBuf {
+pub fn without_dots(path: &Path) -> Result<PathBuf> {
     let mut tidy = PathBuf::new();
     for part in path.components() {
         if part == Component::ParentDir {
-            tidy = fs::canonicalize(&tidy).unwrap_or(tidy);
+            tidy = input::real_path(&tidy)?.unwrap_or(tidy);
             tidy.pop();
         } else {
             tidy.push(part);
         }
     }
-    tidy
+    Ok(tidy)
+}
+
+/// Like `without_dots`, but a path that cannot be looked at is left as it is.
+pub fn tidy(path: &Path) -> PathBuf {
+    without_dots(path).unwrap_or_else(|_| path.to_owned())
 }
 
 /// Whether `path`, joined to a directory, names something inside it.
@@ -44,6 +50,11 @@ pub fn is_in_dot_git(path: &Path) -> bool {
 }
 
 /// Whether `dir` holds a repository's own files, as `.git` does.
+pub fn holds_repository(dir: &Path) -> Result<bool> {
+    Ok(input::is_file(&dir.join("HEAD"))?
+        && (input::is_dir(&dir.join("objects"))? || input::is_file(&dir.join("commondir"))?))
+}
+
 pub fn is_git_dir(dir: &Path) -> bool {
-    dir.join("HEAD").is_file() && (dir.join("objects").is_dir() || dir.join("commondir").is_file())
+    holds_repository(dir).unwrap_or(false)
 }

@@ -5,11 +5,12 @@ use std::fs::{DirBuilder, File, Metadata, OpenOptions};
 use std::io::{self, Write};
 use std::os::fd::AsFd;
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::{DirBuilderExt, FileExt, FileTypeExt, MetadataExt, OpenOptionsExt, fchown};
+use std::os::unix::fs::{DirBuilderExt, FileExt, MetadataExt, OpenOptionsExt, fchown};
 use std::path::Path;
 
 use rustix::buffer::{SpareCapacity, spare_capacity};
-use rustix::fs::{Access, XattrFlags};
+use rustix::fs::{Access, FileType, OFlags, XattrFlags};
+use rustix::io::Errno;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 /// Where Linux keeps a file's access control list.
@@ -41,12 +42,30 @@ pub(crate) fn has_other_names(meta: &Metadata) -> bool {
     meta.nlink() > 1
 }
 
-pub(crate) fn is_pipe(meta: &Metadata) -> bool {
-    meta.file_type().is_fifo()
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Stdin {
+    Pipe,
+    File,
+    /// A terminal, a socket or a device, which may never end or never speak.
+    Other,
 }
 
-pub(crate) fn stdin() -> io::Result<File> {
-    io::stdin().as_fd().try_clone_to_owned().map(File::from)
+pub(crate) fn stdin() -> io::Result<Stdin> {
+    Ok(match FileType::from_raw_mode(rustix::fs::fstat(io::stdin())?.st_mode) {
+        FileType::Fifo => Stdin::Pipe,
+        FileType::RegularFile => Stdin::File,
+        _ => Stdin::Other,
+    })
+}
+
+/// Opens a file to read, and does not wait for a writer if it turns out to be a named pipe.
+pub(crate) fn open_at_once(path: &Path) -> io::Result<File> {
+    OpenOptions::new().read(true).custom_flags(OFlags::NONBLOCK.bits() as i32).open(path)
+}
+
+/// Whether `error` says that links go round in a circle.
+pub(crate) fn is_link_loop(error: &io::Error) -> bool {
+    Errno::from_io_error(error) == Some(Errno::LOOP)
 }
 
 /// Standard output with no buffer, so that a failure to write is seen at once.
@@ -55,8 +74,14 @@ pub(crate) fn stdout() -> io::Result<File> {
 }
 
 /// Whether the file's mode, or this user's rights, say that it is not to be written.
-pub(crate) fn is_read_only(path: &Path, meta: &Metadata) -> bool {
-    meta.permissions().readonly() || rustix::fs::access(path, Access::WRITE_OK).is_err()
+pub(crate) fn is_read_only(path: &Path, meta: &Metadata) -> io::Result<bool> {
+    match rustix::fs::access(path, Access::WRITE_OK) {
+        Ok(()) => Ok(meta.permissions().readonly()),
+        Err(Errno::ACCESS | Errno::PERM | Errno::ROFS) => Ok(true),
+        // A program that is running, or a file that has just gone: the commit sees to the second.
+        Err(Errno::TXTBSY | Errno::NOENT) => Ok(false),
+        Err(error) => Err(error.into()),
+    }
 }
 
 /// Whether a replacement for this file can be given its owner. Only root may give a file away.
@@ -80,7 +105,6 @@ pub(crate) fn open_to_append(path: &Path, mode: u32) -> io::Result<File> {
 /// Gives two files each other's name in one step; `false` if the file system cannot.
 pub(crate) fn exchange(one: &Path, other: &Path) -> io::Result<bool> {
     use rustix::fs::{CWD, RenameFlags, renameat_with};
-    use rustix::io::Errno;
 
     match renameat_with(CWD, one, CWD, other, RenameFlags::EXCHANGE) {
         Ok(()) => Ok(true),
@@ -100,7 +124,7 @@ pub(crate) fn create_at_once(path: &Path, content: &[u8]) -> io::Result<()> {
 
 #[cfg(target_os = "linux")]
 fn fill_then_name(path: &Path, content: &[u8]) -> io::Result<()> {
-    use rustix::fs::{AtFlags, CWD, Mode, OFlags};
+    use rustix::fs::{AtFlags, CWD, Mode};
     use std::os::fd::AsRawFd;
 
     let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
@@ -117,7 +141,7 @@ pub(crate) fn copy_access(old: &Path, meta: &Metadata, new: &File) -> io::Result
     let _ = fchown(new, Some(meta.uid()), Some(meta.gid()))
         .or_else(|_| fchown(new, None, Some(meta.gid())));
     let list = match attribute_bytes(|buffer| rustix::fs::listxattr(old, buffer)) {
-        Err(rustix::io::Errno::NOTSUP) => vec![],
+        Err(Errno::NOTSUP) => vec![],
         list => list?,
     };
     let mut names: Vec<&[u8]> = list.split(|&b| b == 0).filter(|name| !name.is_empty()).collect();

@@ -3,8 +3,9 @@
 use base::{Error, Record, Result, text};
 use serde_json::Value;
 
-use super::{Rows, dotted};
-use crate::key;
+use super::rows::Rows;
+use crate::format::Pick;
+use crate::{dotted, key};
 
 pub(super) enum Field {
     Value(Value),
@@ -42,12 +43,6 @@ impl Field {
             }
         }
     }
-}
-
-/// An item of `--pick`: `KEY`, or `NEW=KEY`.
-pub(super) struct Pick {
-    pub new_name: Option<String>,
-    pub path: String,
 }
 
 /// The keys in the order in which they are printed.

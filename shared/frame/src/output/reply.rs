@@ -2,7 +2,7 @@
 
 use base::Record;
 
-use super::Rows;
+use super::rows::Rows;
 use crate::Context;
 
 pub struct Reply {

@@ -8,12 +8,11 @@
 //! notes.md              refused either way: the project's own link leads out
 //! ```
 
-use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use base::{Error, Result};
 
-use crate::paths;
+use crate::{input, paths};
 
 const MAX_LINKS: u32 = 40;
 
@@ -97,28 +96,20 @@ impl Boundary {
 
     /// `path` with its links followed, wherever they lead. This is for reading.
     pub fn resolve(&self, path: &Path) -> Result<PathBuf> {
-        self.follow_all(&paths::rooted(path)?, &mut Trail::default())
+        self.follow(PathBuf::new(), &paths::rooted(path)?, &mut Trail::default())
     }
 
     fn check(&self, path: &Path, origin: Origin) -> Result<PathBuf> {
         let mut trail = Trail::default();
-        let real = self.follow_all(path, &mut trail)?;
+        let real = self.follow(PathBuf::new(), path, &mut trail)?;
         let is_as_typed = origin == Origin::Typed && !trail.led_out;
-        if self.allow_outside || is_as_typed || contains(&self.root, &real) {
+        if self.allow_outside || is_as_typed || contains(&self.root, &real)? {
             return Ok(real);
         }
         let place = if real.starts_with(&self.root) { "into .git" } else { "outside the project" };
         let landing = if real == path { String::new() } else { format!(", to {}", real.display()) };
         let refusal = format!("writing {} would go {place}{landing}", path.display());
         Err(Error::bad(refusal).hint("pass --allow-outside if that is meant"))
-    }
-
-    fn follow_all(&self, path: &Path, trail: &mut Trail) -> Result<PathBuf> {
-        // The root is known to be free of links, which saves asking about each of its parts.
-        match path.strip_prefix(&self.root) {
-            Ok(rest) => self.follow(self.root.clone(), rest, trail),
-            Err(_) => self.follow(PathBuf::new(), path, trail),
-        }
     }
 
     fn follow(&self, mut real: PathBuf, rest: &Path, trail: &mut Trail) -> Result<PathBuf> {
@@ -128,18 +119,20 @@ impl Boundary {
                 Component::ParentDir => _ = real.pop(),
                 _ => real.push(part),
             }
-            if let Ok(link) = fs::read_link(&real) {
+            if let Some(link) = input::link(&real)? {
                 trail.links += 1;
                 if trail.links > MAX_LINKS {
                     return Err(Error::bad("too many levels of symbolic links").at(real.display()));
                 }
-                let home = if contains(&self.root, &real) {
+                let home = if contains(&self.root, &real)? {
                     Some(&*self.root)
                 } else {
                     (self.root_around)(&real)
                 };
                 let end = self.follow(real.parent().unwrap_or(&real).to_owned(), &link, trail)?;
-                trail.led_out |= home.is_some_and(|root| !contains(root, &end));
+                if let Some(root) = home {
+                    trail.led_out |= !contains(root, &end)?;
+                }
                 real = end;
             }
         }
@@ -148,7 +141,14 @@ impl Boundary {
 }
 
 /// Whether `real` is among the project's own files, which git's are not, whatever they are called.
-fn contains(root: &Path, real: &Path) -> bool {
-    real.strip_prefix(root).is_ok_and(|rest| !paths::is_in_dot_git(rest))
-        && !real.ancestors().take_while(|dir| *dir != root).any(paths::is_git_dir)
+fn contains(root: &Path, real: &Path) -> Result<bool> {
+    if !real.strip_prefix(root).is_ok_and(|rest| !paths::is_in_dot_git(rest)) {
+        return Ok(false);
+    }
+    for dir in real.ancestors().take_while(|dir| *dir != root) {
+        if paths::holds_repository(dir)? {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }

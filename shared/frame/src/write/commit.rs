@@ -21,9 +21,11 @@ use std::path::PathBuf;
 
 use base::{Error, Result};
 
+use super::changes::{Action, Changes, Step};
 use super::lock::Locks;
+use super::locked::{Locked, Version};
 use super::staging::{self, Staging};
-use super::{Action, Changes, Locked, Step, Version, changed_meanwhile};
+use crate::input::found;
 use crate::platform;
 
 enum Undo {
@@ -53,9 +55,10 @@ pub(crate) struct Committed {
 impl Changes {
     pub(crate) fn commit(self) -> Result<Committed> {
         let Self { locks, steps, emptied, .. } = self;
-        if let Some(step) = steps.iter().find(|step| Version::at(&step.file.path) != step.file.seen)
-        {
-            return Err(changed_meanwhile(&step.file.path));
+        for step in &steps {
+            if Version::at(&step.file.path).map_err(|e| failure(step, e))? != step.file.seen {
+                return Err(changed_meanwhile(step));
+            }
         }
         let only_edits = steps.iter().all(|step| match step.action {
             Action::Replace { .. } => step.file.seen.is_some(),
@@ -74,6 +77,10 @@ impl Changes {
             Err(error) => Err(committed.undo_because(error)),
         }
     }
+}
+
+fn changed_meanwhile(step: &Step) -> Error {
+    Error::changed(format!("another program keeps changing {}", step.file.path.display()))
 }
 
 fn failure(step: &Step, cause: io::Error) -> Error {
@@ -130,7 +137,7 @@ impl Committed {
         }
         for (step, new) in steps.iter().zip(staged) {
             if !self.take(step, new).map_err(|e| failure(step, e))? {
-                return Err(changed_meanwhile(&step.file.path));
+                return Err(changed_meanwhile(step));
             }
         }
         Ok(())
@@ -141,7 +148,7 @@ impl Committed {
         match action {
             Action::Replace { content, model, executable } => {
                 let name = self.staging.name(file, &self.locks)?;
-                let old = fs::metadata(model).ok();
+                let old = found(fs::metadata(model))?;
                 let mode = if old.is_some() { 0o600 } else { self.locks.mode(0o666) };
                 let mut new = platform::create_new(&name, mode)?;
                 if let Some(old) = old {
@@ -172,7 +179,7 @@ impl Committed {
             (Action::Append(line), _) => self.append(file, line).map(|()| true),
             (Action::Rename { to }, _) => self.rename(file, to),
             (_, Some(new)) if file.seen.is_some() => self.replace(file, new),
-            _ if !is_as_seen(file) => Ok(false),
+            _ if !file.is_as_seen()? => Ok(false),
             (_, Some(new)) => {
                 fs::rename(new, &file.path)?;
                 self.journal.push((file.clone(), Undo::Remove));
@@ -188,7 +195,7 @@ impl Committed {
     }
 
     fn replace(&mut self, file: &Locked, new: PathBuf) -> io::Result<bool> {
-        if !is_as_seen(file) {
+        if !file.is_as_seen()? {
             return Ok(false);
         }
         let kept = if platform::exchange(&new, &file.path)? {
@@ -197,7 +204,7 @@ impl Committed {
             // Where two names cannot be exchanged, the old content is kept as a copy.
             let kept = self.staging.name(file, &self.locks)?;
             fs::copy(&file.path, &kept)?;
-            if !is_as_seen(file) {
+            if !file.is_as_seen()? {
                 return Ok(false);
             }
             fs::rename(new, &file.path)?;
@@ -205,9 +212,8 @@ impl Committed {
             return Ok(true);
         };
         // An editor takes no lock, and may have written between the last look and the exchange.
-        let is_unchanged = Version::at(&kept) == file.seen;
-        self.journal.push((file.clone(), Undo::Restore { kept }));
-        Ok(is_unchanged)
+        self.journal.push((file.clone(), Undo::Restore { kept: kept.clone() }));
+        Ok(Version::at(&kept)? == file.seen)
     }
 
     fn rename(&mut self, from: &Locked, to: &Locked) -> io::Result<bool> {
@@ -215,7 +221,7 @@ impl Committed {
             return Err(io::ErrorKind::AlreadyExists.into());
         }
         let was_just_replaced = self.journal.iter().any(|(file, _)| file.path == from.path);
-        if !(was_just_replaced || is_as_seen(from)) || !is_as_seen(to) {
+        if !(was_just_replaced || from.is_as_seen()?) || !to.is_as_seen()? {
             return Ok(false);
         }
         fs::rename(&from.path, &to.path)?;
@@ -267,15 +273,6 @@ impl Drop for Committed {
         if !self.keeps_old_content {
             self.staging.clear();
         }
-    }
-}
-
-/// Whether the file is as it was when it was locked. A directory need only be the same one, since
-/// our own temporary files change its time.
-fn is_as_seen(file: &Locked) -> bool {
-    match (Version::at(&file.path), file.seen) {
-        (Some(now), Some(seen)) if seen.is_dir => now.id == seen.id,
-        (now, seen) => now == seen,
     }
 }
 

@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 
 use base::{Error, Result};
 
+use crate::input::found;
 use crate::platform::{self, FileId};
 
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -72,7 +73,7 @@ impl Locks {
 
     fn may_hold_another(&mut self) -> bool {
         let count = self.held.len() as u64;
-        // Most commands take a few locks, and need not ask.
+        // Under the lowest limits there is still room for the few locks that most commands take.
         count < 4
             || count + SPARE_FILES < *self.most_held.get_or_insert_with(platform::most_open_files)
     }
@@ -95,10 +96,10 @@ impl Locks {
     }
 
     fn make_dir(&mut self, dir: &Path) -> io::Result<()> {
-        match fs::metadata(dir) {
-            Ok(meta) if meta.is_dir() => return Ok(()),
-            Ok(_) => return Err(ErrorKind::NotADirectory.into()),
-            Err(_) => dir.parent().map_or(Ok(()), |parent| self.make_dir(parent))?,
+        match found(fs::metadata(dir))? {
+            Some(meta) if meta.is_dir() => return Ok(()),
+            Some(_) => return Err(ErrorKind::NotADirectory.into()),
+            None => dir.parent().map_or(Ok(()), |parent| self.make_dir(parent))?,
         }
         match platform::make_dir(dir, self.mode(0o777)) {
             Ok(()) => self.made.push(dir.to_owned()),

@@ -9,15 +9,15 @@
 //! ```
 //!
 //! The directory of the second form holds a `.gitignore`, so git never sees half a feature. It
-//! costs four more calls, which the frequent small writes are spared.
+//! makes a synced write about half as slow again, which the frequent small edits are spared.
 
 use std::collections::BTreeMap;
 use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use super::Locked;
 use super::lock::Locks;
+use super::locked::Locked;
 use crate::platform::{self, FileId};
 
 pub const IGNORE_FILE: &str = ".gitignore";

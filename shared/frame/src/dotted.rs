@@ -28,7 +28,7 @@ pub(crate) fn split(path: &str, is_key: impl Fn(&str) -> bool) -> Option<(&str, 
 }
 
 /// The index that `path` starts with, and what follows it.
-pub(super) fn split_index(path: &str) -> Option<(usize, Option<&str>)> {
+pub(crate) fn split_index(path: &str) -> Option<(usize, Option<&str>)> {
     let (first, rest) =
         path.split_once('.').map_or((path, None), |(first, rest)| (first, Some(rest)));
     let is_number = first.bytes().all(|byte| byte.is_ascii_digit());
@@ -42,7 +42,7 @@ pub fn find_dotted(record: &Record, path: &str) -> Option<Value> {
 }
 
 /// The value at `path`, which is `value` itself if there is no path.
-pub(super) fn find(value: &Value, path: Option<&str>) -> Option<Value> {
+pub(crate) fn find(value: &Value, path: Option<&str>) -> Option<Value> {
     let Some(path) = path else { return Some(value.clone()) };
     match (value, split_index(path)) {
         (Value::Object(record), _) => find_dotted(record, path),
@@ -57,7 +57,7 @@ pub(super) fn find(value: &Value, path: Option<&str>) -> Option<Value> {
 }
 
 /// Gives `take` what `path` leads to in each item. Says whether the path makes sense here.
-pub(super) fn find_in_each(
+pub(crate) fn find_in_each(
     items: impl Iterator<Item = impl Borrow<Value>>,
     path: &str,
     mut take: impl FnMut(Value),
@@ -76,12 +76,12 @@ pub(super) fn find_in_each(
 }
 
 /// Whether `path` leads to a key that rows leave out where it would be empty.
-pub(super) fn may_be_absent(path: &str) -> bool {
+pub(crate) fn may_be_absent(path: &str) -> bool {
     path.rsplit('.').next().is_some_and(|last| key::LEFT_OUT_WHEN_EMPTY.contains(&last))
 }
 
 /// `value` with only what `paths` lead to. An absent path stands for all of it.
-pub(super) fn prune(value: &Value, paths: &[Option<&str>]) -> Value {
+pub(crate) fn prune(value: &Value, paths: &[Option<&str>]) -> Value {
     let Some(paths) = paths.iter().copied().collect::<Option<Vec<_>>>() else {
         return value.clone();
     };
@@ -104,7 +104,7 @@ fn prune_record(record: &Record, paths: &[&str]) -> Record {
     pruned
 }
 
-pub(super) fn prune_items(
+pub(crate) fn prune_items(
     items: impl Iterator<Item = impl Borrow<Value>>,
     paths: &[&str],
 ) -> impl Iterator<Item = Value> {
