@@ -1,1 +1,0 @@
-//! The features as they were at an earlier commit.
