@@ -1,10 +1,14 @@
 //! `spec-setup`. Its Spec Kit operands are in `spec_kit.rs`.
 
+mod git;
+mod respect;
+mod upgrade;
+
 use serde_json::{Value, json};
 
 use crate::util::{Dir, TOOLS, column, saved_forms, source, utf16, warns};
 
-const HARNESSES: [&str; 4] = ["claude", "gemini", "opencode", "cursor"];
+const HARNESSES: [&str; 5] = ["claude", "gemini", "opencode", "cursor", "codex"];
 const SETTINGS: &str = ".claude/settings.json";
 const PLAN_SKILL: &str = ".claude/skills/spec-tools-plan/SKILL.md";
 
@@ -37,11 +41,12 @@ pub fn round_trip(dir: &Dir, operands: &str, inspect: impl FnOnce()) {
 
 #[test]
 fn each_harness_is_set_up_in_the_project_or_the_home_and_leaves_no_trace() {
-    for (harness, context_file, user_dir) in [
-        ("claude", "CLAUDE.md", ".claude"),
-        ("gemini", "GEMINI.md", ".gemini"),
-        ("opencode", "AGENTS.md", ".config/opencode"),
-        ("cursor", "AGENTS.md", ".cursor"),
+    for (harness, context_file, project_dir, user_dir) in [
+        ("claude", "CLAUDE.md", ".claude", ".claude"),
+        ("gemini", "GEMINI.md", ".gemini", ".gemini"),
+        ("opencode", "AGENTS.md", ".opencode", ".config/opencode"),
+        ("cursor", "AGENTS.md", ".cursor", ".cursor"),
+        ("codex", "AGENTS.md", ".agents", ".agents"),
     ] {
         let dir = Dir::project(&[]);
         let check_skills = |skills: &str| {
@@ -55,7 +60,7 @@ fn each_harness_is_set_up_in_the_project_or_the_home_and_leaves_no_trace() {
             assert!(dir.read(&format!("{skills}/spec-tools-plan/SKILL.md")).contains(context_file));
         };
         round_trip(&dir, harness, || {
-            check_skills(&format!(".{harness}/skills"));
+            check_skills(&format!("{project_dir}/skills"));
             assert_eq!(dir.out("ls -A .."), "app");
         });
         round_trip(&dir, &format!("{harness} --user"), || {
@@ -77,8 +82,9 @@ fn the_rules_cover_the_skills_and_no_more() {
     assert!(rules.contains(&"Skill(spec-tools-plan)".into()));
     assert!(parsed(&dir, SETTINGS)["hooks"]["SessionStart"][0]["hooks"][0]["command"].is_string());
     // Without their own grants, the skills' lines depend on the settings alone.
-    dir.out("grep -hv ^allowed-tools: .claude/skills/*/SKILL.md >all.md");
+    dir.out("grep -hv -e ^allowed-tools: -e ' git ' .claude/skills/*/SKILL.md >all.md");
     dir.json("md-bash-lint --allow .claude/settings.json all.md");
+    assert!(!rules.iter().any(|rule| rule.contains("git")), "only the worker skill may commit");
     dir.write("other.md", "```bash\nmd-marker-merge .claude/settings.json --from x\n```\n");
     dir.sh("md-bash-lint --allow .claude/settings.json other.md").exits(1);
 }

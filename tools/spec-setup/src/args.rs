@@ -18,16 +18,18 @@ const fn row(part: Part, help: &'static str) -> (Part, Command) {
     let flags: &[Flag] = match part {
         Part::Harness(_) => &[USER],
         Part::Manual => &[PREFIX],
-        Part::Preset | Part::Shims => &[],
+        Part::Git | Part::Preset | Part::Shims => &[],
     };
     (part, Command { name: part.name(), operands: "", help, flags })
 }
 
-const PARTS: [(Part, Command); 7] = [
+const PARTS: [(Part, Command); 9] = [
     row(Part::Harness(Harness::Claude), "Claude Code's allow rules, the skills and a hook"),
     row(Part::Harness(Harness::Gemini), "The skills, and with --user Gemini CLI's policy"),
     row(Part::Harness(Harness::OpenCode), "OpenCode's allow rules and the skills"),
     row(Part::Harness(Harness::Cursor), "Cursor's allow rules and the skills"),
+    row(Part::Harness(Harness::Codex), "The skills, for Codex"),
+    row(Part::Git, "A merge driver for task lists, in this clone"),
     row(Part::Preset, "A preset that puts the tools into Spec Kit's prompts"),
     row(Part::Shims, "Shims in place of Spec Kit's shell scripts"),
     row(Part::Manual, "The manual pages and shell completions"),
@@ -70,7 +72,7 @@ pub struct Options {
 
 pub fn parse(mut args: Args) -> Result<Options> {
     let part = args.has_operands().then(|| args.command(&PARTS)).transpose();
-    let part = part.map_err(|error| error.hint("Codex, OpenSpec and Kiro need no set-up"))?;
+    let part = part.map_err(|error| error.hint("OpenSpec and Kiro need no set-up"))?;
     args.finish()?;
     let needs_part = [REMOVE, USER, PREFIX].into_iter().find(|flag| args.has(*flag));
     if let (None, Some(flag)) = (part, needs_part) {

@@ -17,7 +17,7 @@ pub const HOOKS: &str = include_str!("../files/claude-code/hooks/hooks.json");
 
 pub const SKILLS: &[Asset] = assets!(
     "claude-code/skills/",
-    ["specify", "plan", "tasks", "implement", "resume"],
+    ["specify", "plan", "tasks", "implement", "worker", "resume"],
     "/SKILL.md"
 );
 

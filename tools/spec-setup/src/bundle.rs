@@ -57,6 +57,8 @@ pub struct Bundle {
 pub struct SettingsFile {
     pub path: String,
     pub settings: Settings,
+    /// Why an entry is not among the settings.
+    pub warnings: Vec<String>,
 }
 
 impl Bundle {
@@ -150,7 +152,10 @@ impl Bundle {
     }
 
     fn merge_settings(&self, old: &Receipt, plan: &mut Plan) -> Result<Vec<Addition>> {
-        let Some(SettingsFile { path, settings }) = &self.settings else { return Ok(vec![]) };
+        let Some(SettingsFile { path, settings, warnings }) = &self.settings else {
+            return Ok(vec![]);
+        };
+        plan.warnings.extend_from_slice(warnings);
         let file = self.base.join(path);
         let found = input::try_read(&file)?;
         let merged =
@@ -165,7 +170,7 @@ impl Bundle {
             plan.change(&self.base.join(path), self.read_if_ours(path, old)?, None);
         }
         let settings = self.settings.as_ref().filter(|_| !old.settings.is_empty());
-        let Some(SettingsFile { path, settings }) = settings else { return Ok(()) };
+        let Some(SettingsFile { path, settings, .. }) = settings else { return Ok(()) };
         let file = self.base.join(path);
         if let Some(found) = input::try_read(&file)? {
             let rest =

@@ -7,7 +7,7 @@
 //! serde_json does the parsing. It reads a copy of the text in which the BOM, and any comments and
 //! trailing commas, are blanked with spaces, so that its offsets hold for the text itself.
 //!
-//! A new entry goes last, and is laid out like the one before it. Appending `"b"` to each of these
+//! A new entry is laid out like its neighbour. Appending `"b"` to each of these
 //! lists gives the one on its right, and removing it gives the left one back:
 //!
 //! ```text
@@ -101,16 +101,23 @@ impl Document {
         &self.text
     }
 
+    pub fn value(&self) -> Value {
+        self.value_at(0).value
+    }
+
     /// The value as it is written.
     pub fn source(&self, node: &Node) -> &[u8] {
         &self.text[node.value_span.clone()]
     }
 
-    /// The node that these keys lead to. Of two equal keys the later counts, as in the harnesses.
+    /// The node that these keys lead to.
     pub fn find(&self, path: &[String]) -> Option<Node> {
-        path.iter().try_fold(self.value_at(0), |parent, key| {
-            self.children(&parent).into_iter().rfind(|child| child.key.as_ref() == Some(key))
-        })
+        path.iter().try_fold(self.value_at(0), |parent, key| self.member(&parent, key))
+    }
+
+    /// Of two equal keys the later counts, as in the harnesses.
+    pub fn member(&self, parent: &Node, key: &str) -> Option<Node> {
+        self.children(parent).into_iter().rfind(|child| child.key.as_deref() == Some(key))
     }
 
     pub fn children(&self, parent: &Node) -> Vec<Node> {
@@ -161,11 +168,7 @@ impl Document {
             Some(last) if self.opens_line(last.start) => Some(self.indent_at(last.start)),
             _ => Some(self.indent_at(open) + &self.indent_step()),
         };
-        let key = key.map(|key| format!("{}: ", Value::from(key))).unwrap_or_default();
-        let mut entry = match &indent {
-            Some(indent) => self.on_new_line(indent, &format!("{key}{value:#}")),
-            None => format!(" {key}{value}"),
-        };
+        let mut entry = self.entry(indent.as_deref(), key, value);
         let mut edits = vec![];
         match &last {
             Some(last) if self.comma_after(last).is_some() => entry.push(','),
@@ -175,6 +178,30 @@ impl Document {
         }
         edits.push(Edit::insert(end_of_content, &entry));
         self.apply(&edits);
+    }
+
+    /// Like `append`, but before the child with this `index`, and before the comments above it.
+    pub fn insert(&mut self, parent: &Node, index: usize, key: Option<&str>, value: &Value) {
+        let children = self.children(parent);
+        let next = &children[index];
+        let comma = children[..index].last().and_then(|previous| self.comma_after(previous));
+        // A comment on the line of that comma, or of the opening bracket, stays there.
+        let mut at = comma.unwrap_or(parent.value_span.start) + 1;
+        while at < next.start && self.text[at] != b'\n' {
+            at += Token::at_start_of(&self.text[at..]).1;
+        }
+        let indent = (at < next.start).then(|| self.indent_at(next.start));
+        let entry = self.entry(indent.as_deref(), key, value) + ",";
+        self.apply(&[Edit::insert(self.text[..at].trim_ascii_end().len(), &entry)]);
+    }
+
+    /// A member or item on a new line with this `indent` or, without one, after a space.
+    fn entry(&self, indent: Option<&str>, key: Option<&str>, value: &Value) -> String {
+        let key = key.map(|key| format!("{}: ", Value::from(key))).unwrap_or_default();
+        match indent {
+            Some(indent) => self.on_new_line(indent, &format!("{key}{value:#}")),
+            None => format!(" {key}{value}"),
+        }
     }
 
     /// Removes the last child of `parent` that `matches`, if there is one.
@@ -333,6 +360,16 @@ mod tests {
             assert_eq!(document.text().as_bstr(), after);
             assert_eq!(without_b(&after), before);
         }
+    }
+
+    #[test]
+    fn an_inserted_item_parts_no_comment_from_its_line() {
+        let before = "{\"list\": [\n  1, // one\n  // two\n  2\n]}";
+        let mut document = parse(before);
+        document.insert(&list(&document), 1, None, &"b".into());
+        let after = "{\"list\": [\n  1, // one\n  \"b\",\n  // two\n  2\n]}";
+        assert_eq!(document.text().as_bstr(), after);
+        assert_eq!(without_b(after), before);
     }
 
     #[test]

@@ -10,7 +10,8 @@ use serde_json::Value;
 use crate::args::USER;
 use crate::assets;
 use crate::bundle::{Bundle, Place, SettingsFile};
-use crate::document::{Dialect, Document};
+use crate::editable::Editable;
+use crate::opencode;
 use crate::part::Part;
 use crate::plan::{Direction, Plan};
 use crate::rules::Rules;
@@ -22,6 +23,7 @@ pub enum Harness {
     Gemini,
     OpenCode,
     Cursor,
+    Codex,
 }
 
 /// Whose settings are meant.
@@ -32,7 +34,8 @@ pub enum Scope {
 }
 
 impl Harness {
-    pub const ALL: [Self; 4] = [Self::Claude, Self::Gemini, Self::OpenCode, Self::Cursor];
+    pub const ALL: [Self; 5] =
+        [Self::Claude, Self::Gemini, Self::OpenCode, Self::Cursor, Self::Codex];
 
     pub const fn name(self) -> &'static str {
         match self {
@@ -40,7 +43,29 @@ impl Harness {
             Self::Gemini => "gemini",
             Self::OpenCode => "opencode",
             Self::Cursor => "cursor",
+            Self::Codex => "codex",
         }
+    }
+
+    /// The directory that has its `skills/`, in a project.
+    fn dir(self) -> String {
+        if self == Self::Codex { ".agents/".into() } else { format!(".{}/", self.name()) }
+    }
+
+    /// The harnesses whose copy of a skill this one may load in place of its own.
+    fn also_loads(self) -> &'static [Self] {
+        match self {
+            Self::OpenCode => &[Self::Claude, Self::Codex],
+            Self::Gemini => &[Self::Codex],
+            Self::Claude | Self::Cursor | Self::Codex => &[],
+        }
+    }
+
+    /// The rules for every copy of the skills that it may load.
+    fn rules(self, editable: &[String]) -> Rules {
+        let copies = [&self].into_iter().chain(self.also_loads());
+        let texts: Vec<_> = copies.map(|owner| owner.adapt(assets::PERMISSIONS)).collect();
+        Rules::parse(&texts, editable)
     }
 
     /// The file of instructions that the harness reads at the start.
@@ -48,7 +73,7 @@ impl Harness {
         match self {
             Self::Claude => "CLAUDE.md",
             Self::Gemini => "GEMINI.md",
-            Self::OpenCode | Self::Cursor => "AGENTS.md",
+            Self::OpenCode | Self::Cursor | Self::Codex => "AGENTS.md",
         }
     }
 
@@ -59,6 +84,7 @@ impl Harness {
             Self::Gemini => &[".gemini", "GEMINI.md"],
             Self::OpenCode => &[".opencode", "opencode.json", "opencode.jsonc"],
             Self::Cursor => &[".cursor", ".cursorrules"],
+            Self::Codex => &[".codex", ".agents"],
         };
         signs.iter().any(|sign| root.join(sign).exists())
     }
@@ -72,7 +98,7 @@ impl Harness {
     }
 
     fn project_place(self, root: &Path) -> Place {
-        Place { base: root.to_owned(), dir: format!(".{}/", self.name()) }
+        Place { base: root.to_owned(), dir: self.dir() }
     }
 
     fn user_place(self) -> Result<Place> {
@@ -101,26 +127,29 @@ impl Harness {
                 .hint(format!("run this in a project, or pass {USER}")));
         }
         let place = self.project_place(root);
-        let needs_edit_rule =
+        let needs_edit_rules =
             direction == Direction::Install && matches!(self, Self::Claude | Self::OpenCode);
-        let specs = if needs_edit_rule { Some(project.specs()?) } else { None };
-        let editable = specs.and_then(|specs| editable_dir(specs, root));
-        let rules = Rules::parse(&self.adapt(assets::PERMISSIONS), editable);
+        let editable = if needs_edit_rules { Editable::of(project)? } else { Editable::default() };
+        let rules = self.rules(&editable.patterns);
         let mut bundle = self.skills(&place)?;
-        bundle.settings = match self {
-            Self::Claude => Some(plain_json(place.path("settings.json"), rules.claude())),
-            Self::Cursor => Some(plain_json(place.path("cli.json"), rules.cursor())),
-            Self::OpenCode => Some(opencode(&Place { dir: String::new(), ..place }, &rules)?),
+        let at_root = Place { base: root.clone(), dir: String::new() };
+        bundle.settings = match (self, direction) {
+            (Self::Claude, _) => Some(plain_json(place.path("settings.json"), rules.claude())),
+            (Self::Cursor, _) => Some(plain_json(place.path("cli.json"), rules.cursor())),
+            (Self::OpenCode, Direction::Remove) => Some(opencode::without_rules(&at_root)),
+            (Self::OpenCode, Direction::Install) => {
+                let home = self.user_place()?;
+                let top = project.root.work_tree().map_or(root.clone(), |tree| tree.top);
+                let above = root.ancestors().skip(1).take_while(|dir| dir.starts_with(&top));
+                let in_home = home.base.join(home.dir);
+                let earlier: Vec<_> = above.chain([in_home.as_path()]).collect();
+                Some(opencode::settings(&at_root, &rules, &earlier)?)
+            }
             // Gemini CLI ignores the policies of a project.
-            Self::Gemini => None,
+            (Self::Gemini | Self::Codex, _) => None,
         };
         let mut plan = bundle.plan(direction)?;
-        if let (Some(specs), None) = (specs, editable) {
-            plan.warnings.push(format!(
-                "no rule allows edits in {}, since it could allow more than the features' documents",
-                specs.display()
-            ));
-        }
+        plan.warnings.extend(editable.warnings);
         if self == Self::Gemini && direction == Direction::Install && !self.is_set_up_for_user() {
             plan.warnings
                 .push(format!("Gemini CLI reads rules only in your home, which needs {USER}"));
@@ -129,20 +158,25 @@ impl Harness {
         Ok(plan)
     }
 
-    pub fn user_bundle(self) -> Result<Bundle> {
+    pub fn plan_user(self, direction: Direction) -> Result<Plan> {
         let place = self.user_place()?;
-        let rules = Rules::parse(&self.adapt(assets::PERMISSIONS), None);
+        let rules = self.rules(&[]);
         let mut bundle = self.skills(&place)?;
         bundle.settings = match self {
             Self::Claude => Some(plain_json(place.path("settings.json"), rules.claude())),
             Self::Cursor => Some(plain_json(place.path("cli-config.json"), rules.cursor())),
-            Self::OpenCode => Some(opencode(&place, &rules)?),
+            Self::OpenCode if direction == Direction::Remove => {
+                Some(opencode::without_rules(&place))
+            }
+            Self::OpenCode => Some(opencode::settings(&place, &rules, &[])?),
+            // A rule would run the tools outside Codex's sandbox.
+            Self::Codex => None,
             Self::Gemini => {
                 bundle.add(place.path("policies/spec-tools.toml"), rules.gemini());
                 None
             }
         };
-        Ok(bundle)
+        bundle.plan(direction)
     }
 
     fn skills(self, place: &Place) -> Result<Bundle> {
@@ -171,29 +205,6 @@ pub fn home_dir() -> Result<PathBuf> {
     input::env("HOME").map(PathBuf::from).ok_or_else(|| Error::bad("HOME is not set"))
 }
 
-/// The specs directory from the root, if a rule can name it and nothing more.
-fn editable_dir<'a>(specs: &'a Path, root: &Path) -> Option<&'a str> {
-    let dir = specs.strip_prefix(root).ok()?.to_str()?;
-    let is_literal = dir.chars().all(|c| c.is_alphanumeric() || "/._- ".contains(c));
-    let holds_settings = Harness::ALL.iter().any(|harness| dir == format!(".{}", harness.name()));
-    (is_literal && !dir.is_empty() && !holds_settings).then_some(dir)
-}
-
 fn plain_json(path: String, entries: Value) -> SettingsFile {
-    let settings = Settings { entries, dialect: Dialect::Json, has_shorthand: false };
-    SettingsFile { path, settings }
-}
-
-/// OpenCode's settings have two names, and two forms. The file that is there decides both.
-fn opencode(place: &Place, rules: &Rules) -> Result<SettingsFile> {
-    let base = &place.base;
-    let [json, jsonc] = ["opencode.json", "opencode.jsonc"].map(|name| place.path(name));
-    let path = if !base.join(&json).exists() && base.join(&jsonc).exists() { jsonc } else { json };
-    let text = input::try_read(&base.join(&path))?.unwrap_or_default();
-    let has_list = Document::parse(&text, Dialect::Jsonc).is_ok_and(|document| {
-        document.find(&["permissions".into()]).is_some_and(|list| list.value.is_array())
-    });
-    let entries = if has_list { rules.opencode_list() } else { rules.opencode() };
-    let settings = Settings { entries, dialect: Dialect::Jsonc, has_shorthand: true };
-    Ok(SettingsFile { path, settings })
+    SettingsFile { path, settings: Settings::plain(entries), warnings: vec![] }
 }

@@ -7,8 +7,12 @@ mod args;
 mod assets;
 mod bundle;
 mod document;
+mod editable;
 mod harness;
+mod hook;
 mod manual;
+mod merge_driver;
+mod opencode;
 mod part;
 mod plan;
 mod receipt;
@@ -24,6 +28,7 @@ use project::{Project, Root};
 
 use crate::args::Options;
 use crate::harness::Scope;
+use crate::merge_driver::Repository;
 use crate::part::Part;
 use crate::plan::Plan;
 
@@ -39,9 +44,13 @@ fn run(args: Args, cx: &mut Context) -> Result<Reply> {
     let options = args::parse(args)?;
     let Some(part) = options.part else { return survey::reply(&options, cx) };
     let root = Root::find(cx)?;
-    let boundary = root.boundary();
+    let boundary = match part {
+        // Git's own files are what was asked for. A link among them still leads nowhere else.
+        Part::Git => root.boundary_at(&Repository::around(&root.dir)?.common_dir),
+        _ => root.boundary(),
+    };
     let is_outside = part == Part::Manual || options.scope == Scope::User;
-    if !options.check && !is_outside {
+    if !options.check && !is_outside && part != Part::Git {
         // Otherwise a run could take the directories that another is making for the user's.
         cx.changes.lock_with(vec![], Some(&root.dir))?;
     }
@@ -56,10 +65,9 @@ fn run(args: Args, cx: &mut Context) -> Result<Reply> {
 fn plan(part: Part, options: &Options, root: Root, cx: &mut Context) -> Result<Plan> {
     let direction = options.direction;
     match part {
-        Part::Harness(harness) if options.scope == Scope::User => {
-            harness.user_bundle()?.plan(direction)
-        }
+        Part::Harness(harness) if options.scope == Scope::User => harness.plan_user(direction),
         Part::Harness(harness) => harness.plan_project(&Project::at(root, cx)?, direction),
+        Part::Git => Repository::around(&root.dir)?.plan(&Project::at(root, cx)?, direction),
         Part::Preset => spec_kit::plan_preset(&root.dir, direction),
         Part::Shims => shims::plan(&root.dir, direction),
         Part::Manual => match &options.prefix {

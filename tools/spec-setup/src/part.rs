@@ -5,6 +5,7 @@ use crate::harness::Harness;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Part {
     Harness(Harness),
+    Git,
     Preset,
     Shims,
     Manual,
@@ -15,6 +16,7 @@ impl Part {
     pub const fn name(self) -> &'static str {
         match self {
             Self::Harness(harness) => harness.name(),
+            Self::Git => "git",
             Self::Preset => "spec-kit",
             Self::Shims => "shims",
             Self::Manual => "manual",

@@ -7,47 +7,49 @@
 //! | `Skill(spec-tools-plan)` | Loading a skill |
 //! | `Edit(/specs/**)` | Writing the features' documents |
 
-use base::Record;
 use serde_json::{Value, json};
 
 use crate::assets;
 use crate::settings::{Addition, Kind};
 
-enum Rule {
+#[derive(PartialEq)]
+pub enum Rule {
     Tool(String),
     Line(String),
     Skill(String),
-    /// Editing below this directory of the project.
+    /// Editing the files that fit this pattern, from the project's root.
     Edit(String),
 }
 
 pub struct Rules(Vec<Rule>);
 
-/// What OpenCode is to allow.
-struct OpenCodeRule {
-    action: &'static str,
-    pattern: String,
-}
-
 impl Rule {
-    fn parse(rule: &str, specs_dir: Option<&str>) -> Option<Self> {
+    /// An edit rule is left out, since each project has its own.
+    fn parse(rule: &str) -> Option<Self> {
         let (kind, argument) = rule.strip_suffix(')')?.split_once('(')?;
         match (kind, argument.strip_suffix(" *")) {
             ("Bash", Some(tool)) => Some(Self::Tool(tool.into())),
             ("Bash", None) => Some(Self::Line(argument.into())),
             ("Skill", _) => Some(Self::Skill(argument.into())),
-            ("Edit", _) => specs_dir.map(|dir| Self::Edit(dir.into())),
             _ => None,
         }
     }
 }
 
 impl Rules {
-    /// Reads a text like `permissions.json`. Without a `specs_dir`, no edit is allowed.
-    pub fn parse(permissions: &str, specs_dir: Option<&str>) -> Self {
-        let permissions = embedded_json(permissions);
-        let rules = permissions["permissions"]["allow"].as_array().into_iter().flatten();
-        Self(rules.filter_map(|rule| Rule::parse(rule.as_str()?, specs_dir)).collect())
+    /// The rules of all `texts`, which are like `permissions.json`, and one for each of `editable`.
+    pub fn parse(texts: &[String], editable: &[String]) -> Self {
+        let mut rules = vec![];
+        for permissions in texts.iter().map(|text| embedded_json(text)) {
+            let listed = permissions["permissions"]["allow"].as_array().into_iter().flatten();
+            for rule in listed.filter_map(|rule| Rule::parse(rule.as_str()?)) {
+                if !rules.contains(&rule) {
+                    rules.push(rule);
+                }
+            }
+        }
+        rules.extend(editable.iter().cloned().map(Rule::Edit));
+        Self(rules)
     }
 
     /// Claude Code's settings, with the hook.
@@ -56,7 +58,7 @@ impl Rules {
             Rule::Tool(tool) => format!("Bash({tool} *)"),
             Rule::Line(line) => format!("Bash({line})"),
             Rule::Skill(skill) => format!("Skill({skill})"),
-            Rule::Edit(dir) => format!("Edit(/{dir}/**)"),
+            Rule::Edit(pattern) => format!("Edit(/{pattern})"),
         });
         json!({
             "permissions": {"allow": allow.collect::<Vec<_>>()},
@@ -70,37 +72,16 @@ impl Rules {
         json!({"permissions": {"allow": allow, "deny": []}})
     }
 
-    pub fn opencode(&self) -> Value {
-        let mut permission = Value::Object(Record::new());
-        for OpenCodeRule { action, pattern } in self.opencode_rules() {
-            permission[action][pattern] = "allow".into();
-        }
-        json!({"permission": permission})
-    }
-
-    /// OpenCode 2 takes a list, and calls the shell by another name.
-    pub fn opencode_list(&self) -> Value {
-        let rules = self.opencode_rules().map(|OpenCodeRule { action, pattern }| {
-            let action = if action == "bash" { "shell" } else { action };
-            json!({"action": action, "resource": pattern, "effect": "allow"})
-        });
-        json!({"permissions": rules.collect::<Vec<_>>()})
-    }
-
-    fn opencode_rules(&self) -> impl Iterator<Item = OpenCodeRule> {
-        self.0.iter().map(|rule| match rule {
-            Rule::Tool(tool) => OpenCodeRule { action: "bash", pattern: format!("{tool} *") },
-            Rule::Line(line) => OpenCodeRule { action: "bash", pattern: line.clone() },
-            Rule::Skill(skill) => OpenCodeRule { action: "skill", pattern: skill.clone() },
-            Rule::Edit(dir) => OpenCodeRule { action: "edit", pattern: format!("{dir}/**") },
-        })
+    pub fn iter(&self) -> impl Iterator<Item = &Rule> {
+        self.0.iter()
     }
 
     /// A policy file for Gemini CLI. It holds for every project, so it allows no edit.
+    /// The lowest priority beats Gemini's defaults, and leaves the last word to the user's rules.
     pub fn gemini(&self) -> String {
         let allow = |tool: &str, condition: String| {
             format!(
-                "[[rule]]\ntoolName = \"{tool}\"\n{condition}\ndecision = \"allow\"\npriority = 100\n"
+                "[[rule]]\ntoolName = \"{tool}\"\n{condition}\ndecision = \"allow\"\npriority = 0\n"
             )
         };
         let shell = |condition| allow("run_shell_command", condition);
@@ -150,6 +131,6 @@ fn embedded_json(text: &str) -> Value {
 
 #[test]
 fn every_rule_of_the_plugin_is_understood() {
-    let settings = Rules::parse(assets::PERMISSIONS, Some("specs")).claude();
+    let settings = Rules::parse(&[assets::PERMISSIONS.into()], &["specs/**".into()]).claude();
     assert_eq!(settings["permissions"], embedded_json(assets::PERMISSIONS)["permissions"]);
 }

@@ -1,6 +1,6 @@
 //! Merging our entries into a harness's settings, and taking them back.
 //!
-//! Objects merge key by key and arrays item by item. What the user has stays, and stays first.
+//! Objects merge key by key and arrays item by item. What the user has stays, in its order.
 //! Merging `{"permissions": {"allow": ["a", "b"]}}` into `{"permissions": {"allow": ["b"]}}` adds
 //! only `"a"`, and notes that as an `Addition`, so that `"b"` is still there after `take_back`.
 
@@ -9,6 +9,7 @@ use bstr::ByteSlice;
 use serde_json::{Value, json};
 
 use crate::document::{Dialect, Document, Node};
+use crate::hook;
 
 /// One thing that a merge did, at the keys `at`.
 #[derive(Clone, PartialEq)]
@@ -19,7 +20,7 @@ pub struct Addition {
 
 #[derive(Clone, PartialEq)]
 pub enum Kind {
-    /// This was appended to the array there.
+    /// This was added to the array there.
     Item(Value),
     /// The key was added, with this value.
     Member(Value),
@@ -36,6 +37,8 @@ pub struct Settings {
     pub dialect: Dialect,
     /// Whether `"ask"` is short for `{"*": "ask"}`, as it is in OpenCode.
     pub has_shorthand: bool,
+    /// Where order matters: the first of its siblings that an item or value of ours must precede.
+    pub goes_before: fn(&Value, &[Node]) -> Option<usize>,
 }
 
 pub struct Merged {
@@ -45,6 +48,11 @@ pub struct Merged {
 }
 
 impl Settings {
+    /// Strict JSON, in which ours go last.
+    pub fn plain(entries: Value) -> Self {
+        Self { entries, dialect: Dialect::Json, has_shorthand: false, goes_before: |_, _| None }
+    }
+
     /// Merges the entries into `text`, less those of an `earlier` merge that are no longer wanted.
     pub fn merge(&self, text: Option<&[u8]>, earlier: &[Addition]) -> Result<Merged> {
         let mut additions = vec![];
@@ -58,8 +66,10 @@ impl Settings {
         };
         let mut merger = Merger { settings: self, document, additions, warnings: vec![] };
         if merger.additions.is_empty() {
-            let (wanted, unwanted): (_, Vec<_>) =
-                earlier.iter().cloned().partition(|addition| self.wants(addition));
+            let earlier: Vec<_> = earlier.iter().map(|old| merger.renew_hook(old)).collect();
+            let (wanted, unwanted): (_, Vec<_>) = earlier
+                .into_iter()
+                .partition(|addition| self.wants(addition) && !merger.is_too_late(addition));
             undo(&mut merger.document, &unwanted);
             merger.additions = wanted;
         }
@@ -87,9 +97,12 @@ impl Settings {
         })
     }
 
+    fn wanted_at(&self, at: &[String]) -> Option<&Value> {
+        at.iter().try_fold(&self.entries, |value, key| value.get(key))
+    }
+
     fn wants(&self, addition: &Addition) -> bool {
-        let wanted = addition.at.iter().try_fold(&self.entries, |value, key| value.get(key));
-        wanted.is_some_and(|wanted| match &addition.kind {
+        self.wanted_at(&addition.at).is_some_and(|wanted| match &addition.kind {
             Kind::Item(item) => wanted.as_array().is_some_and(|items| items.contains(item)),
             Kind::Member(value) => wanted == value,
             Kind::Container { .. } => true,
@@ -105,6 +118,36 @@ struct Merger<'a> {
 }
 
 impl Merger<'_> {
+    /// Gives a hook of an earlier merge today's command, where the user has put it and with what
+    /// the user has added to it. Any other addition stays as it is.
+    fn renew_hook(&mut self, old: &Addition) -> Addition {
+        if let Kind::Item(item) = &old.kind
+            && let Some(old_command) = hook::command(item)
+            && let Some(group) = self.settings.wanted_at(&old.at).and_then(|groups| groups.get(0))
+            && let Some(command) = hook::command(group).filter(|new| *new != old_command)
+            && hook::Found::at(&self.document, &old.at, command).is_none()
+            && let Some(found) = hook::Found::at(&self.document, &old.at, old_command)
+        {
+            found.set_command(&mut self.document, command);
+            return Addition { at: old.at.clone(), kind: Kind::Item(group.clone()) };
+        }
+        old.clone()
+    }
+
+    /// Whether an earlier addition stands after something that it must precede.
+    fn is_too_late(&self, Addition { at, kind }: &Addition) -> bool {
+        let (parent, key, value) = match (kind, at.split_last()) {
+            (Kind::Item(item), _) => (&at[..], None, item),
+            (Kind::Member(value), Some((key, parent))) => (parent, Some(key), value),
+            _ => return false,
+        };
+        let Some(parent) = self.document.find(parent) else { return false };
+        let siblings = self.document.children(&parent);
+        let is_it = |node: &Node| node.key.as_ref() == key && node.value == *value;
+        let first_after = (self.settings.goes_before)(value, &siblings);
+        first_after.is_some_and(|index| siblings[index..].iter().any(is_it))
+    }
+
     /// Recurses on our own entries, never on the user's.
     fn merge(&mut self, at: &[String], wanted: &Value) -> Result<()> {
         let found = match self.document.find(at) {
@@ -125,9 +168,15 @@ impl Merger<'_> {
                 self.merge(at, wanted)?;
             }
             (Value::Array(items), Value::Array(present)) => {
-                for item in items.iter().filter(|item| !present.contains(item)) {
-                    self.append(at, None, item);
-                    self.note(at, Kind::Item(item.clone()));
+                for item in items {
+                    let is_present = match hook::command(item) {
+                        Some(command) => hook::Found::at(&self.document, at, command).is_some(),
+                        None => present.contains(item),
+                    };
+                    if !is_present {
+                        self.add_rule(at, None, item);
+                        self.note(at, Kind::Item(item.clone()));
+                    }
                 }
             }
             (Value::Object(_), _) => return Err(Error::bad(format!("{} is no object", name()))),
@@ -148,9 +197,21 @@ impl Merger<'_> {
             Value::Array(_) => (json!([]), Kind::Container { was: None }),
             _ => (wanted.clone(), Kind::Member(wanted.clone())),
         };
-        self.append(parent, Some(key), &value);
+        match kind {
+            Kind::Container { .. } => self.append(parent, Some(key), &value),
+            _ => self.add_rule(parent, Some(key), &value),
+        }
         self.note(at, kind);
         self.document.find(at).expect("the key was just added")
+    }
+
+    /// Adds an entry as late as it may stand.
+    fn add_rule(&mut self, at: &[String], key: Option<&str>, value: &Value) {
+        let parent = self.document.find(at).expect("a parent is merged before its children");
+        match (self.settings.goes_before)(value, &self.document.children(&parent)) {
+            Some(index) => self.document.insert(&parent, index, key, value),
+            None => self.append(at, key, value),
+        }
     }
 
     fn append(&mut self, at: &[String], key: Option<&str>, value: &Value) {
@@ -183,7 +244,14 @@ fn undo(document: &mut Document, additions: &[Addition]) {
         let Some(node) = document.find(at) else { continue };
         let is_empty = is_bare(document.source(&node));
         match kind {
-            Kind::Item(item) => document.remove(&node, |child| child.value == *item),
+            Kind::Item(item) => match hook::command(item) {
+                Some(command) => {
+                    if let Some(hook) = hook::Found::at(document, at, command) {
+                        hook.remove(document);
+                    }
+                }
+                None => document.remove(&node, |child| child.value == *item),
+            },
             Kind::Member(value) if node.value == *value => remove_member(document, at),
             Kind::Container { was: None } if is_empty => remove_member(document, at),
             Kind::Container { was: Some(was) } if means(was, &node.value) => {
@@ -219,7 +287,8 @@ mod tests {
     use super::*;
 
     fn settings(entries: Value) -> Settings {
-        Settings { entries, dialect: Dialect::Jsonc, has_shorthand: true }
+        let goes_before = |_: &Value, all: &[Node]| all.iter().position(|node| node.value == "no");
+        Settings { entries, dialect: Dialect::Jsonc, has_shorthand: true, goes_before }
     }
 
     fn ours() -> Settings {
@@ -281,6 +350,7 @@ mod tests {
             json!({}),
             json!({"n": 1, "bash": "ask"}),
             json!({"rules": {"allow": []}, "bash": {}}),
+            json!({"rules": {"allow": ["no"]}, "bash": {"*": "ask", "x y": "no"}}),
             json!({"rules": {"allow": [2, "a"], "deny": ["b"]}, "bash": {"*": "ask"}, "z": null}),
         ];
         let mut rng = fastrand::Rng::with_seed(1);

@@ -6,6 +6,7 @@ use project::Project;
 
 use crate::args::{Options, USER};
 use crate::harness::Harness;
+use crate::merge_driver::Repository;
 use crate::part::Part;
 use crate::plan::{Direction, Plan};
 use crate::spec_kit::{self, SpecKit};
@@ -16,7 +17,9 @@ struct Survey {
     installed: Vec<&'static str>,
     outdated: Vec<&'static str>,
     run: Vec<String>,
-    /// The layout that was named on the command line, which a harness's line must name again.
+    /// Sentences for the end of the text.
+    advice: Vec<String>,
+    /// The layout that was named on the command line, which some lines must name again.
     typed_layout: Option<&'static str>,
 }
 
@@ -24,7 +27,7 @@ impl Survey {
     /// The line that sets `part` up in this project.
     fn line(&self, part: Part) -> String {
         match (part, self.typed_layout) {
-            (Part::Harness(_), Some(layout)) => {
+            (Part::Harness(_) | Part::Git, Some(layout)) => {
                 format!("{} {} {layout}", part.line(), project::flag::LAYOUT)
             }
             _ => part.line(),
@@ -61,6 +64,22 @@ impl Survey {
         }
     }
 
+    fn add_git(&mut self, project: &Project, cx: &mut Context) -> Result<()> {
+        let Some(work_tree) = project.root.work_tree() else { return Ok(()) };
+        match Repository::around(&project.root.dir) {
+            Ok(repository) if repository.has_driver()? => {
+                self.add_installed(Part::Git, repository.plan(project, Direction::Install), cx);
+            }
+            Ok(_) if work_tree.others().is_empty() => self.advice.push(format!(
+                "Before agents work in several worktrees, run: {}",
+                self.line(Part::Git)
+            )),
+            Ok(_) => self.run.push(self.line(Part::Git)),
+            Err(failure) => cx.warn(failure.to_string()),
+        }
+        Ok(())
+    }
+
     fn add_spec_kit(&mut self, spec_kit: &SpecKit, project: &Project, cx: &mut Context) {
         let root = &project.root.dir;
         if spec_kit::has_preset(root) {
@@ -87,6 +106,7 @@ pub fn reply(options: &Options, cx: &mut Context) -> Result<Reply> {
     for harness in if harnesses.is_empty() { &[Harness::Claude] } else { &harnesses[..] } {
         survey.add_harness(*harness, &project, cx);
     }
+    survey.add_git(&project, cx)?;
     survey.add_spec_kit(&spec_kit, &project, cx);
 
     let harnesses: Vec<_> = harnesses.into_iter().map(Harness::name).collect();
@@ -119,6 +139,7 @@ pub fn reply(options: &Options, cx: &mut Context) -> Result<Reply> {
         ];
         text::table(&rows.map(|(label, value)| vec![label.into(), value]))
             + &lines_to_run(&survey.run)
+            + &survey.advice.iter().map(|advice| format!("\n{advice}\n")).collect::<String>()
     };
     let reason = || {
         let outdated = survey.outdated.join(", ");
