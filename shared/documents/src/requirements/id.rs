@@ -3,10 +3,12 @@
 //! ```text
 //! number   = digits { "." digits } [ lower-case letter ]        2, 2.3, 001a
 //! labelled = label [ "-" ] { CAPITALS [ "-" ] } number           FR-001, FR1, FR-AUTH-01, SC-B2
+//! coined   = CAPITALS "-" { CAPITALS [ "-" ] } number            AUTH-01, but also UTF-8
 //! ```
+//!
+//! Only a specification can tell whether a coined id is a requirement, by defining it.
 
-/// The labels that may stand without a hyphen, in English and in the Romance languages.
-const LABELS: [&str; 8] = ["FR", "NFR", "SC", "REQ", "AC", "RF", "RNF", "R"];
+use crate::vocabulary::requirement::{LABELS, OTHER_LABELS};
 
 /// No id is longer, so that looking for one costs the same on any line.
 const LONGEST: usize = 40;
@@ -25,17 +27,25 @@ pub fn number_len(text: &[u8]) -> Option<usize> {
 
 /// The length of the labelled requirement id that `text` starts with.
 pub fn labelled_len(text: &[u8]) -> Option<usize> {
+    let (label, length) = with_label(text)?;
+    // Projects name more kinds of Requirement: SR for security, DR for data.
+    let is_a_kind = matches!(text, [_, b'R', b'-', ..]);
+    (is_a_kind || LABELS.iter().any(|known| known.as_bytes() == label)).then_some(length)
+}
+
+/// The length of the id with a hyphen that `text` starts with, whatever its label.
+pub fn coined_len(text: &[u8]) -> Option<usize> {
+    let (label, length) = with_label(text)?;
+    (label.len() > 1 && text[label.len()] == b'-').then_some(length)
+}
+
+/// The label that `text` starts with, and the length of its id.
+fn with_label(text: &[u8]) -> Option<(&[u8], usize)> {
     let head = text.iter().take(LONGEST).take_while(|&&b| b.is_ascii_uppercase() || b == b'-');
     let head = &text[..head.count()];
-    let label = head.split(|&b| b == b'-').next()?;
-    let is_known = LABELS.iter().any(|known| known.as_bytes() == label);
-    // Projects coin more kinds of Requirement: SR for security, DR for data. A PR is none.
-    let is_coined = matches!(head, [first, b'R', b'-', ..] if first.is_ascii_uppercase())
-        && !head.starts_with(b"PR");
-    if !is_known && !is_coined {
-        return None;
-    }
-    Some(head.len() + number_len(&text[head.len()..])?)
+    let label = head.split(|&b| b == b'-').next().filter(|label| !label.is_empty())?;
+    let length = head.len() + number_len(&text[head.len()..])?;
+    OTHER_LABELS.iter().all(|other| other.as_bytes() != label).then_some((label, length))
 }
 
 /// What all spellings of an id share: `FR-004` and `fr4` give `fr4`, `REQ-2.1` and `R2.1` give

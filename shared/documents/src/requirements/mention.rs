@@ -5,15 +5,17 @@
 use bstr::ByteSlice;
 
 use super::{id, shape};
+use crate::vocabulary::requirement::JOINERS;
 
 pub struct Mention {
     /// The offset of its first byte in the text.
     pub start: usize,
+    pub end: usize,
     /// As [`id::key`] gives it.
     pub key: String,
 }
 
-/// Each labelled id, story and number in `text`, in order.
+/// Each labelled or coined id, story and number in `text`, in order.
 pub fn mentions(text: &[u8]) -> impl Iterator<Item = Mention> {
     let mut at = 0;
     // Where the last story ended, since a number may follow it with no word of its own.
@@ -25,8 +27,11 @@ pub fn mentions(text: &[u8]) -> impl Iterator<Item = Mention> {
                 ("", &rest[..end], end)
             } else if let Some((number, after)) = shape::story_number(rest) {
                 ("US", number, rest.len() - after.len())
+            } else if let Some(end) = id::coined_len(rest) {
+                ("", &rest[..end], end)
             } else if let Some(end) = id::number_len(rest) {
-                let is_story = story_end.is_some_and(|end| is_joiner(&text[end..start]));
+                let is_story =
+                    story_end.is_some_and(|end| JOINERS.has_bytes(text[end..start].trim_ascii()));
                 (if is_story { "US" } else { "" }, &rest[..end], end)
             } else {
                 at += rest.iter().take_while(|b| b.is_ascii_alphanumeric()).count().max(1);
@@ -36,17 +41,12 @@ pub fn mentions(text: &[u8]) -> impl Iterator<Item = Mention> {
             story_end = (prefix == "US").then_some(at);
             return Some(Mention {
                 start,
+                end: at,
                 key: id::key(&format!("{prefix}{}", written.as_bstr())),
             });
         }
         None
     })
-}
-
-fn is_joiner(between: &[u8]) -> bool {
-    [",", "&", "+", "/", "and", ", and", "、"]
-        .iter()
-        .any(|word| between.trim_ascii() == word.as_bytes())
 }
 
 /// The parts of a task's text that could be the name of a requirement: those between marks, as in

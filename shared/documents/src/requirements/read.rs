@@ -1,65 +1,30 @@
-//! Following a document: where each section ends, which numbered items are criteria, and which of
-//! several lines that open with one id is its definition.
+//! Following a document: which lines open with an id, where the section of each ends, and which
+//! numbered items are criteria.
 //!
 //! ```text
-//! ## Requirements
-//! - **FR-001**: Rows are sorted        defines FR-001, and its section
+//! - **FR-001**: Rows are sorted        FR-001, and its section
 //!   by date.                           takes in this line
-//! - **FR-001**: Totals are shown       a duplicate: the same form, in its only chapter
-//! ## Coverage
-//! | FR-001 | US1 |                     a mention, since FR-001 has a definition
-//! | FR-002 | Export is quick |         defines FR-002, since nothing else does
+//! ### Requirement 1                    1
+//! 1.1 rows load within                 its criterion 1.1, since that is its next number
+//! 1.5 seconds                          and this is not
+//! ##### 1.2 Totals                     its criterion 1.2
+//! 1. They are shown                    1.2.1, a criterion of that
 //! ```
 
-use std::collections::hash_map::Entry;
-use std::collections::{HashMap, HashSet};
-
-use base::Result;
+use base::{Error, Result};
 use bstr::ByteSlice;
-use markdown::{Prose, ProseLine};
+use markdown::{Block, Blocks};
 
+use super::choose::{Candidate, Certainty, Form, Place};
+use super::definition::{Definition, Kind};
 use super::shape::{Opening, Shape, is_criteria_label};
-use super::{Definition, Duplicate, Kind, MAX_IDS, Spec, id, too_many_ids};
+use crate::vocabulary::requirement::EARS;
 
-/// The words that open a criterion in the EARS style, which Kiro keeps in other languages.
-const EARS_WORDS: [&str; 5] = ["when", "if", "while", "where", "the"];
+/// The most lines of one specification that may open with an id.
+pub const MAX_IDS: usize = 200_000;
 
-#[derive(Clone, Copy, PartialEq)]
-enum Form {
-    Heading { level: usize },
-    Item { indent: usize },
-    Paragraph { indent: usize },
-    Row,
-}
-
-/// How surely a line defines the id that it opens with.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Certainty {
-    /// A table row, or an id with no colon after it.
-    Loose,
-    Titled,
-    Heading,
-}
-
-/// A line that opens with an id.
-struct Candidate {
-    definition: Definition,
-    form: Form,
-    certainty: Certainty,
-    place: Place,
-    /// Its id is the start of a longer one or of a list, as in `FR-1-2` or `FR-1 / FR-9`.
-    runs_on: bool,
-}
-
-/// What a line stands under.
-#[derive(Clone, Copy, Default)]
-struct Place {
-    /// The line of the `#` or `##` heading above it.
-    chapter: usize,
-    /// The line of the nearest heading above it.
-    heading: usize,
-    /// The index of the candidate in whose section it is.
-    holder: Option<usize>,
+pub fn too_many_ids() -> Error {
+    Error::bad(format!("more than {MAX_IDS} requirements and stories")).hint("split the feature")
 }
 
 /// The numbered items under the heading of a requirement.
@@ -69,6 +34,8 @@ struct Criteria {
     /// The indentation of the first item. Deeper ones are details.
     indent: Option<usize>,
     count: usize,
+    /// The last part of the id of the latest criterion, in whichever form that was written.
+    latest: u32,
     /// Every item so far was written `1.`, which Markdown numbers by itself.
     all_ones: bool,
     /// A second list has begun, such as notes after the criteria.
@@ -77,7 +44,7 @@ struct Criteria {
 
 impl Criteria {
     fn under(requirement: usize) -> Self {
-        Self { requirement, indent: None, count: 0, all_ones: true, is_over: false }
+        Self { requirement, indent: None, count: 0, latest: 0, all_ones: true, is_over: false }
     }
 
     /// The number of the criterion that an item is, if it is one.
@@ -100,56 +67,57 @@ struct Reader {
     open: Vec<usize>,
     /// The candidate whose first paragraph goes on.
     wrapping: Option<usize>,
-    criteria: Option<Criteria>,
+    /// For each of those that is the heading of a requirement.
+    criteria: Vec<Criteria>,
     /// A heading such as `### 2. Import`, which is a requirement if criteria turn up under it.
     undecided: Option<Candidate>,
     place: Place,
     after_blank: bool,
 }
 
-pub fn read(bytes: &[u8]) -> Result<Spec<'_>> {
+/// The lines that open with an id, in order.
+pub fn candidates(bytes: &[u8]) -> Result<Vec<Candidate>> {
     let mut reader = Reader { after_blank: true, ..Reader::default() };
-    for line in Prose::new(bytes) {
-        reader.take(&line);
+    let mut blocks = Blocks::new(bytes);
+    while let Some(block) = blocks.read() {
+        reader.take(&block);
         if reader.candidates.len() > MAX_IDS {
             return Err(too_many_ids());
         }
     }
     reader.close_while(bytes.len(), |_| true);
-    Ok(choose(bytes, reader.candidates))
+    Ok(reader.candidates)
 }
 
 impl Reader {
-    fn take(&mut self, line: &ProseLine) {
-        let text = line.text.trim_ascii_start();
-        if text.is_empty() {
-            (self.wrapping, self.after_blank) = (None, true);
-            return;
-        }
-        let indent = line.text.len() - text.len();
-        let (form, content) = if let Some((level, title)) = markdown::heading(text) {
-            (Form::Heading { level }, title)
-        } else if let Some(item) = markdown::list_item(text) {
-            (Form::Item { indent }, item)
-        } else if let Some(cells) = text.strip_prefix(b"|") {
-            (Form::Row, cells)
-        } else {
-            (Form::Paragraph { indent }, text)
+    fn take(&mut self, block: &Block) {
+        let Block { indent, content, .. } = *block;
+        let form = match block.kind {
+            markdown::Kind::Blank | markdown::Kind::Underline | markdown::Kind::Rule => {
+                (self.wrapping, self.after_blank) = (None, true);
+                return;
+            }
+            markdown::Kind::Heading { level } if !block.is_closing_remark() => {
+                Form::Heading { level }
+            }
+            markdown::Kind::Item => Form::Item { indent },
+            markdown::Kind::Row => Form::Row,
+            _ => Form::Paragraph { indent },
         };
-        let candidate = self.candidate(line, form, content);
+        let candidate = self.candidate(block, form);
         let is_wrapped =
             matches!(form, Form::Paragraph { .. }) && candidate.is_none() && !self.after_blank;
         if !is_wrapped {
             self.wrapping = None;
-            self.close_while(line.start, |open| ends(open, form, indent));
+            self.close_while(block.start, |open| ends(open, form, indent));
         } else if let Some(wrapping) = self.wrapping {
             let paragraph = &mut self.candidates[wrapping].definition.text;
             paragraph.push(' ');
-            paragraph.push_str(&text.trim_ascii_end().to_str_lossy());
+            paragraph.push_str(&content.to_str_lossy());
         }
         if let Form::Heading { level } = form {
-            self.place.heading = line.number;
-            self.place.chapter = if level <= 2 { line.number } else { self.place.chapter };
+            self.place.heading = block.number;
+            self.place.chapter = if level <= 2 { block.number } else { self.place.chapter };
         }
         self.after_blank = matches!(form, Form::Heading { .. });
 
@@ -158,7 +126,7 @@ impl Reader {
             && is_criteria_label(content);
         if is_label {
             self.begin_criteria();
-        } else if let Some(candidate) = candidate.or_else(|| self.criterion(line, form, content)) {
+        } else if let Some(candidate) = candidate.or_else(|| self.criterion(block, form)) {
             self.add(candidate);
         }
     }
@@ -168,14 +136,14 @@ impl Reader {
         self.undecided.take_if(|heading| is_ended(heading.form));
         while let Some(index) = self.open.pop_if(|index| is_ended(self.candidates[*index].form)) {
             self.candidates[index].definition.section.end = end;
-            self.criteria.take_if(|criteria| criteria.requirement == index);
+            self.criteria.pop_if(|criteria| criteria.requirement == index);
         }
     }
 
     /// At the label of a list of criteria: the numbered heading above it is a requirement.
     fn begin_criteria(&mut self) {
         if let Some(mut heading) = self.undecided.take()
-            && self.criteria.is_none()
+            && self.criteria.is_empty()
         {
             heading.certainty = Certainty::Heading;
             self.add(heading);
@@ -190,14 +158,13 @@ impl Reader {
             return;
         }
         let definition = &mut candidate.definition;
-        if let Some(criteria) = &self.criteria {
-            let requirement = &self.candidates[criteria.requirement].definition;
-            let rest = definition.id.strip_prefix(&requirement.id);
-            let is_child = rest.is_some_and(|rest| rest.starts_with('.'));
-            definition.parent = is_child.then_some(criteria.requirement);
+        if let Some((whole, rest)) = self.whole_of(definition.id.as_bytes()) {
+            let criteria = &mut self.criteria[whole];
+            definition.parent = Some(criteria.requirement);
+            criteria.latest = first_number(rest).unwrap_or(criteria.latest);
         }
         if is_heading && definition.kind == Kind::Requirement && !definition.is_named() {
-            self.criteria = Some(Criteria::under(index));
+            self.criteria.push(Criteria::under(index));
         }
         self.wrapping = (!is_heading && candidate.form != Form::Row).then_some(index);
         candidate.place.holder = self.open.last().copied();
@@ -205,14 +172,25 @@ impl Reader {
         self.candidates.push(candidate);
     }
 
+    /// The innermost of `self.criteria` whose requirement has `id` as a part, as 2 has `2.1.3`;
+    /// and the rest of the id, `1.3`.
+    fn whole_of<'i>(&self, id: &'i [u8]) -> Option<(usize, &'i [u8])> {
+        self.criteria.iter().enumerate().rev().find_map(|(index, criteria)| {
+            let whole = &self.candidates[criteria.requirement].definition.id;
+            Some((index, id.strip_prefix(whole.as_bytes())?.strip_prefix(b".")?))
+        })
+    }
+
     /// What a line would define by the id that it opens with.
-    fn candidate(&self, line: &ProseLine, form: Form, content: &[u8]) -> Option<Candidate> {
+    fn candidate(&self, block: &Block, form: Form) -> Option<Candidate> {
         let is_heading = matches!(form, Form::Heading { .. });
-        let shape = Shape::of(content, is_heading)?;
+        let mut cells = block.cells();
+        let shape = Shape::of(cells.next().unwrap_or(block.content), is_heading)?;
         let is_wrapped = matches!(form, Form::Paragraph { indent: 1.. }) && !self.after_blank;
         let (mut certainty, text) = match form {
             Form::Heading { .. } => (Certainty::Heading, shape.text),
-            Form::Row => (Certainty::Loose, next_cell(shape.text)?),
+            // The id must be alone in its cell.
+            Form::Row => (Certainty::Loose, cells.next().filter(|_| shape.text.is_empty())?),
             _ if is_wrapped && !shape.is_emphasised => return None,
             _ if shape.is_titled => (Certainty::Titled, shape.text),
             _ if shape.is_emphasised || matches!(shape.opening, Opening::Number(_)) => {
@@ -222,11 +200,16 @@ impl Reader {
         };
         let (kind, id) = match shape.opening {
             Opening::Labelled(id) | Opening::Numbered(id) => (Kind::Requirement, lossy(id)),
+            Opening::Coined(id) if shape.is_titled && form != Form::Row => {
+                (Kind::Requirement, lossy(id))
+            }
+            Opening::Coined(_) => return None,
             Opening::Story(number) => (Kind::Story, format!("US{}", number.as_bstr())),
             Opening::Named if text.is_empty() => return None,
             Opening::Named => (Kind::Requirement, lossy(text)),
             Opening::Number(number) => {
-                if self.is_criterion(number, text) {
+                let is_set_off = is_heading || shape.is_titled || shape.is_emphasised;
+                if self.is_criterion(number, text, is_set_off) {
                     certainty = if is_heading { certainty } else { Certainty::Titled };
                 } else if is_heading && !number.contains(&b'.') {
                     certainty = Certainty::Loose;
@@ -236,49 +219,61 @@ impl Reader {
                 (Kind::Requirement, lossy(number))
             }
         };
-        let definition = Definition { kind, is_struck: shape.is_struck, ..at(line, id, text) };
+        let definition = Definition { kind, is_struck: shape.is_struck, ..at(block, id, text) };
         let runs_on = !shape.is_titled && text.first().is_some_and(|byte| b"-/,&+".contains(byte));
-        Some(Candidate { definition, form, certainty, place: self.place, runs_on })
+        if block.text.trim_ascii_start().starts_with(b">") && !is_heading {
+            certainty = Certainty::Loose;
+        }
+        let is_coined = matches!(shape.opening, Opening::Coined(_));
+        Some(Candidate { definition, form, certainty, place: self.place, runs_on, is_coined })
     }
 
     /// Whether a line that opens with `number` is a criterion, as `2.1 WHEN …` is and the wrapped
     /// line `2.5 seconds` is not.
-    fn is_criterion(&self, number: &[u8], text: &[u8]) -> bool {
-        let Some((major, _)) = number.split_once_str(".") else { return false };
-        let is_under_its_requirement = self.criteria.as_ref().is_some_and(|criteria| {
-            self.candidates[criteria.requirement].definition.id.as_bytes() == major
-        });
-        let word = text.split(|b| !b.is_ascii_alphabetic()).next().unwrap_or_default();
-        let is_ears = EARS_WORDS.iter().any(|ears| word.eq_ignore_ascii_case(ears.as_bytes()));
+    fn is_criterion(&self, number: &[u8], text: &[u8], is_set_off: bool) -> bool {
         let is_capital = |b: &u8| !b.is_ascii_lowercase();
-        is_under_its_requirement && text.first().is_some_and(is_capital)
-            || is_ears && word.iter().all(is_capital)
+        if let Some((whole, rest)) = self.whole_of(number) {
+            let latest = self.criteria[whole].latest;
+            let is_next = first_number(rest).is_some_and(|number| {
+                number.checked_sub(1) == Some(latest) || number == latest && rest.contains(&b'.')
+            });
+            return is_next || is_set_off || text.first().is_some_and(is_capital);
+        }
+        let word = text.split(|b| !b.is_ascii_alphabetic()).next().unwrap_or_default();
+        number.contains(&b'.') && word.iter().all(is_capital) && EARS.has_bytes(word)
     }
 
     /// The criterion that a numbered item is, under the heading of a requirement.
-    fn criterion(&mut self, line: &ProseLine, form: Form, content: &[u8]) -> Option<Candidate> {
-        let (Form::Item { indent }, Some(criteria)) = (form, &mut self.criteria) else {
+    fn criterion(&mut self, block: &Block, form: Form) -> Option<Candidate> {
+        let (Form::Item { indent }, Some(criteria)) = (form, self.criteria.last_mut()) else {
             return None;
         };
-        let marker = &line.text[indent..];
+        let (marker, content) = (block.text.trim_start_with(char::is_whitespace), block.content);
         let written = &marker[..marker.iter().position(|b| !b.is_ascii_digit())?];
         let number = criteria.number(Some(written).filter(|n| !n.is_empty())?, indent)?;
         let id = format!("{}.{number}", self.candidates[criteria.requirement].definition.id);
         let definition =
-            Definition { is_struck: content.starts_with(b"~~"), ..at(line, id, content) };
+            Definition { is_struck: content.starts_with(b"~~"), ..at(block, id, content) };
         let certainty = Certainty::Titled;
-        Some(Candidate { definition, form, certainty, place: self.place, runs_on: false })
+        Some(Candidate {
+            definition,
+            form,
+            certainty,
+            place: self.place,
+            runs_on: false,
+            is_coined: false,
+        })
     }
 }
 
-/// A requirement that starts on `line`.
-fn at(line: &ProseLine, id: String, text: &[u8]) -> Definition {
+/// A requirement that starts at `block`.
+fn at(block: &Block, id: String, text: &[u8]) -> Definition {
     Definition {
         kind: Kind::Requirement,
         id,
-        line: line.number,
+        line: block.number,
         text: lossy(text.trim_ascii()),
-        section: line.start..line.start,
+        section: block.start..block.start,
         parent: None,
         has_criteria: false,
         is_struck: false,
@@ -289,9 +284,9 @@ fn lossy(text: &[u8]) -> String {
     text.to_str_lossy().into_owned()
 }
 
-/// The second cell of a row, given what follows the id, if the id is alone in the first.
-fn next_cell(after_id: &[u8]) -> Option<&[u8]> {
-    markdown::table_cells(after_id)?.next().map(|(_, cell)| cell)
+/// `3` for `3.1` and `3a`.
+fn first_number(id: &[u8]) -> Option<u32> {
+    id.split(|b| !b.is_ascii_digit()).next()?.to_str().ok()?.parse().ok()
 }
 
 /// Whether a line of the form `next`, indented by `next_indent`, ends a section of the form `open`.
@@ -302,88 +297,4 @@ fn ends(open: Form, next: Form, next_indent: usize) -> bool {
         (Form::Row, _) | (_, Form::Heading { .. }) => true,
         (Form::Item { indent } | Form::Paragraph { indent }, _) => next_indent <= indent,
     }
-}
-
-/// Keeps, of the candidates for each id, the first of those that are surest.
-fn choose(bytes: &[u8], candidates: Vec<Candidate>) -> Spec<'_> {
-    let mut spec = Spec { bytes, ..Spec::default() };
-    let mut chosen: HashMap<String, usize> = HashMap::with_capacity(candidates.len());
-    let mut is_kept = vec![false; candidates.len()];
-    // The ids that have a title in several chapters, of which all but one only discuss them.
-    let mut discussed = HashSet::new();
-    for (index, again) in candidates.iter().enumerate() {
-        let mut entry = match chosen.entry(id::key(&again.definition.id)) {
-            Entry::Occupied(entry) => entry,
-            Entry::Vacant(entry) => {
-                is_kept[*entry.insert(index)] = true;
-                continue;
-            }
-        };
-        let first = &candidates[*entry.get()];
-        if is_discussed(first, again) {
-            discussed.insert(entry.key().clone());
-        }
-        if again.certainty > first.certainty || first.definition.is_struck {
-            is_kept[entry.insert(index)] = false;
-            is_kept[index] = true;
-        } else if is_duplicate(first, again) {
-            spec.duplicates.push(Duplicate {
-                id: again.definition.id.clone(),
-                first_line: first.definition.line,
-                line: again.definition.line,
-            });
-        }
-    }
-    spec.duplicates.retain(|duplicate| !discussed.contains(&id::key(&duplicate.id)));
-    let mut new_index = vec![None; candidates.len()];
-    for (index, Candidate { mut definition, .. }) in candidates.into_iter().enumerate() {
-        if is_kept[index] {
-            new_index[index] = Some(spec.definitions.len());
-            definition.parent = definition.parent.and_then(|parent| new_index[parent]);
-            if let Some(parent) = definition.parent {
-                spec.definitions[parent].has_criteria = true;
-            }
-            definition.section.end =
-                definition.section.start + trimmed(&bytes[definition.section.clone()]).len();
-            spec.definitions.push(definition);
-        }
-    }
-    for index in chosen.values_mut() {
-        *index = new_index[*index].unwrap_or_default();
-    }
-    Spec { by_key: chosen, ..spec }
-}
-
-/// A summary or a table of coverage repeats ids in another form or another chapter. The criteria
-/// of a repeated requirement are no duplicates of their own.
-fn is_duplicate(first: &Candidate, again: &Candidate) -> bool {
-    // Acceptance criteria are often numbered from AC-1 under each heading.
-    let starts_again =
-        again.definition.id.starts_with("AC") && again.place.heading != first.place.heading;
-    again.certainty != Certainty::Loose
-        && again.certainty == first.certainty
-        && again.form == first.form
-        && is_in_one_chapter(first, again)
-        && again.place.holder == first.place.holder
-        && !(again.definition.is_struck || starts_again || first.runs_on || again.runs_on)
-}
-
-/// Whether a labelled requirement has a title in a second chapter, such as one of clarifications.
-fn is_discussed(first: &Candidate, again: &Candidate) -> bool {
-    id::labelled_len(again.definition.id.as_bytes()).is_some()
-        && first.certainty != Certainty::Loose
-        && again.certainty != Certainty::Loose
-        && !is_in_one_chapter(first, again)
-}
-
-/// Two definitions that are chapters themselves count as in one.
-fn is_in_one_chapter(first: &Candidate, again: &Candidate) -> bool {
-    let is_chapter = matches!(again.form, Form::Heading { level: 1..=2 });
-    is_chapter && again.form == first.form || again.place.chapter == first.place.chapter
-}
-
-/// A section without the blank lines and the horizontal rule that part it from the next.
-fn trimmed(section: &[u8]) -> &[u8] {
-    let section = section.trim_ascii_end();
-    section.strip_suffix(b"\n---").map_or(section, <[u8]>::trim_ascii_end)
 }

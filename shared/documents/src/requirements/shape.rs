@@ -3,6 +3,7 @@
 //! ```text
 //! line    = ( "#"… | bullet [ box ] | "|" | nothing ) [ "~~" ] [ emphasis ] opening [ ":" ] text
 //! opening = labelled id                   FR-001
+//!         | coined id                     AUTH-01
 //!         | story word, number            User Story 1, US1, 用户故事 1
 //!         | requirement word, number      Requirement 2, Requisito 2
 //!         | "Requirement:"                the text is its name
@@ -14,75 +15,12 @@
 
 use bstr::ByteSlice;
 
-use super::id;
-
-/// In lower case. A longer word stands before one that it starts with.
-const STORY_WORDS: &[&str] = &[
-    "user story",
-    "user-story",
-    "story",
-    "us",
-    "historia de usuario",
-    "história de usuário",
-    "história do usuário",
-    "historia",
-    "história",
-    "récit utilisateur",
-    "histoire utilisateur",
-    "storia utente",
-    "benutzergeschichte",
-    "пользовательская история",
-    "история",
-    "用户故事",
-    "用戶故事",
-    "使用者故事",
-    "ユーザーストーリー",
-    "사용자 스토리",
-    "유저 스토리",
-];
-
-const REQUIREMENT_WORDS: &[&str] = &[
-    "requirement",
-    "req",
-    "requisito",
-    "requerimiento",
-    "exigence",
-    "anforderung",
-    "vereiste",
-    "wymaganie",
-    "gereksinim",
-    "persyaratan",
-    "kebutuhan",
-    "yêu cầu",
-    "требование",
-    "вимога",
-    "المتطلب",
-    "متطلب",
-    "需求",
-    "要件",
-    "要求",
-    "요구사항",
-    "요구 사항",
-];
-
-const CRITERIA_WORDS: &[&str] = &[
-    "acceptance criteria",
-    "criterios de aceptación",
-    "critérios de aceit",
-    "critères d",
-    "akzeptanzkriterien",
-    "критерии при",
-    "验收标准",
-    "驗收標準",
-    "受け入れ",
-    "受入",
-    "수용 기준",
-    "인수 조건",
-];
+use super::{id, words};
 
 #[derive(Debug, PartialEq)]
 pub enum Opening<'a> {
     Labelled(&'a [u8]),
+    Coined(&'a [u8]),
     /// With its number.
     Story(&'a [u8]),
     /// `Requirement 2`, with its number.
@@ -130,8 +68,12 @@ fn opening(text: &[u8], is_heading: bool) -> Option<(Opening<'_>, &[u8])> {
     if let Some(end) = id::labelled_len(text) {
         return Some((Opening::Labelled(&text[..end]), &text[end..]));
     }
-    if let Some((number, after)) = after_word(text, STORY_WORDS).and_then(split_number) {
+    if let Some((number, after)) = words::STORY.strip(text).and_then(split_number) {
         return Some((Opening::Story(number), after));
+    }
+    let numbered = || words::REQUIREMENT.strip(text).and_then(split_number);
+    if let Some(end) = id::coined_len(text).filter(|_| numbered().is_none()) {
+        return Some((Opening::Coined(&text[..end]), &text[end..]));
     }
     if let Some(end) = id::number_len(text) {
         return Some((Opening::Number(&text[..end]), &text[end..]));
@@ -139,11 +81,11 @@ fn opening(text: &[u8], is_heading: bool) -> Option<(Opening<'_>, &[u8])> {
     if !is_heading {
         return None;
     }
-    match after_word(text, REQUIREMENT_WORDS) {
-        Some(after) => match split_number(after) {
-            Some((number, after)) => Some((Opening::Numbered(number), after)),
-            None => after_colon(after.trim_ascii_start()).map(|_| (Opening::Named, after)),
-        },
+    if let Some((number, after)) = numbered() {
+        return Some((Opening::Numbered(number), after));
+    }
+    match words::REQUIREMENT.strip(text) {
+        Some(after) => after_colon(after.trim_ascii_start()).map(|_| (Opening::Named, after)),
         None => story_in_any_language(text),
     }
 }
@@ -161,27 +103,12 @@ fn story_in_any_language(title: &[u8]) -> Option<(Opening<'_>, &[u8])> {
 
 /// For `text` that opens with `US2`, `User Story 2` or `Stories 2`: the number, and what follows.
 pub fn story_number(text: &[u8]) -> Option<(&[u8], &[u8])> {
-    after_word(text, STORY_WORDS).or_else(|| after_word(text, &["stories"])).and_then(split_number)
+    words::STORY_OR_STORIES.strip(text).and_then(split_number)
 }
 
 /// Whether `content` is the label above a list of acceptance criteria.
 pub fn is_criteria_label(content: &[u8]) -> bool {
-    after_word(skip_emphasis(content), CRITERIA_WORDS).is_some()
-}
-
-/// What follows the first of `words` that `text` starts with, in any letter case.
-fn after_word<'a>(text: &'a [u8], words: &[&str]) -> Option<&'a [u8]> {
-    let first = text.first()?.to_ascii_lowercase();
-    let could_match = |word: &&&str| !first.is_ascii() || word.as_bytes()[0] == first;
-    words.iter().filter(could_match).find_map(|word| {
-        let mut chars = text.chars();
-        let same = |wanted: char| {
-            chars.next().is_some_and(|c| {
-                c.to_lowercase().eq([wanted]) || wanted == ' ' && c.is_whitespace()
-            })
-        };
-        word.chars().all(same).then(|| chars.as_bytes())
-    })
+    words::CRITERIA.strip(skip_emphasis(content)).is_some()
 }
 
 /// The number in ` 2: Import`, `-2` or ` #2`, and what follows it.

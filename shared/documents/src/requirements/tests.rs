@@ -1,4 +1,4 @@
-use super::*;
+use super::Spec;
 
 /// Each definition as `id@line`.
 fn check(document: &str, expected: &str) {
@@ -17,6 +17,9 @@ fn labelled_requirements_take_many_forms() {
         ("\u{feff}- **FR-1**: a\r\n- **FR-2**: b\r\n", "FR-1@1 FR-2@2"),
         ("| FR-1 | US1 |\n\n- **FR-1**: a", "FR-1@3"),
         ("FR-1 and FR-2 overlap.\n- As in\n  FR-3: the rest", ""),
+        ("- **AUTH-02**: a\n- AUTH-10: b\n### DB-1: c", "AUTH-02@1 AUTH-10@2 DB-1@3"),
+        ("- **UTF-8**: a\n- **ADR-001**: b\n- **T-001**: c\n| TC-01 | d |", ""),
+        ("> **FR-1**: as it was\n\n**FR-1**: a", "FR-1@3"),
         ("```\n- **FR-1**: a\n```\n<!--\n- **FR-2**: b\n-->", ""),
     ] {
         check(document, expected);
@@ -47,6 +50,20 @@ fn criteria_take_the_number_of_their_requirement() {
         ("### Requirement 1\n- 1.1 It opens within\n1.5 seconds", "1@1 1.1@2"),
         ("### 3. Import\n**Acceptance Criteria**\n1. a\n### 4. Notes\n1. b", "3@1 3.1@3"),
         ("### Expected Behavior\n2.1 WHEN a THEN b\n\n2.2 IF c THEN d", "2.1@2 2.2@4"),
+        (
+            "### Requirement 1\n1.1 `a.csv` has it\n1.2 rows do\n1.3 It ends",
+            "1@1 1.1@2 1.2@3 1.3@4",
+        ),
+        (
+            "### Requirement 1\n- **1.2** rows do\n- 1.2.1 all do\n- 1.7: so",
+            "1@1 1.2@2 1.2.1@3 1.7@4",
+        ),
+        (
+            "### Requirement 1\n##### 1.1 Header\n1. a\n##### 1.2 rows\n1. b",
+            "1@1 1.1@2 1.1.1@3 1.2@4 1.2.1@5",
+        ),
+        ("Requirement 1\n---\n1. a\n\nRequirement 2\n===\n1. b", "1@1 1.1@3 2@5 2.1@7"),
+        ("### Requirement 1\n\nThat is all.\n---\n1. a", "1@1 1.1@5"),
         ("## 1. Scope\n### 1.1 The users\n1. a", ""),
         ("### Requirement: Monthly totals\n1. a\n#### Scenario: b", "Monthly totals@1"),
     ] {
@@ -103,6 +120,15 @@ fn context_is_each_cited_section_once() {
         assert_eq!(spec.context(["2.1", "2"]), spec.context(["R2"]));
         assert_eq!(spec.context(["3"]), "");
     }
+}
+
+#[test]
+fn a_wording_is_that_of_the_section_and_its_criteria() {
+    let of_first = |document: &str| Spec::parse(document.as_bytes()).unwrap().wording(0);
+    let requirement = of_first("### Requirement 1\nWhy\n1. a b\n2. c\n- **FR-1**: d");
+    assert_eq!(of_first("## Requirement 1\n\nWhy\n\n1. c\n2. a\n   b\n"), requirement);
+    assert_ne!(of_first("### Requirement 1\nWhy\n1. a b\n2. e"), requirement);
+    assert_ne!(of_first("### Requirement 1\nHow\n1. a b\n2. c"), requirement);
 }
 
 #[test]
