@@ -142,7 +142,30 @@ fn the_only_unfinished_feature_is_the_current_one() {
     );
     dir.json("spec-docs b --select");
     dir.out("cd openspec/changes && mv b archive/2026-03-02-b");
-    dir.refuses("spec-docs", 1, "moved to archive/2026-03-02-b");
+    let record = dir.json("spec-docs");
+    assert!(record["FEATURE_ID"] == "a" && warns(&record, "moved to archive/2026-03-02-b"));
+    dir.refuses("spec-template plan --create", 1, "spec-docs --unselect");
+}
+
+#[test]
+fn a_finished_pointer_names_what_is_unfinished() {
+    for specs in ["openspec/changes", ".kiro/specs"] {
+        let dir = repository(&[]);
+        dir.write(&format!("{specs}/one/tasks.md"), DONE).json("spec-docs --select");
+        assert!(dir.json("spec-tasks --require-done")["WARNINGS"].is_null());
+        dir.make(&[&format!("{specs}/two/design.md")]);
+        assert!(warns(&dir.json("spec-tasks --require-done"), "unfinished: two"));
+        assert!(dir.json("spec-tasks one --require-done")["WARNINGS"].is_null());
+    }
+}
+
+#[test]
+fn a_path_into_a_nested_feature_means_that_one() {
+    let dir = repository(&[".kiro/specs/shop/checklists/requirements.md"]);
+    let (shop, cart) = (".kiro/specs/shop/tasks.md", ".kiro/specs/shop/cart/tasks.md");
+    dir.write(shop, OPEN).write(cart, OPEN).json("spec-tasks .kiro/specs/shop/cart --done T001");
+    assert_eq!([dir.read(shop), dir.read(cart)], [OPEN, DONE]);
+    assert_eq!(dir.out("spec-docs .kiro/specs/shop/checklists -r FEATURE_ID"), "shop");
 }
 
 #[test]
@@ -158,7 +181,10 @@ fn a_worktree_works_on_its_branch_or_on_the_main_worktrees_feature() {
     dir.json("cd ../plain && spec-tasks --done T001");
     assert_eq!(dir.read("../plain/specs/001-a/tasks.md"), DONE);
     dir.json("spec-next-id d --create");
-    assert!(warns(&dir.json("cd ../plain && spec-docs"), "004-d, is not in this worktree"));
+    let record = dir.json("cd ../plain && spec-docs");
+    assert!(
+        warns(&record, "004-d, is not in this worktree") && warns(&record, "merge --no-edit main")
+    );
 }
 
 #[test]

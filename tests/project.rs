@@ -33,7 +33,7 @@ fn home_counts_only_from_home() {
         [&json!(dir.path("")), &json!(null), &json!("false")]
     );
     assert_eq!(dir.out("spec-root -C .. -r ROOT_MARKER"), ".specify");
-    dir.refuses("spec-root --require-marker", 1, "no .specify or .git");
+    dir.refuses("spec-root --require-marker", 1, "no .specify or .git or .jj");
 }
 
 #[test]
@@ -129,4 +129,38 @@ fn nothing_but_the_caller_sends_a_write_outside() {
     }
     dir.json("echo x | md-marker-merge ../out/typed.md");
     dir.json("spec-next-id e --create --dir ../out");
+}
+
+#[test]
+fn an_empty_dot_git_is_a_root_only_outside_any_repository() {
+    let dir = Dir::bare();
+    dir.make(&["src/.git/", "lib/deep/", "specs/001-a/spec.md", "specs/002-b/spec.md"]);
+    assert_eq!(dir.out("spec-root -C src -r REPO_ROOT"), dir.path("src"));
+    dir.out("git init -q -b 001-a . && touch lib/.git");
+    for start in ["src", "lib/deep"] {
+        assert_eq!(dir.out(&format!("spec-root -C {start} -r REPO_ROOT")), dir.path(""));
+    }
+    assert_eq!(dir.out("mkdir .git/x src/.specify src/specs src/specs/001-a src/specs/002-c && spec-docs -C src -r FEATURE_SOURCE"), "branch");
+}
+
+#[test]
+fn jujutsu_marks_a_root() {
+    let dir = Dir::bare();
+    dir.make(&[".jj/", "src/.git/"]);
+    assert_eq!(dir.out("spec-next-id -C src a --create -r FEATURE_DIR"), dir.path("specs/001-a"));
+    assert_eq!(dir.out("spec-root -C src -r ROOT_MARKER"), ".jj");
+}
+
+#[test]
+fn the_branch_is_known_in_a_reftable() {
+    let dir = Dir::project(&["specs/001-a/spec.md", "specs/002-b/spec.md"]);
+    // Git has had reftables since 2.45.
+    if dir.sh("git init -q --ref-format=reftable -b 001-a .").status != Some(0) {
+        assert!(std::env::var_os("SPEC_TOOLS_TEST_ALL").is_none(), "git has no reftables");
+        return;
+    }
+    assert_eq!(dir.out("spec-docs -r FEATURE_ID"), "001-a");
+    dir.refuses("PATH=${PATH%%:*} spec-docs", 2, "install git");
+    dir.out("git add -A && git commit -qm a && git switch -q --detach");
+    assert_eq!(dir.out("spec-docs -r FEATURE_SOURCE"), "latest");
 }

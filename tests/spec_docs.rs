@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use crate::util::{Dir, column, saved_forms, warns};
+use crate::util::{Dir, column, saved_forms, utf16, warns};
 
 const POINTER: &str = ".specify/feature.json";
 
@@ -105,7 +105,7 @@ fn all_lists_what_is_a_feature() {
     );
     assert_eq!(
         features[0],
-        json!({"FEATURE_ID": "SPEC-1a2b3c4d", "FEATURE_DIR": dir.path("specs/SPEC-1a2b3c4d"), "AVAILABLE_DOCS": ["spec.md"], "NEXT_DOC": "plan.md"})
+        json!({"FEATURE_ID": "SPEC-1a2b3c4d", "FEATURE_DIR": dir.path("specs/SPEC-1a2b3c4d"), "AVAILABLE_DOCS": ["spec.md"], "NEXT_DOC": "plan.md", "STAGE": "plan"})
     );
 }
 
@@ -183,4 +183,44 @@ fn a_path_means_the_feature_that_it_is_in() {
     }
     dir.write(POINTER, "\u{feff}{}\r\n").json("spec-docs 1 --select");
     assert_eq!(dir.read(POINTER), "\u{feff}{\"feature_directory\":\"specs/001-a\"}\r\n");
+}
+
+#[test]
+fn the_stage_is_read_from_the_files() {
+    let dir = Dir::project(&["specs/001-a/"]);
+    let template = "# Tasks\n\n- [ ] T001 An example\n";
+    dir.write(".specify/templates/tasks-template.md", template);
+    for (file, text, stage) in [
+        ("spec.md", "", "specify"),
+        ("spec.md", "Maps.", "plan"),
+        ("plan.md", "Tiles.", "tasks"),
+        ("tasks.md", template, "tasks"),
+        ("tasks.md", "To be planned.", "tasks"),
+        ("tasks.md", "- [x] T001 Draw\n- [ ] T002 Zoom", "implement"),
+        ("tasks.md", "- [x] T001 Draw\n- [x] T002 Zoom", "complete"),
+        ("spec.md", "", "complete"),
+        ("tasks.md", "- [ ] T001 Draw", "implement"),
+    ] {
+        let record = dir.json_however_saved(&format!("specs/001-a/{file}"), text, "spec-docs");
+        assert_eq!(record["STAGE"], stage, "{file}: {text}");
+        assert_eq!(dir.out("spec-docs --all -r FEATURES.STAGE"), stage);
+        assert_eq!(dir.json("spec-docs --all -r FEATURES.0")["STAGE"], stage);
+    }
+    let record = dir.write("specs/001-a/tasks.md", utf16("- [ ] T001")).json("spec-docs");
+    assert!(record["STAGE"].is_null() && warns(&record, "UTF-16"));
+}
+
+#[test]
+fn unselect_lets_the_branch_choose_again() {
+    let dir = Dir::project(&["specs/001-a/", "specs/002-b/", "specs/003-c/"]);
+    dir.git_init().json("spec-docs 1 --select");
+    assert!(warns(&dir.json("git switch -qc 002-b && spec-docs"), "spec-docs --unselect"));
+    assert_eq!(dir.out("spec-docs --unselect -r CHANGED"), "true");
+    assert!(!dir.has(POINTER));
+    assert_eq!(chosen(&dir, "spec-docs"), "002-b branch");
+    assert_eq!(dir.out("spec-docs --unselect -r CHANGED"), "false");
+    dir.write(POINTER, "{\"feature_directory\":\"specs/001-a\",\"theirs\":1}\r\n");
+    dir.refuses("spec-docs 1 --unselect", 2, "1");
+    dir.json("spec-docs --unselect");
+    assert_eq!(dir.read(POINTER), "{\"theirs\":1}\r\n");
 }

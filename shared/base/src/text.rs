@@ -118,6 +118,15 @@ pub fn tick(yes: bool) -> char {
     if yes { '✓' } else { '✗' }
 }
 
+/// `word` for a line that the user is told to run: in quotes, if a shell would act on any of it.
+pub fn shell_word(word: &str) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || "-_./:@+,".contains(c);
+    if !word.is_empty() && word.chars().all(is_plain) {
+        return word.to_owned();
+    }
+    format!("'{}'", word.replace('\'', r"'\''"))
+}
+
 /// The end of a message that lists what there is to choose from.
 pub fn choices(what: &str, names: impl IntoIterator<Item = impl Display>) -> String {
     const SHOWN: usize = 30;

@@ -1,15 +1,18 @@
 //! Choosing the feature that a command works on. The order is that of [`Source`].
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use base::{Error, Result, text};
 use documents::tasks;
 use frame::paths::{absolute, tidy};
 use frame::{Context, Origin, input, key};
 
+use crate::layout::LOCAL_DIR;
 use crate::layout::spec_kit::{FEATURE_DIRECTORY_VARIABLE, FEATURE_VARIABLE};
 use crate::lookup::one_of;
-use crate::{Feature, Listed, Project, Reach, Role, Source, Stamp};
+use crate::{Feature, Listed, Project, Reach, Role, Source, Stamp, WorkTree};
+
+const UNSELECT: &str = "spec-docs --unselect";
 
 /// What the caller wants the feature for.
 #[derive(Clone, Copy, PartialEq)]
@@ -54,21 +57,91 @@ impl Project {
                 _ => return Err(self.not_found(problem)),
             }
         }
-        if feature.source == Source::Pointer
-            && let Some(other) = self.branch_feature().filter(|other| *other != feature.id())
-        {
-            cx.warn(format!(
-                "the git branch names feature {other}, but the current feature is {}",
-                feature.id()
-            ));
+        if feature.source == Source::Pointer {
+            self.warn_of_pointer(&feature, cx)?;
         }
         Ok(feature)
+    }
+
+    /// Why `feature` may not be the one that is meant, with the remedy. An agent that nobody
+    /// watches must not go on then. A feature that was named is never in doubt.
+    pub fn doubt(&self, feature: &Feature, cx: &Context) -> Result<Option<String>> {
+        if feature.source.is_named(cx) {
+            return Ok(None);
+        }
+        if self.pointer()?.is_some_and(|pointed| pointed == feature.path) {
+            return self.contradiction(feature);
+        }
+        if self.branch_feature()?.is_some() {
+            return Ok(None);
+        }
+        match self.main_pointer()? {
+            Some(pointed) if input::metadata(&pointed)?.is_none() => self.lack_of(&pointed),
+            _ => Ok(None),
+        }
+    }
+
+    fn warn_of_pointer(&self, pointed: &Feature, cx: &mut Context) -> Result<()> {
+        match self.contradiction(pointed) {
+            Ok(None) => {}
+            Ok(Some(warning)) => cx.warn(warning),
+            Err(error) => cx.warn(format!("the git branch is not known: {error}")),
+        }
+        // The layout's own tool starts a feature without moving a pointer that is only ours.
+        if self.layout.pointer_dir == LOCAL_DIR && !self.is_unfinished(pointed) {
+            let mut unfinished = vec![];
+            for listed in self.listing(Reach::OutsideContainers)?.features {
+                let other = self.listed(&listed)?;
+                if other.path != pointed.path && self.is_unfinished(&other) {
+                    unfinished.push(other.id());
+                }
+            }
+            if !unfinished.is_empty() {
+                cx.warn(format!(
+                    "the current feature, {}, is finished; {}; name one, or run: {UNSELECT}",
+                    pointed.id(),
+                    text::choices("unfinished", unfinished)
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    /// What to say if the git branch names another feature than the pointer does.
+    fn contradiction(&self, pointed: &Feature) -> Result<Option<String>> {
+        let id = pointed.id();
+        Ok(self.branch_feature()?.filter(|other| *other != id).map(|other| {
+            format!(
+                "the git branch names feature {other}, but the current feature is {id}; name the feature, or follow the branch with: {UNSELECT}"
+            )
+        }))
+    }
+
+    /// What to say if the main worktree has the feature at `pointed`, which this one lacks.
+    fn lack_of(&self, pointed: &Path) -> Result<Option<String>> {
+        let (name, main) = (self.relative(pointed), self.root.dir_in_main().unwrap_or_default());
+        if input::metadata(&main.join(name))?.is_none() {
+            return Ok(None);
+        }
+        let branch = WorkTree::find(&main)?.map(|tree| tree.try_branch()).transpose()?.flatten();
+        let remedy = branch.map_or("merge that commit".into(), |branch| {
+            format!("run: git merge --no-edit {}", text::shell_word(&branch))
+        });
+        Ok(Some(format!(
+            "the main worktree's current feature, {}, is not in this worktree; name another or, once it is committed there, {remedy}",
+            name.display()
+        )))
+    }
+
+    /// In a linked worktree, where the main one's current feature is or would be in this one.
+    fn main_pointer(&self) -> Result<Option<PathBuf>> {
+        self.root.dir_in_main().map_or(Ok(None), |main| self.pointer_in(&main))
     }
 
     fn absence_of(&self, feature: &Feature) -> String {
         let named_by = match feature.source {
             Source::Pointer => format!(
-                ", where {} points ('spec-docs FEATURE --select' moves it)",
+                ", where {} points ('spec-docs FEATURE --select' moves it, and '{UNSELECT}' removes it)",
                 self.pointer_file().display()
             ),
             Source::Env => format!(", which {FEATURE_DIRECTORY_VARIABLE} names"),
@@ -98,7 +171,7 @@ impl Project {
         }
         let path = absolute(Path::new(operand))?;
         // Messages list a feature in a container as `archive/009-old`.
-        if !path.exists()
+        if input::metadata(&path)?.is_none()
             && let Some(path) = self.named(operand)?
         {
             return self.in_specs(&path, Source::Argument);
@@ -140,25 +213,22 @@ impl Project {
 
     fn current(&self, cx: &mut Context, need: Need) -> Result<Feature> {
         if let Some(dir) = self.pointer()? {
-            return Ok(Feature { path: dir, source: Source::Pointer, origin: Origin::Derived });
+            let pointed = Feature { path: dir, source: Source::Pointer, origin: Origin::Derived };
+            // The layout's own tool archives a feature without moving a pointer that is only ours.
+            let may_pass_over = self.layout.pointer_dir == LOCAL_DIR && !need.writes();
+            if !may_pass_over || input::is_dir(&pointed.path)? {
+                return Ok(pointed);
+            }
+            cx.warn_even_on_error(self.absence_of(&pointed));
         }
-        if let Some(name) = self.branch_feature() {
+        if let Some(name) = self.branch_feature()? {
             return self.in_specs(Path::new(&name), Source::Branch);
         }
-        if let Some(main) = self.root.dir_in_main()
-            && let Some(dir) = self.pointer_in(&main)?
-        {
-            if input::is_dir(&dir)? {
-                return Ok(Feature {
-                    path: dir,
-                    source: Source::MainPointer,
-                    origin: Origin::Derived,
-                });
+        if let Some(path) = self.main_pointer()? {
+            if input::is_dir(&path)? {
+                return Ok(Feature { path, source: Source::MainPointer, origin: Origin::Derived });
             }
-            let name = self.relative(&dir).display();
-            cx.warn(format!(
-                "the main worktree's current feature, {name}, is not in this worktree"
-            ));
+            self.lack_of(&path)?.into_iter().for_each(|warning| cx.warn_even_on_error(warning));
         }
         let listing = self.listing(Reach::OutsideContainers)?;
         listing.unreadable.iter().for_each(|error| cx.warn(error.to_string()));
@@ -208,7 +278,7 @@ impl Project {
             [] => {
                 let why = match self.root.marker {
                     _ if !features.is_empty() => " (all are finished)",
-                    None => " (no .specify or .git marks a root above)",
+                    None => " (no .specify, .git or .jj marks a root above)",
                     Some(_) => "",
                 };
                 Err(self.not_found(format!("no current feature in {}{why}", specs.display())))
@@ -236,9 +306,10 @@ impl Project {
     }
 
     /// The feature that the checked-out branch, or its part after the last `/`, is named after.
-    fn branch_feature(&self) -> Option<String> {
-        let branch = self.root.work_tree()?.branch()?;
-        let name = branch.rsplit('/').next()?;
-        self.has_feature(name).ok()?.then(|| name.to_owned())
+    fn branch_feature(&self) -> Result<Option<String>> {
+        let Some(tree) = self.root.work_tree() else { return Ok(None) };
+        let Some(branch) = tree.try_branch()? else { return Ok(None) };
+        let name = branch.rsplit('/').next().unwrap_or_default();
+        Ok(self.has_feature(name)?.then(|| name.to_owned()))
     }
 }

@@ -5,10 +5,13 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use base::{Record, Result, encoding, record};
+use documents::tasks;
 use frame::{Context, input, key};
 
 use crate::unfilled::{self, without_spacing};
 use crate::{Feature, Project, Role};
+
+pub const STAGE: &str = "STAGE";
 
 /// How much of a document, and of its template, is read to see that they differ.
 const PEEK: u64 = 256;
@@ -32,6 +35,27 @@ impl fmt::Display for Unwritten {
             Self::Empty => "empty",
             Self::StillTemplate => "still the template",
         })
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Stage {
+    Specify,
+    Plan,
+    Tasks,
+    Implement,
+    Complete,
+}
+
+impl Stage {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Specify => "specify",
+            Self::Plan => "plan",
+            Self::Tasks => "tasks",
+            Self::Implement => "implement",
+            Self::Complete => "complete",
+        }
     }
 }
 
@@ -188,6 +212,34 @@ impl<'a> Docs<'a> {
             }
         }
         Ok(None)
+    }
+
+    /// How far the work on `feature` has come, by its files alone.
+    pub fn stage(&mut self, cx: &mut Context, feature: &Feature) -> Result<Stage> {
+        let list = self.project.task_list(feature);
+        let bytes = input::try_read_text(&list)?.unwrap_or_default();
+        if tasks::is_finished(&bytes) {
+            return Ok(Stage::Complete);
+        }
+        // Only a list with too many tasks fails to parse, and a template's are mere examples.
+        let has_tasks =
+            tasks::List::parse(&bytes).map_or(true, |list| list.tasks().next().is_some());
+        if has_tasks && self.judge(&list, Some(&bytes))?.is_none() {
+            return Ok(Stage::Implement);
+        }
+        let layout = self.project.layout_of(feature);
+        Ok(match self.next(cx, feature)?.and_then(|name| layout.role_of(name)) {
+            Some(Role::Spec) => Stage::Specify,
+            Some(Role::Plan) => Stage::Plan,
+            Some(Role::Tasks) | None => Stage::Tasks,
+        })
+    }
+
+    /// The value of `STAGE`. A list that cannot be read leaves it unknown, and is no error, since
+    /// the other keys are still of use.
+    pub fn stage_name(&mut self, cx: &mut Context, feature: &Feature) -> Option<&'static str> {
+        let stage = self.stage(cx, feature);
+        stage.map_err(|e| cx.warn(format!("the stage is not known: {e}"))).ok().map(Stage::name)
     }
 
     /// The keys that name a feature and the paths of its documents.

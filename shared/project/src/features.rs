@@ -155,12 +155,24 @@ pub(super) fn is_feature(layout: &Layout, parent: &Path, name: &OsStr) -> Result
 }
 
 fn is_marked(layout: &Layout, dir: &Path) -> Result<bool> {
+    if has_document(layout, dir)? {
+        return Ok(true);
+    }
+    for mark in layout.feature_marks {
+        if input::metadata(&dir.join(mark))?.is_some() {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+pub(super) fn has_document(layout: &Layout, dir: &Path) -> Result<bool> {
     for document in layout.role_documents() {
         if input::is_file(&dir.join(document))? {
             return Ok(true);
         }
     }
-    Ok(layout.feature_marks.iter().any(|mark| dir.join(mark).exists()))
+    Ok(false)
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]

@@ -225,6 +225,12 @@ impl Layout {
         Role::ALL.into_iter().flat_map(|role| self.names(role).iter().copied())
     }
 
+    /// Whether a directory of this name in a feature has a meaning of its own.
+    pub(super) fn knows_directory(&self, name: &std::ffi::OsStr) -> bool {
+        let others = self.other_documents.iter().filter_map(|other| other.name.strip_suffix('/'));
+        others.chain([CHECKLISTS_DIR]).any(|known| name == known)
+    }
+
     pub fn role_of(&self, name: &str) -> Option<Role> {
         Role::ALL.into_iter().find(|role| self.names(*role).contains(&name))
     }

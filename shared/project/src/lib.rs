@@ -27,7 +27,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 pub use current::Need;
-pub use docs::{Docs, Unwritten};
+pub use docs::{Docs, STAGE, Stage, Unwritten};
 pub use feature::{Feature, Source};
 pub use features::{Found, Listed, Listing, MAX_CONTAINERS, NameSays, Reach, scan};
 pub use layout::{Layout, Role};

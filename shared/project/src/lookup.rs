@@ -81,13 +81,19 @@ impl Project {
         let Some(meta) = input::metadata(path)? else { return Ok(Some(path)) };
         let below_specs: Vec<_> =
             path.ancestors().take_while(|dir| dir.starts_with(specs) && *dir != specs).collect();
-        // From the top down, since nothing inside a feature is a feature.
-        for dir in below_specs.into_iter().rev().filter(|dir| dir.is_dir()) {
-            if let Some((parent, name)) = dir.parent().zip(dir.file_name())
-                && is_feature(layout, parent, name)?
-            {
-                return Ok(Some(dir));
-            }
+        let mut feature = None;
+        for dir in below_specs.into_iter().rev() {
+            let Some((parent, name)) = dir.parent().zip(dir.file_name()) else { continue };
+            // A feature inside another is not listed, but a path that leads into it means it.
+            let is_one = match feature {
+                None => input::is_dir(dir)? && is_feature(layout, parent, name)?,
+                Some(_) if layout.knows_directory(name) => break,
+                Some(_) => features::has_document(layout, dir)?,
+            };
+            feature = is_one.then_some(dir).or(feature);
+        }
+        if feature.is_some() {
+            return Ok(feature);
         }
         let is_container = specs.starts_with(path)
             || meta.is_dir() && path.starts_with(specs) && features::has_any(layout, path);

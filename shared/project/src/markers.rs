@@ -1,6 +1,6 @@
 //! The files that mark a directory as the root of a project.
 
-use std::fs;
+use std::fs::{self, Metadata};
 use std::path::Path;
 
 use base::Result;
@@ -9,17 +9,59 @@ use frame::paths::DOT_GIT;
 
 use crate::layout::spec_kit;
 
-pub const USUAL_MARKERS: [&str; 2] = [spec_kit::DIR, DOT_GIT];
+/// Jujutsu's directory, which need not have git's beside it.
+const DOT_JJ: &str = ".jj";
+
+pub const USUAL_MARKERS: [&str; 3] = [spec_kit::DIR, DOT_GIT, DOT_JJ];
 
 /// The first of `markers` that `dir` holds.
 pub(super) fn marker_in<'m>(dir: &Path, markers: &[&'m str]) -> Result<Option<&'m str>> {
     for &marker in markers {
-        let found = input::metadata(&dir.join(marker))?;
-        if found.is_some_and(|meta| meta.is_dir() || marker != spec_kit::DIR) {
+        let is_there = match marker {
+            DOT_GIT => dot_git_in(dir)?.is_some(),
+            spec_kit::DIR | DOT_JJ => input::is_dir(&dir.join(marker))?,
+            _ => input::metadata(&dir.join(marker))?.is_some(),
+        };
+        if is_there {
             return Ok(Some(marker));
         }
     }
     Ok(None)
+}
+
+/// The `.git` in `dir`, if it counts. A sandbox may put an empty one in any directory that it
+/// guards, so an empty one counts only where there is no real repository above it.
+pub(super) fn dot_git_in(dir: &Path) -> Result<Option<Metadata>> {
+    let Some(meta) = input::metadata(&dir.join(DOT_GIT))? else { return Ok(None) };
+    if !is_real(dir, &meta)? {
+        for above in dir.ancestors().skip(1).filter(|above| !is_home(above)) {
+            let has_git = match input::metadata(&above.join(DOT_GIT))? {
+                Some(meta) => is_real(above, &meta)?,
+                None => false,
+            };
+            if has_git || input::is_dir(&above.join(DOT_JJ))? {
+                return Ok(None);
+            }
+        }
+    }
+    Ok(Some(meta))
+}
+
+/// Whether `dot_git`, the `.git` in `dir`, holds a repository or can name one.
+fn is_real(dir: &Path, dot_git: &Metadata) -> Result<bool> {
+    if dot_git.is_dir() {
+        input::is_file(&dir.join(DOT_GIT).join("HEAD"))
+    } else {
+        Ok(dot_git.len() > 0)
+    }
+}
+
+/// The marker by which releases up to 1.1.0 took `dir` for a root: any `.git`, and no `.jj`.
+pub(super) fn former_marker_in(dir: &Path) -> Result<Option<&'static str>> {
+    if input::is_dir(&dir.join(spec_kit::DIR))? {
+        return Ok(Some(spec_kit::DIR));
+    }
+    Ok(input::metadata(&dir.join(DOT_GIT))?.map(|_| DOT_GIT))
 }
 
 /// The root of the project that `path` is in, wherever the command was started.

@@ -6,7 +6,7 @@
 
 use std::path::{Path, PathBuf};
 
-use base::{Error, Result, encoding, json, record};
+use base::{Error, Record, Result, encoding, json, record};
 use frame::{Changes, IGNORE_FILE, Locked, Origin, Target, input, paths};
 use serde_json::Value;
 
@@ -77,12 +77,31 @@ impl Project {
     /// is kept.
     pub fn repointed(&self, file: &Path, dir: &Path) -> Result<Option<Vec<u8>>> {
         let old = input::try_read(file)?.unwrap_or(b"{}\n".into());
-        let mut pointer =
-            json::object(&old).map_err(|e| e.at(file.display()).hint("mend or delete it"))?;
-        let value = record::path(self.relative(dir))?;
-        let (bom, ending) = (&old[..encoding::bom_len(&old)], &old[old.trim_ascii_end().len()..]);
+        let (mut pointer, value) = (parse(&old, file)?, record::path(self.relative(dir))?);
         let changed = pointer.insert(POINTER_KEY.into(), value.clone()) != Some(value);
-        Ok(changed.then(|| [bom, json::line(pointer).trim_ascii_end(), ending].concat()))
+        Ok(changed.then(|| saved_like(&old, pointer)))
+    }
+
+    /// Removes the pointer, and its file unless that holds more. Says whether there was one.
+    pub fn unselect(&self, changes: &mut Changes) -> Result<bool> {
+        // With two layouts in use, it is not known whose pointer is meant.
+        self.specs()?;
+        let file = self.root.dir.join(self.pointer_file());
+        if input::metadata(&file)?.is_none() {
+            return Ok(false);
+        }
+        let file = changes.lock_one(self.root.boundary().target(&file, Origin::Derived)?)?;
+        let Some(old) = input::try_read(file.path())? else { return Ok(false) };
+        let mut pointer = parse(&old, file.path())?;
+        if pointer.shift_remove(POINTER_KEY).is_none() {
+            return Ok(false);
+        }
+        if pointer.is_empty() {
+            changes.remove(&file);
+        } else {
+            changes.replace(&file, saved_like(&old, pointer));
+        }
+        Ok(true)
     }
 
     /// Points at the feature in `dir`, and keeps a new pointer out of git's sight.
@@ -102,4 +121,14 @@ impl Project {
         changes.replace(file, content);
         Ok(())
     }
+}
+
+fn parse(bytes: &[u8], file: &Path) -> Result<Record> {
+    json::object(bytes).map_err(|e| e.at(file.display()).hint("mend or delete it"))
+}
+
+/// `pointer` as a file, with the BOM and the line ending that `old` has.
+fn saved_like(old: &[u8], pointer: Record) -> Vec<u8> {
+    let (bom, ending) = (&old[..encoding::bom_len(old)], &old[old.trim_ascii_end().len()..]);
+    [bom, json::line(pointer).trim_ascii_end(), ending].concat()
 }

@@ -18,6 +18,7 @@ pub struct Root {
     /// Whether a flag or the environment named the root outright.
     pub pinned: bool,
     allow_outside: bool,
+    work_tree: Option<WorkTree>,
 }
 
 impl Root {
@@ -28,7 +29,7 @@ impl Root {
     pub fn find_marked(cx: &mut Context, markers: &[&str]) -> Result<Self> {
         let root = match named(cx)? {
             Some(named) => Self::at_named(named, markers, cx)?,
-            None => Self::above_start(markers, cx)?,
+            None => Self::above_start(|dir| marker_in(dir, markers), cx)?,
         };
         // The next stage must be told of the root that was used, not the one that was offered.
         if let Some(offered) = cx.record.get_mut(key::REPO_ROOT) {
@@ -42,18 +43,38 @@ impl Root {
     pub fn of_file(file: &Path, cx: &Context) -> Result<Self> {
         let dir = markers::root_around(file).or_else(|| Layout::project_around(file));
         let dir = dir.or(file.parent()).unwrap_or(file);
-        Ok(Self::new(dir.to_owned(), marker_in(dir, &USUAL_MARKERS)?, cx))
+        Self::new(dir.to_owned(), marker_in(dir, &USUAL_MARKERS)?, cx)
     }
 
-    fn new(dir: PathBuf, marker: Option<&str>, cx: &Context) -> Self {
-        let marker = marker.map(str::to_owned);
-        Self { dir, marker, pinned: false, allow_outside: cx.args.has(flag::ALLOW_OUTSIDE) }
+    /// The root that releases up to 1.1.0 found from the working directory, if that is another:
+    /// they stopped at an empty `.git`, and went past `.jj`. What they stored is still there.
+    pub fn former(&self, cx: &Context) -> Result<Option<Self>> {
+        if self.pinned {
+            return Ok(None);
+        }
+        let former = Self::above_start(markers::former_marker_in, cx)?;
+        let is_for_this_root = || -> Result<bool> {
+            // A record may have named the root of quite another project.
+            Ok(Self::above_start(|dir| marker_in(dir, &USUAL_MARKERS), cx)?.dir == self.dir)
+        };
+        let differs = former.dir != self.dir || former.marker.is_some() != self.marker.is_some();
+        Ok((differs && is_for_this_root()?).then_some(former))
+    }
+
+    fn new(dir: PathBuf, marker: Option<&str>, cx: &Context) -> Result<Self> {
+        Ok(Self {
+            work_tree: WorkTree::find(&dir)?,
+            dir,
+            marker: marker.map(str::to_owned),
+            pinned: false,
+            allow_outside: cx.args.has(flag::ALLOW_OUTSIDE),
+        })
     }
 
     fn at_named(named_root: NamedRoot, markers: &[&str], cx: &Context) -> Result<Self> {
         let NamedRoot { source, dir: ref named, pinned } = named_root;
         let dir = fs::canonicalize(named).map_err(|e| Error::io("open", named, e).at(source))?;
-        if !dir.is_dir() {
+        if !input::is_dir(&dir)? {
             return Err(Error::bad(format!("{} is not a directory", named.display())).at(source));
         }
         let marker = marker_in(&dir, markers)?;
@@ -62,10 +83,13 @@ impl Root {
             return Err(Error::bad(format!("{source} {} is inside .git", dir.display()))
                 .hint("pass --allow-outside if that is meant"));
         }
-        Ok(Self { pinned, ..Self::new(dir, marker, cx) })
+        Ok(Self { pinned, ..Self::new(dir, marker, cx)? })
     }
 
-    fn above_start(markers: &[&str], cx: &Context) -> Result<Self> {
+    fn above_start<'m>(
+        marker_in: impl Fn(&Path) -> Result<Option<&'m str>>,
+        cx: &Context,
+    ) -> Result<Self> {
         let start = paths::working_dir()?;
         // After `cd p/specs`, where `specs` is a link into another repository, the project is `p`.
         let through_links = input::env("PWD").map(PathBuf::from).filter(|typed| {
@@ -74,19 +98,19 @@ impl Root {
                 && fs::canonicalize(typed).is_ok_and(|dir| dir == start)
         });
         for dir in through_links.iter().flat_map(|typed| typed.ancestors()) {
-            if let Some(marker) = marker_in(dir, markers)?
+            if let Some(marker) = marker_in(dir)?
                 && let Some(dir) = fs::canonicalize(dir).ok().filter(|dir| !markers::is_home(dir))
             {
-                return Ok(Self::new(dir, Some(marker), cx));
+                return Self::new(dir, Some(marker), cx);
             }
         }
         for dir in start.ancestors() {
-            let marker = marker_in(dir, markers)?;
+            let marker = marker_in(dir)?;
             if marker.is_some() && (dir == start || !markers::is_home(dir)) {
-                return Ok(Self::new(dir.to_owned(), marker, cx));
+                return Self::new(dir.to_owned(), marker, cx);
             }
         }
-        Ok(Self::new(start, None, cx))
+        Self::new(start, None, cx)
     }
 
     pub fn boundary(&self) -> Boundary {
@@ -99,7 +123,7 @@ impl Root {
     }
 
     pub fn work_tree(&self) -> Option<WorkTree> {
-        WorkTree::around(&self.dir)
+        self.work_tree.clone()
     }
 
     /// Where this project's root is in `other`, another work tree of the repository of `own`.
@@ -117,9 +141,20 @@ impl Root {
         Some(self.dir_in(&own, &own.main()?))
     }
 
+    /// This project's root in the work trees that keep what all of them share: the main one or,
+    /// where the repository is bare and so has none, each of the others.
+    pub fn shared_dirs(&self) -> Vec<PathBuf> {
+        match &self.work_tree {
+            Some(own) if own.is_bare() => {
+                own.others().iter().map(|other| self.dir_in(own, other)).collect()
+            }
+            _ => self.dir_in_main().into_iter().collect(),
+        }
+    }
+
     /// A string, as Spec Kit's scripts have it.
     pub fn has_git(&self) -> &'static str {
-        if self.work_tree().is_some() { "true" } else { "false" }
+        if self.work_tree.is_some() { "true" } else { "false" }
     }
 }
 

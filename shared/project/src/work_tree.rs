@@ -1,4 +1,5 @@
-//! What git's own files say about a work tree. No git process is run here.
+//! What git's own files say about a work tree. Git is run only for the branch of a repository
+//! that keeps its references in a reftable.
 //!
 //! ```text
 //! main/.git/                          the common directory
@@ -13,9 +14,16 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use base::Result;
 use bstr::ByteSlice;
 use frame::paths::DOT_GIT;
 use frame::{input, platform};
+
+use crate::git::Git;
+use crate::markers;
+
+/// The branch that `HEAD` names where the real `HEAD` is in a reftable.
+const IN_REFTABLE: &str = ".invalid";
 
 #[derive(Clone, PartialEq)]
 pub struct WorkTree {
@@ -26,19 +34,24 @@ pub struct WorkTree {
 
 impl WorkTree {
     /// The work tree that `dir`, a path free of links, is in.
+    pub fn find(dir: &Path) -> Result<Option<Self>> {
+        dir.ancestors().find_map(|top| Self::try_at(top).transpose()).transpose()
+    }
+
     pub fn around(dir: &Path) -> Option<Self> {
-        dir.ancestors().find_map(Self::at)
+        Self::find(dir).ok().flatten()
+    }
+
+    fn try_at(top: &Path) -> Result<Option<Self>> {
+        let Some(meta) = markers::dot_git_in(top)? else { return Ok(None) };
+        let dot_git = top.join(DOT_GIT);
+        let named = if meta.is_file() { try_path_in(&dot_git, "gitdir: ")? } else { None };
+        let git_dir = named.map_or(dot_git, |dir| real(top.join(dir)));
+        Ok(Some(Self { top: top.to_owned(), git_dir }))
     }
 
     fn at(top: &Path) -> Option<Self> {
-        let dot_git = top.join(DOT_GIT);
-        let named = if fs::metadata(&dot_git).ok()?.is_dir() {
-            None
-        } else {
-            path_in(&dot_git, "gitdir: ")
-        };
-        let git_dir = named.map_or(dot_git, |dir| real(top.join(dir)));
-        Some(Self { top: top.to_owned(), git_dir })
+        Self::try_at(top).ok().flatten()
     }
 
     /// Whether `git worktree add` made this one.
@@ -88,7 +101,7 @@ impl WorkTree {
         })
     }
 
-    fn is_bare(&self) -> bool {
+    pub fn is_bare(&self) -> bool {
         self.common_dir().and_then(|dir| setting(&dir, "bare")).is_some_and(|bare| bare == *"true")
     }
 
@@ -139,9 +152,18 @@ impl WorkTree {
     }
 
     /// The branch that is checked out, such as `team/003-maps`.
+    pub fn try_branch(&self) -> Result<Option<String>> {
+        let name = try_path_in(&self.git_dir.join("HEAD"), "ref: refs/heads/")?;
+        let name = name.map(|name| name.to_string_lossy().into_owned());
+        if name.as_deref() != Some(IN_REFTABLE) {
+            return Ok(name);
+        }
+        let name = Git::at(&self.top).output(&["branch", "--show-current"], b"")?;
+        Ok(Some(name.trim_ascii_end().to_str_lossy().into_owned()).filter(|name| !name.is_empty()))
+    }
+
     pub fn branch(&self) -> Option<String> {
-        let name = path_in(&self.git_dir.join("HEAD"), "ref: refs/heads/")?;
-        Some(name.to_string_lossy().into_owned())
+        self.try_branch().ok().flatten()
     }
 }
 
@@ -156,9 +178,14 @@ fn real(path: PathBuf) -> PathBuf {
 }
 
 /// What follows `prefix` in a one-line file.
+fn try_path_in(file: &Path, prefix: &str) -> Result<Option<PathBuf>> {
+    let bytes = input::try_read(file)?.unwrap_or_default();
+    let rest = bytes.strip_prefix(prefix.as_bytes()).map(<[u8]>::trim_ascii_end);
+    Ok(rest.filter(|rest| !rest.is_empty()).map(|rest| platform::path_from_bytes(rest).into()))
+}
+
 fn path_in(file: &Path, prefix: &str) -> Option<PathBuf> {
-    let bytes = input::try_read(file).ok()??;
-    Some(platform::path_from_bytes(bytes.strip_prefix(prefix.as_bytes())?.trim_ascii_end()).into())
+    try_path_in(file, prefix).ok().flatten()
 }
 
 /// A setting of the repository, in the form that git itself writes: `\tworktree = ../../lib`.

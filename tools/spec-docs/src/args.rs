@@ -16,13 +16,14 @@ const INCLUDE_TASKS: Flag =
 const PATHS_ONLY: Flag =
     Flag::switch("paths-only", "Give the paths without looking at the documents");
 const SELECT: Flag = Flag::switch("select", "Make this the current feature");
+const UNSELECT: Flag = Flag::switch("unselect", "Remove the pointer to the current feature");
 const ALL: Flag = Flag::switch("all", "List every feature");
 const OPEN: Flag = Flag::switch("open", "With --all: only unfinished features outside containers");
 
 pub const TOOL: Tool = Tool {
     name: "spec-docs",
     about: "find a feature and its documents",
-    usage: &["[OPTIONS] [FEATURE]", "--all [--open]"],
+    usage: &["[OPTIONS] [FEATURE]", "--all [--open]", "--unselect"],
     commands: &[],
     flags: &[
         NEED,
@@ -32,6 +33,7 @@ pub const TOOL: Tool = Tool {
         INCLUDE_TASKS,
         PATHS_ONLY,
         SELECT,
+        UNSELECT,
         ALL,
         OPEN,
         project::flag::DIR,
@@ -59,6 +61,7 @@ pub struct Options {
     pub include_tasks: bool,
     pub paths_only: bool,
     pub select: bool,
+    pub unselect: bool,
     pub all: bool,
     pub open: bool,
     /// Advice for when the feature is not found, and may have been meant as a document.
@@ -69,9 +72,11 @@ pub fn parse(mut args: Args) -> Result<Options> {
     let one_feature =
         [NEED, REQUIRE_SPEC, REQUIRE_PLAN, REQUIRE_TASKS, INCLUDE_TASKS, PATHS_ONLY, SELECT];
     args.excludes(ALL, &one_feature)?;
+    args.excludes(UNSELECT, &one_feature)?;
+    args.excludes(UNSELECT, &[ALL])?;
     args.needs(OPEN, ALL)?;
     let comma_hint = args.comma_hint(NEED);
-    let feature = if args.has(ALL) { None } else { args.operand()? };
+    let feature = if args.has(ALL) || args.has(UNSELECT) { None } else { args.operand()? };
     args.finish().map_err(|e| e.hints(&comma_hint))?;
     let written = args.list(NEED)?;
     if let Some(doc) = written.iter().find(|doc| !frame::paths::stays_inside(Path::new(doc))) {
@@ -86,6 +91,7 @@ pub fn parse(mut args: Args) -> Result<Options> {
         include_tasks: args.has(INCLUDE_TASKS),
         paths_only: args.has(PATHS_ONLY),
         select: args.has(SELECT),
+        unselect: args.has(UNSELECT),
         all: args.has(ALL),
         open: args.has(OPEN),
         comma_hint,

@@ -7,7 +7,7 @@ use std::path::Path;
 use base::{Error, Result, encoding, record, text};
 use bstr::ByteSlice;
 use frame::{Args, Context, Reply, Rows, input, key};
-use project::{Docs, Listed, LockedPointer, Need, Project, Reach, Role};
+use project::{Docs, Listed, LockedPointer, Need, Project, Reach, Role, STAGE};
 
 use args::Options;
 
@@ -23,6 +23,11 @@ fn run(args: Args, cx: &mut Context) -> Result<Reply> {
     let mut docs = Docs::new(&project);
     if options.all {
         return all(&project, options.open, &mut docs, cx);
+    }
+    if options.unselect {
+        let changed = project.unselect(&mut cx.changes)?;
+        let root = record::path(&project.root.dir)?;
+        return Ok(Reply::new(record! { key::REPO_ROOT => root, key::CHANGED => changed }));
     }
     let need = match options {
         Options { select: true, .. } => Need::Write,
@@ -57,6 +62,9 @@ fn run(args: Args, cx: &mut Context) -> Result<Reply> {
         available
     };
     keys.extend(record! { key::AVAILABLE_DOCS => listed, key::NEXT_DOC => next });
+    if cx.wants_key(STAGE) {
+        keys.insert(STAGE.into(), docs.stage_name(cx, &feature).into());
+    }
     if options.include_tasks {
         let content = tasks_content(cx, &project.document_in(dir, Role::Tasks))?;
         keys.insert("TASKS_CONTENT".into(), content.into());
@@ -108,12 +116,22 @@ fn checklist(known: &[&str], available: &[String], next: Option<&str>) -> Vec<St
 
 fn all(project: &Project, only_open: bool, docs: &mut Docs, cx: &mut Context) -> Result<Reply> {
     let mut features = Rows::default();
-    let mut table = vec![["FEATURE", "NEXT", "DOCUMENTS"].map(String::from).to_vec()];
+    let mut table = vec![["FEATURE", "STAGE", "NEXT", "DOCUMENTS"].map(String::from).to_vec()];
+    // The stage is the one key for which every list must be read.
+    let wanted = cx.wanted_keys();
+    let wants_stage = wanted.is_empty()
+        || wanted.iter().any(|key| {
+            let last = key.rsplit('.').next().unwrap_or_default();
+            [STAGE, key::FEATURES].contains(&last) || last.parse::<usize>().is_ok()
+        });
     let mut add = |listed: &Listed, dir: &Path, cx: &mut Context| {
-        let (available, next) = (docs.available(dir)?, docs.next(cx, &project.listed(listed)?)?);
+        let feature = project.listed(listed)?;
+        let (available, next) = (docs.available(dir)?, docs.next(cx, &feature)?);
+        let stage = wants_stage.then(|| docs.stage_name(cx, &feature)).flatten();
         if cx.wants_text() {
             table.push(vec![
                 listed.path.display().to_string(),
+                stage.unwrap_or("-").into(),
                 next.unwrap_or("-").into(),
                 available.join(" "),
             ]);
@@ -123,6 +141,7 @@ fn all(project: &Project, only_open: bool, docs: &mut Docs, cx: &mut Context) ->
             key::FEATURE_DIR => record::path(dir)?,
             key::AVAILABLE_DOCS => available,
             key::NEXT_DOC => next,
+            STAGE => stage,
         });
         Ok(())
     };

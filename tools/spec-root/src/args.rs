@@ -4,7 +4,7 @@ use base::{Error, Result};
 use frame::{Args, Flag, Tool};
 
 const MARKER: Flag =
-    Flag::value("marker", "NAME", "Look for NAME instead of .specify and .git (repeatable)");
+    Flag::value("marker", "NAME", "Look for NAME instead of the usual markers (repeatable)");
 const REQUIRE_MARKER: Flag = Flag::switch("require-marker", "Exit 1 if no marker is found");
 
 pub const TOOL: Tool = Tool {

@@ -6,7 +6,7 @@ use base::{Error, Record, Result, encoding, record};
 use bstr::ByteSlice;
 use frame::{Args, Context, Reply, input, key};
 use project::layout::{CHECKLISTS_DIR, Templates};
-use project::{Docs, Feature, Need, Project, Role};
+use project::{Docs, Feature, Need, Project, Role, STAGE};
 
 /// Runs the tool on the arguments of this process.
 pub fn main() -> std::process::ExitCode {
@@ -97,5 +97,6 @@ fn described(
     keys.extend(
         record! { key::AVAILABLE_DOCS => available, key::NEXT_DOC => docs.next(cx, feature)? },
     );
+    keys.insert(STAGE.into(), docs.stage_name(cx, feature).into());
     Ok(keys)
 }
