@@ -58,7 +58,8 @@ pub fn finish(git: Child, command: &str) -> Result<Vec<u8>> {
     succeeded(git.wait_with_output().map_err(cannot_run)?, command)
 }
 
-fn succeeded(output: Output, command: &str) -> Result<Vec<u8>> {
+/// What `command` printed or, if it failed, an error in git's own words.
+pub fn succeeded(output: Output, command: &str) -> Result<Vec<u8>> {
     if !output.status.success() {
         let why = output.stderr.lines().next().unwrap_or_default().to_str_lossy();
         return Err(Error::bad(format!("git {command} failed: {why}")));

@@ -54,8 +54,13 @@ impl WorkTree {
         Self::try_at(top).ok().flatten()
     }
 
+    /// The directory of git's own files for this work tree.
+    pub fn git_dir(&self) -> &Path {
+        &self.git_dir
+    }
+
     /// Whether `git worktree add` made this one.
-    fn is_linked(&self) -> bool {
+    pub fn is_linked(&self) -> bool {
         self.git_dir != self.top.join(DOT_GIT)
             && linked_top(&self.git_dir).is_some_and(|top| top == self.top)
     }
