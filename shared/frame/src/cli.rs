@@ -56,10 +56,10 @@ impl Tool {
         for warning in rendered.warnings.iter().chain(&left_behind) {
             output::complain(self.name, &format!("warning: {warning}"));
         }
-        for line in cx.skipped.iter().map(Error::to_string).chain(rendered.failed_check.clone()) {
+        for line in cx.skipped.iter().map(Error::to_string).chain(rendered.complaint) {
             output::complain(self.name, &line);
         }
-        Ok(if cx.skipped.is_empty() { u8::from(rendered.failed_check.is_some()) } else { 2 })
+        Ok(if cx.skipped.is_empty() { u8::from(rendered.check_failed) } else { 2 })
     }
 
     /// The fixed text that the arguments ask for in place of work, if any.

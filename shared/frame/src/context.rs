@@ -71,6 +71,16 @@ impl Context {
         self.skipped.push(error);
     }
 
+    /// Makes the changes so far final and lets go of their locks, for a call that goes on to wait.
+    /// No later failure undoes them, and if the work is tried again it finds them made.
+    pub fn commit_so_far(&mut self) -> Result<()> {
+        let mut changes = std::mem::take(&mut self.changes);
+        let losses = std::mem::take(&mut changes.warnings);
+        let left_behind = changes.commit()?.keep();
+        losses.into_iter().chain(left_behind).for_each(|warning| self.warn(warning));
+        Ok(())
+    }
+
     pub(crate) fn warnings(&self) -> Vec<String> {
         [&self.warnings[..], &self.changes.warnings].concat()
     }

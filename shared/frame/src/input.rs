@@ -227,26 +227,27 @@ impl Entry {
 
 /// A directory's entries in no order; none if there is no such directory.
 pub fn entries(dir: &Path) -> Result<Vec<Entry>> {
+    let failed = |e| Error::io("read", dir, e);
     let listing = match fs::read_dir(dir) {
         Err(e) if e.kind() == ErrorKind::NotFound => return Ok(vec![]),
-        listing => listing.map_err(|e| Error::io("read", dir, e))?,
+        listing => listing.map_err(failed)?,
     };
     let entries = listing.map(|entry| {
-        let entry = entry?;
-        let kind = entry.file_type()?;
-        let is_dir = kind.is_dir() || kind.is_symlink() && leads_to_dir(&entry.path())?;
+        let entry = entry.map_err(failed)?;
+        let kind = entry.file_type().map_err(failed)?;
+        let is_dir = kind.is_dir()
+            || kind.is_symlink() && target_of_link(&entry.path())?.is_some_and(|to| to.is_dir());
         Ok(Entry { name: entry.file_name(), is_dir, is_link: kind.is_symlink() })
     });
-    entries.collect::<io::Result<_>>().map_err(|e| Error::io("read", dir, e))
+    entries.collect()
 }
 
-/// A link that is broken, or leads where this user may not go, must not spoil a whole listing.
-fn leads_to_dir(link: &Path) -> io::Result<bool> {
-    match found(fs::metadata(link)) {
-        Err(e) if e.kind() == ErrorKind::PermissionDenied || platform::is_link_loop(&e) => {
-            Ok(false)
-        }
-        meta => Ok(meta?.is_some_and(|meta| meta.is_dir())),
+/// What a link that was met in a listing leads to. One that is broken, or leads where this user may
+/// not go, gives `None`, so that it does not spoil the listing.
+pub fn target_of_link(link: &Path) -> Result<Option<Metadata>> {
+    match fs::metadata(link) {
+        Err(e) if e.kind() == ErrorKind::PermissionDenied || platform::is_link_loop(&e) => Ok(None),
+        result => optional(result, link),
     }
 }
 

@@ -15,13 +15,14 @@ pub(crate) struct Rendered {
     pub bytes: Vec<u8>,
     /// The warnings that `bytes` leave out.
     pub warnings: Vec<String>,
-    /// Why the check said no.
-    pub failed_check: Option<String>,
+    pub check_failed: bool,
+    /// Why it did, for standard error.
+    pub complaint: Option<String>,
 }
 
 impl Format {
     pub(crate) fn render(&self, reply: Reply, cx: &Context) -> Result<Rendered> {
-        let Reply { body, lists, failed_check } = reply;
+        let Reply { body, lists, failed_check, is_explained } = reply;
         let mut warnings = cx.warnings();
         let bytes = match body {
             Body::Document(bytes) if self.style == Style::Text => text::printable(bytes),
@@ -44,7 +45,9 @@ impl Format {
                 self.style(self.pick_keeping_failure(record, lists)?)?
             }
         };
-        Ok(Rendered { bytes, warnings, failed_check })
+        let check_failed = failed_check.is_some();
+        let complaint = failed_check.filter(|_| !(is_explained && self.wants_text()));
+        Ok(Rendered { bytes, warnings, check_failed, complaint })
     }
 
     fn pick(&self, fields: Fields) -> Result<Fields> {

@@ -9,6 +9,7 @@ pub struct Reply {
     pub(super) body: Body,
     pub(super) lists: Vec<(&'static str, Rows)>,
     pub(super) failed_check: Option<String>,
+    pub(super) is_explained: bool,
 }
 
 pub(super) enum Body {
@@ -19,7 +20,7 @@ pub(super) enum Body {
 
 impl Reply {
     fn of(body: Body) -> Self {
-        Self { body, lists: vec![], failed_check: None }
+        Self { body, lists: vec![], failed_check: None, is_explained: false }
     }
 
     /// A record, to which the frame adds context keys and warnings.
@@ -50,6 +51,11 @@ impl Reply {
         } else {
             self
         }
+    }
+
+    /// Says that the text for people tells why a check failed, so that `--text` adds no line to it.
+    pub fn explained(self) -> Self {
+        Self { is_explained: true, ..self }
     }
 
     /// Makes this a check's reply, which is printed either way. Unless the check `passed`, the exit

@@ -232,13 +232,17 @@ impl Committed {
 
     fn append(&mut self, file: &Locked, line: &[u8]) -> io::Result<()> {
         let mut log = platform::open_to_append(&file.path, self.locks.mode(0o666))?;
+        if file.seen.is_none() {
+            self.journal.push((file.clone(), Undo::Remove));
+        }
         let meta = log.metadata()?;
         if !meta.is_file() {
             return Err(io::Error::other("not a regular file"));
         }
         let length = meta.len();
-        let undo = if file.seen.is_some() { Undo::Truncate { length } } else { Undo::Remove };
-        self.journal.push((file.clone(), undo));
+        if file.seen.is_some() {
+            self.journal.push((file.clone(), Undo::Truncate { length }));
+        }
         let mut last = [b'\n'];
         if length > 0 {
             platform::read_at(&log, &mut last, length - 1)?;
