@@ -3,6 +3,9 @@
 //! `strace` first lists the calls by which a command changes files. The command then runs once for
 //! each of them with that call failing, and once with a `kill -9` in its place.
 
+mod looks;
+mod races;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -178,17 +181,17 @@ impl Scene {
         self.writer.command.split(' ').collect()
     }
 
-    fn traced(&self, options: &[&str]) -> (Run, String) {
+    fn traced(&self, calls: &str, options: &[&str]) -> (Run, String) {
         let log = self.scratch.path().join("trace");
         let strace =
-            ["strace", "-qq", "-o", log.to_str().unwrap(), "-e", "signal=none", "-e", CALLS];
+            ["strace", "-qqy", "-o", log.to_str().unwrap(), "-e", "signal=none", "-e", calls];
         let run = self.dir.run(&[&strace, options, &self.words()].concat());
         (run, fs::read_to_string(log).unwrap())
     }
 
-    /// Runs the command undisturbed, and gives its calls.
-    fn calls(&self) -> Vec<Call> {
-        let (run, trace) = self.traced(&[]);
+    /// Runs the command undisturbed, and gives those of its calls that are `wanted`.
+    fn calls(&self, wanted: &str) -> Vec<Call> {
+        let (run, trace) = self.traced(wanted, &[]);
         run.exits(0);
         let mut counts = BTreeMap::new();
         let call = |line: &str| {
@@ -202,12 +205,34 @@ impl Scene {
     /// Runs the command from the start, with `fault` in place of `call`.
     fn inject(&self, call: &Call, fault: &str) -> Run {
         self.restore();
-        self.traced(&["-e", &format!("inject={}:{fault}:when={}", call.name, call.nth)]).0
+        let injection = format!("inject={}:{fault}:when={}", call.name, call.nth);
+        self.traced(&format!("trace={}", call.name), &["-e", &injection]).0
     }
 
     /// The files as they are now, less temporary ones.
     fn files(&self) -> Files {
         comparable(self.dir.snapshot())
+    }
+
+    /// What is wrong after a `run` with an error: it must fail and change nothing, or succeed whole.
+    fn judge(&self, run: Run, finished: &Files) -> Option<String> {
+        let (now, expected) = match run.status {
+            Some(0) => {
+                // A directory that was emptied, and then could not be removed, may stay.
+                let mut now = self.files();
+                now.retain(|path, content| {
+                    content.is_some()
+                        || finished.contains_key(path)
+                        || !self.before.contains_key(path)
+                });
+                (now, finished)
+            }
+            Some(2) if run.stderr.lines().count() == 1 => (self.dir.snapshot(), &self.before),
+            _ => return Some(run.dump),
+        };
+        let wrong = differences(&now, expected);
+        (!wrong.is_empty())
+            .then(|| format!("exit {:?}, and these are wrong: {wrong:?}", run.status))
     }
 
     /// The lines of `git status`, where a new feature is made.
@@ -244,25 +269,6 @@ fn without_times(mut bytes: Vec<u8>) -> Vec<u8> {
 /// The paths at which two sets of files differ.
 fn differences<'a>(one: &'a Files, other: &'a Files) -> BTreeSet<&'a PathBuf> {
     one.keys().chain(other.keys()).filter(|path| one.get(*path) != other.get(*path)).collect()
-}
-
-/// What is wrong once `call` has failed: the command must fail and change nothing, or succeed whole.
-fn after_error(scene: &Scene, call: &Call, finished: &Files) -> Option<String> {
-    let run = scene.inject(call, "error=EIO");
-    let (now, expected) = match run.status {
-        Some(0) => {
-            // A directory that was emptied, and then could not be removed, may stay.
-            let mut now = scene.files();
-            now.retain(|path, content| {
-                content.is_some() || finished.contains_key(path) || !scene.before.contains_key(path)
-            });
-            (now, finished)
-        }
-        Some(2) if run.stderr.lines().count() == 1 => (scene.dir.snapshot(), &scene.before),
-        _ => return Some(run.dump),
-    };
-    let wrong = differences(&now, expected);
-    (!wrong.is_empty()).then(|| format!("exit {:?}, and these are wrong: {wrong:?}", run.status))
 }
 
 /// What is wrong once the command was killed at `call`.
@@ -308,7 +314,7 @@ fn after_kill(
 fn sweep(writer: Writer) -> Vec<String> {
     let scene = Scene::new(writer);
     let mut seen = scene.seen_by_git();
-    let calls = scene.calls();
+    let calls = scene.calls(CALLS);
     seen.extend(scene.seen_by_git());
     let finished = scene.files();
     assert!(finished != comparable(scene.before.clone()), "{} writes nothing", writer.command);
@@ -317,23 +323,30 @@ fn sweep(writer: Writer) -> Vec<String> {
     for call in &calls {
         let report =
             |fault, wrong| format!("{}: {fault} at {}: {wrong}", writer.command, call.shown);
-        faults.extend(after_error(&scene, call, &finished).map(|wrong| report("error", wrong)));
+        let failed = scene.inject(call, "error=EIO");
+        faults.extend(scene.judge(failed, &finished).map(|wrong| report("error", wrong)));
         faults
             .extend(after_kill(&scene, call, &finished, &seen).map(|wrong| report("kill", wrong)));
     }
     faults
 }
 
-#[test]
-fn an_error_at_any_call_changes_nothing_and_a_kill_tears_nothing() {
+/// Runs `sweep` for every writer, and fails with all that it finds wrong.
+fn sweep_all(sweep: fn(Writer) -> Vec<String>) {
     if !installed("strace") {
         return;
     }
     let faults: Vec<_> = std::thread::scope(|scope| {
-        let sweeps: Vec<_> = WRITERS.iter().map(|writer| scope.spawn(|| sweep(*writer))).collect();
+        let start = |writer: &'static Writer| scope.spawn(move || sweep(*writer));
+        let sweeps: Vec<_> = WRITERS.iter().map(start).collect();
         sweeps.into_iter().flat_map(|sweep| sweep.join().unwrap()).collect()
     });
     assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn an_error_at_any_call_changes_nothing_and_a_kill_tears_nothing() {
+    sweep_all(sweep);
 }
 
 #[test]
