@@ -14,6 +14,15 @@ fn words_of_any_script_make_a_slug() {
         ("", "导出月度报表", "导出月度报表"),
         ("", "Fix the user's \"draft\" list", "fix-the-users"),
         ("", "❤\u{fe0f} likes", "likes"),
+        ("", "ℹ\u{fe0f} Help", "help"),
+        ("", "1\u{fe0f}\u{20e3}Set up 🅿 2\u{20e3} 3", "set-up-3"),
+        ("--max-bytes 9", "किताब", "कि"),
+        ("--max-bytes 14", "किताब", "किता"),
+        ("--max-bytes 9", "अक्षर", "अ"),
+        ("--max-bytes 12", "தமிழ்", "தமி"),
+        ("--max-bytes 6", "คทำ", "ค"),
+        ("--max-bytes 9", "\u{1100}\u{1161}\u{1102}\u{1161}", "\u{1100}\u{1161}"),
+        ("--drop-stop-words", "Tally expenses by category", "tally-expenses-category"),
         ("--words 0 --separator _", "One two, three: 4", "one_two_three_4"),
         ("--max-bytes 10", "Alpha beta gamma", "alpha-beta"),
         ("--max-bytes 7", "导出月度", "导出"),
@@ -42,6 +51,8 @@ fn an_empty_slug_is_an_error() {
     let dir = Dir::bare();
     dir.refuses("spec-slug '!!!'", 2, "no letter or digit");
     dir.refuses("spec-slug 导 --max-bytes 2", 2, "--max-bytes");
+    dir.refuses("spec-slug किताब --max-bytes 4", 2, "--max-bytes");
+    dir.refuses("spec-slug ℹ", 2, "to make a slug of");
     dir.refuses("spec-slug", 2, "no description");
     dir.write("in", b"caf\xe9").refuses("spec-slug --from in", 2, "not UTF-8");
 }

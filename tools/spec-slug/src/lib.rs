@@ -1,6 +1,7 @@
 //! `spec-slug`: turn a description into a short name.
 
 mod args;
+mod grapheme;
 mod slug;
 
 use base::{Error, Result, encoding, record, text};
@@ -17,10 +18,11 @@ fn run(args: Args, cx: &mut Context) -> Result<Reply> {
     let description = description.trim();
     let slug = slug::slug(description, &options.style);
     if slug.is_empty() {
-        let why = if description.contains(char::is_alphanumeric) {
-            "that fits --max-bytes"
-        } else {
+        let unbounded = slug::Style { max_bytes: usize::MAX, ..options.style };
+        let why = if slug::slug(description, &unbounded).is_empty() {
             "to make a slug of"
+        } else {
+            "that fits --max-bytes"
         };
         return Err(Error::bad(format!(
             "'{}' has no letter or digit {why}",

@@ -2,6 +2,8 @@
 
 use base::word::{is_mark, is_one_of};
 
+use crate::grapheme;
+
 /// Words that say nothing about a feature.
 const STOP_WORDS: &str = "a about add am an and are as at be been being but by can could did do \
     does doesnt dont for from get had has have i if im in into is isnt it its let lets like may me might must my need of on \
@@ -9,6 +11,11 @@ const STOP_WORDS: &str = "a about add am an and are as at be been being but by c
     want was we were will with would you your";
 
 const APOSTROPHES: [char; 3] = ['\'', '’', 'ʼ'];
+
+/// The emoji that Unicode also counts as letters.
+const EMOJI_LETTERS: [char; 6] = ['ℹ', 'Ⓜ', '🅰', '🅱', '🅾', '🅿'];
+/// What makes an emoji of the digit before it.
+const KEYCAPS: [&str; 2] = ["\u{fe0f}\u{20e3}", "\u{20e3}"];
 
 pub struct Style {
     /// Zero for all.
@@ -20,14 +27,14 @@ pub struct Style {
 
 /// The slug, which is empty if the description has no letter or digit that fits.
 pub fn slug(description: &str, style: &Style) -> String {
+    let description = &without_emoji(description);
     let is_telling = |word: &String| !is_one_of(word.as_bytes(), STOP_WORDS);
     let drop = style.drop_stop_words && words(description).any(|word| is_telling(&word));
     let count = if style.words == 0 { usize::MAX } else { style.words };
     let mut kept = words(description).filter(|word| !drop || is_telling(word)).take(count);
     let mut slug = kept.next().unwrap_or_default();
     if slug.len() > style.max_bytes {
-        let cuts = slug.char_indices().filter(|&(_, c)| !is_mark(c)).map(|(at, _)| at);
-        slug.truncate(cuts.take_while(|&at| at <= style.max_bytes).last().unwrap_or(0));
+        slug.truncate(grapheme::last_start(&slug, style.max_bytes));
         return slug;
     }
     for word in kept {
@@ -37,6 +44,15 @@ pub fn slug(description: &str, style: &Style) -> String {
         slug.extend([style.separator, &word]);
     }
     slug
+}
+
+/// `text` with a space for each emoji that would pass for a letter or a digit.
+fn without_emoji(text: &str) -> String {
+    let plain = |(at, c): (usize, char)| {
+        let is_key = KEYCAPS.iter().any(|cap| text[at + c.len_utf8()..].starts_with(cap));
+        if is_key || EMOJI_LETTERS.contains(&c) { ' ' } else { c }
+    };
+    text.char_indices().map(plain).collect()
 }
 
 fn words(text: &str) -> impl Iterator<Item = String> {
