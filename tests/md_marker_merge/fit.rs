@@ -168,3 +168,67 @@ fn adding_and_then_removing_a_block_gives_the_first_bytes() {
     dir.write("a.md", doc("one||{X|X}|two")).json("md-marker-merge a.md --block X --remove");
     assert_eq!(dir.read("a.md"), doc("one||two"));
 }
+
+#[test]
+fn any_preamble_stays_on_the_first_line() {
+    let dir = Dir::project(&[]);
+    for (file, preamble) in [
+        ("a.md", "+++\ntitle = 'A'\n+++\n"),
+        ("a.xml", "<?xml version=\"1.0\"?>\n"),
+        ("a.php", "<?php\n"),
+    ] {
+        let merge = format!("md-marker-merge {file} --block X --from new");
+        assert!(dir.write("new", format!("{preamble}text\n")).json(&merge)["WARNINGS"].is_null());
+        assert!(dir.read(file).starts_with(&format!("{preamble}\n")), "{file}");
+        assert_eq!(dir.json(&merge)["CHANGED"], false);
+    }
+    merges("--block X", "{X|old|X}", "+++|a = 1|+++|b", "+++|a = 1|+++||{X|b|X}");
+    merges("--block X", "{X|old|X}", "+++|b", "{X|+++|b|X}");
+}
+
+#[test]
+fn a_marker_that_is_a_links_definition_stays_hidden() {
+    let flags = "--begin '[//]: # (B)' --end '[//]: # (E)'";
+    let block = |body: &str| format!("[//]: # (B)|{body}|[//]: # (E)");
+    for text in ["- a", "a", "> a"] {
+        let padded = block(&format!("{text}|"));
+        merges(flags, "- x", text, &format!("- x||{padded}"));
+        merges(flags, &block("old"), text, &padded);
+    }
+    merges(flags, &block("old"), "```|a|```", &block("```|a|```"));
+}
+
+#[test]
+fn a_block_after_the_root_element_warns() {
+    let dir = Dir::project(&["new"]);
+    for (file, text, expected) in [
+        ("pom.xml", "<project>\n</project>\n", true),
+        ("a.svg", "<svg/>\n<!-- drawn by hand -->\n", true),
+        ("a.props", "<?xml version=\"1.0\"?>\n<a/>\n", true),
+        ("a.html", "<html></html>\n", true),
+        ("part.html", "<p>a</p>\n", false),
+        ("a.md", "<html></html>\n", false),
+        ("b.xml", "<a>\n<!-- BEGIN X -->\n<!-- END X -->\n</a>\n", false),
+    ] {
+        let record = dir.write(file, text).json(&MERGE.replace("a.md", file));
+        assert_eq!(warns(&record, "after the root element"), expected, "{file}");
+    }
+}
+
+#[test]
+fn a_git_conflict_that_a_merge_would_leave_warns() {
+    let dir = Dir::project(&["new"]);
+    for (short, expected) in [
+        ("a|<<<<<<< HEAD|{X|text|X}|=======|>>>>>>> b", true),
+        ("a|<<<<<<< HEAD|b|=======|{X|text|X}|>>>>>>> b", true),
+        ("{X|<<<<<<< HEAD|X}|=======|>>>>>>> b", true),
+        ("{X|<<<<<<< HEAD|a|=======|b|>>>>>>> b|X}", false),
+        ("```|<<<<<<< HEAD|=======|>>>>>>> b|```|{X|text|X}", false),
+    ] {
+        for flags in ["--from new --check", "--from new", "--get", "--remove"] {
+            dir.write("a.md", doc(short));
+            let record = dir.sh(&format!("md-marker-merge a.md --block X {flags}")).json();
+            assert_eq!(warns(&record, "line 2: this git conflict"), expected, "{short} {flags}");
+        }
+    }
+}

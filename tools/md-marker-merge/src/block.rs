@@ -14,7 +14,7 @@ use std::fmt::{self, Display};
 use base::{Error, Result};
 use bstr::ByteSlice;
 
-use crate::args::{BEGIN, BLOCK, END, WHOLE};
+use crate::flags::{BEGIN, BLOCK, END, WHOLE};
 use crate::format::Format;
 use crate::marker::{Edge, Marker, Name, trim};
 

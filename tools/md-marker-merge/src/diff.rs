@@ -11,7 +11,7 @@
 use base::text;
 use bstr::ByteSlice;
 
-use crate::args::STDOUT;
+use crate::flags::STDOUT;
 
 /// The most old lines, and the most new ones, that are compared and shown for one file.
 const MOST_LINES: usize = 1000;

@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! document = [preamble] { marker | code fence | any other line }
-//! preamble = front matter, in Markdown | a "#!" line, in any other format
+//! preamble = front matter between "---" or "+++" lines | a "#!", "<?php" or "<?xml" line
 //! ```
 //!
 //! Each name is paired by itself, so pairs may nest or overlap:
@@ -19,6 +19,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use base::{Error, Result, encoding};
+use bstr::ByteSlice;
 use markdown::{Item, Line, Lines, Reader};
 
 use crate::block::Block;
@@ -100,7 +101,7 @@ impl<'a> Document<'a> {
         let is_markdown = match format {
             Format::Markdown | Format::Mdx => true,
             // Markers of the caller's own suggest another kind of file, where `~~~` is no fence.
-            Format::Text | Format::Unknown => !matches!(block, Block::Custom(_)),
+            Format::Text | Format::Xml | Format::Unknown => !matches!(block, Block::Custom(_)),
             Format::Code(_) | Format::NoComments => false,
         };
         Self { bytes, format, is_markdown }
@@ -125,16 +126,32 @@ impl<'a> Document<'a> {
         self.items().filter_map(|item| if let Item::Line(line) = item { Some(line) } else { None })
     }
 
-    /// What has a meaning only at the very top of a file: front matter, or a script's `#!` line.
+    /// What has a meaning only at the very top of a file.
     pub fn preamble(self) -> &'a [u8] {
         let mut lines = Lines::new(self.bytes);
-        let has_one = if self.is_markdown {
-            lines.front_matter().is_some()
-        } else {
-            lines.next().is_some_and(|line| line.text.starts_with(b"#!"))
-        };
+        let is_toml_fence = |line: Line| line.text.trim_ascii_end() == b"+++";
+        let has_one = self.is_markdown && lines.front_matter().is_some()
+            || lines.next().is_some_and(|first| match first.text.trim_ascii_end() {
+                b"+++" => self.is_markdown && lines.any(is_toml_fence),
+                [b'#', b'!', ..] => !self.is_markdown,
+                b"<?php" => !self.is_markdown,
+                line => line.starts_with(b"<?xml ") && line.ends_with(b"?>"),
+            });
         let end = lines.next().map_or(self.bytes.len(), |line| line.start);
         if has_one { encoding::without_bom(&self.bytes[..end]) } else { b"" }
+    }
+
+    /// Whether the text ends with its root element, after which XML and HTML allow no content.
+    pub fn has_closed_root(self) -> bool {
+        let text = encoding::without_bom(self.bytes);
+        let has = |tag: &str| text.contains_str(tag);
+        match self.format {
+            Format::Markdown | Format::Mdx | Format::Code(_) | Format::NoComments => false,
+            format if format == Format::Xml || text.starts_with(b"<?xml ") => {
+                has("</") || has("/>")
+            }
+            _ => has("</html>") || has("</HTML>"),
+        }
     }
 
     /// The line of the first fence that seems to have lost its end, or else of the first of all.

@@ -6,10 +6,11 @@ use base::{Error, Result, encoding, record, text};
 use frame::{Context, Origin, Reply, Rows, input, key};
 use project::Root;
 
-use crate::args::{CHECK, MAX_LINES, Options};
+use crate::args::Options;
 use crate::diff;
 use crate::document::Document;
 use crate::files::{File, or_skip};
+use crate::flags::{CHECK, MAX_LINES};
 use crate::format::Format;
 use crate::merge::{self, Action, Request, Rewrite};
 
@@ -49,8 +50,12 @@ impl Edit<'_> {
 
     fn write(&self, root: &Root, files: &[File], cx: &mut Context) -> Result<Reply> {
         // Locking a file makes its directory, which a removal has no reason to do.
-        let may_change = |&index: &usize| self.text.is_some() || files[index].absolute.exists();
-        let indices: Vec<_> = (0..files.len()).filter(may_change).collect();
+        let mut indices = vec![];
+        for (index, file) in files.iter().enumerate() {
+            if self.text.is_some() || input::exists(&file.absolute)? {
+                indices.push(index);
+            }
+        }
         let boundary = root.boundary();
         let targets =
             indices.iter().map(|&index| boundary.target(&files[index].typed, Origin::Typed));

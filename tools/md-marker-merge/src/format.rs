@@ -51,6 +51,8 @@ pub enum Format {
     Mdx,
     /// Other text in which an HTML comment does no harm: a page, or `.cursorrules`.
     Text,
+    /// Like `Text`, but all its content must lie in one root element.
+    Xml,
     /// Source code or settings.
     Code(Comment),
     /// A format with no comments at all, such as JSON.
@@ -83,8 +85,9 @@ const FORMATS: &[Files] = &[
     Files {
         first_words: "readme changelog contributing license notes todo cursorrules clinerules \
             windsurfrules roorules goosehints rules",
-        ..Files::of(Format::Text, "txt html htm xhtml xml svg vue svelte qmd rmd plist csproj")
+        ..Files::of(Format::Text, "txt html htm vue svelte qmd rmd")
     },
+    Files::of(Format::Xml, "xml xhtml svg plist csproj"),
     Files {
         whole_names: "cmakelists.txt robots.txt security.txt manifest.in makefile.am configure.ac \
             cargo.lock poetry.lock uv.lock yarn.lock",
@@ -170,7 +173,7 @@ impl Format {
     /// The comment in which a new block's markers are written.
     pub fn comment(self) -> Option<Comment> {
         match self {
-            Self::Markdown | Self::Text | Self::Unknown => Some(Comment::HTML),
+            Self::Markdown | Self::Text | Self::Xml | Self::Unknown => Some(Comment::HTML),
             Self::Mdx => Some(Comment::JSX),
             Self::Code(comment) => Some(comment),
             Self::NoComments => None,

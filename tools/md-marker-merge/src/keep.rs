@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet, VecDeque};
 
 use base::Result;
 
-use crate::args::REMOVE;
 use crate::document::{Document, Pair, refusal};
+use crate::flags::REMOVE;
 use crate::format::Comment;
 use crate::marker::Name;
 use crate::outline::Outline;

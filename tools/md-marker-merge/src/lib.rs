@@ -10,6 +10,7 @@ mod diff;
 mod document;
 mod edit;
 mod files;
+mod flags;
 mod format;
 mod keep;
 mod marker;

@@ -193,16 +193,7 @@ pub struct Name<'a>(pub &'a [u8]);
 impl Name<'_> {
     /// In lower case, with single spaces.
     fn folded(&self) -> String {
-        let mut spaced = String::new();
-        for word in self.0.to_str_lossy().split_whitespace() {
-            spaced.extend([if spaced.is_empty() { "" } else { " " }, word]);
-        }
-        spaced.to_lowercase()
-    }
-
-    /// Folding allocates, and one ASCII word, the usual name, has no need of it.
-    fn is_one_ascii_word(&self) -> bool {
-        self.0.iter().all(u8::is_ascii_graphic)
+        self.0.to_str_lossy().split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
     }
 
     pub fn is_manual(&self) -> bool {
@@ -216,10 +207,7 @@ impl Name<'_> {
 
 impl PartialEq for Name<'_> {
     fn eq(&self, other: &Self) -> bool {
-        self.0.eq_ignore_ascii_case(other.0)
-            || !self.is_one_ascii_word()
-                && !other.is_one_ascii_word()
-                && self.folded() == other.folded()
+        self.folded() == other.folded()
     }
 }
 
@@ -227,11 +215,7 @@ impl Eq for Name<'_> {}
 
 impl Hash for Name<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        if self.is_one_ascii_word() {
-            self.0.iter().for_each(|b| state.write_u8(b.to_ascii_lowercase()));
-        } else {
-            self.folded().hash(state);
-        }
+        self.folded().hash(state);
     }
 }
 

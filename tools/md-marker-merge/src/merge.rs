@@ -3,14 +3,14 @@
 use base::{Result, encoding};
 use bstr::ByteSlice;
 
-use crate::args::{BEGIN, END, WHOLE};
-use crate::block::Block;
+use crate::block::{Block, MarkerLines};
 use crate::document::{Document, Region, open_fence_refusal, refusal};
+use crate::flags::{BEGIN, END, WHOLE};
 use crate::format::{Comment, Format};
 use crate::keep::{self, Outlined};
 use crate::outline::Outline;
 use crate::place::{self, Gap};
-use crate::spacing::{self, Layout, Padded};
+use crate::spacing::{self, Layout, Padded, Padding};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Action {
@@ -96,14 +96,25 @@ impl Destination {
         }
     }
 
-    /// Whether the markers here are comments of a format that needs blank lines next to them.
-    fn needs_padding(self, old: Document, block: &Block) -> bool {
+    /// The blank lines that the markers here need, in order to stay out of the rendered `text`.
+    fn padding(self, old: Document, block: &Block, text: &[u8]) -> Padding {
         let is_html = |at: usize| {
             old.bytes[at..].trim_ascii_start().starts_with(Comment::HTML.open.as_bytes())
         };
-        old.format.needs_padding()
-            && matches!(block, Block::Named(_))
-            && !matches!(self, Self::Block(region) if is_html(region.start))
+        match block {
+            Block::Named(_) => {
+                let is_needed = old.format.needs_padding()
+                    && !matches!(self, Self::Block(region) if is_html(region.start));
+                Padding { before: is_needed, after: is_needed }
+            }
+            // `[//]: # (END)` is a link's definition, which cannot interrupt a paragraph.
+            Block::Custom(MarkerLines { end, .. })
+                if end.starts_with('[') && end.contains("]:") =>
+            {
+                Padding { before: false, after: old.is_markdown && spacing::ends_open(text) }
+            }
+            Block::Custom(_) | Block::Whole => Padding::default(),
+        }
     }
 }
 
@@ -114,7 +125,7 @@ fn attempt(old: Document, request: &Request) -> Result<Attempt> {
         Destination::Block(region) => Layout::of_block(old, region.start),
         _ => Layout::of_file(old),
     };
-    let mut warnings = vec![];
+    let mut warnings = Vec::from_iter(outline.conflict_warning());
     let Parts { preamble, for_block } = split_preamble(old, destination, request, &mut warnings);
     let text = layout.apply(for_block)?;
     let is_all = for_block.len() == request.text.len();
@@ -124,7 +135,7 @@ fn attempt(old: Document, request: &Request) -> Result<Attempt> {
         old: Outlined { document: old, outline: &outline },
         new: Outlined { document: old.with(&text), outline: &inner },
         ending: layout.ending,
-        needs_padding: destination.needs_padding(old, request.block),
+        padding: destination.padding(old, request.block, for_block),
     };
     keep::check_nothing_is_lost(splice.old, splice.new)?;
 
@@ -136,6 +147,12 @@ fn attempt(old: Document, request: &Request) -> Result<Attempt> {
             if old.format == Format::Unknown && matches!(request.block, Block::Named(_)) {
                 warnings.push(format!(
                     "its format is not known, so the markers are HTML comments; {BEGIN} and {END} give others"
+                ));
+            }
+            if old.with(&old.bytes[..at]).has_closed_root() {
+                warnings.push(format!(
+                    "the new block lies after the root element, where nothing but comments may stand; move the markers of {} inside it",
+                    request.block
                 ));
             }
             (Action::Appended, splice.new_block(request.block, at)?)
@@ -162,8 +179,8 @@ struct Parts<'a> {
     for_block: &'a [u8],
 }
 
-/// Front matter or a `#!` line would lose its meaning below a marker. So the text's goes on top if
-/// the block opens the file, and is left out if the file has its own, which is not ours to replace.
+/// A preamble, such as front matter, would lose its meaning below a marker. So the text's goes on
+/// top if the block opens the file, and is left out if the file has its own, which is the user's.
 fn split_preamble<'a>(
     old: Document,
     destination: Destination,
@@ -184,7 +201,7 @@ fn split_preamble<'a>(
         b"" => unsplit,
         own => {
             if !own.lines().eq(given.lines()) {
-                let what = if old.is_markdown { "front matter" } else { "#! line" };
+                let what = if own.lines().count() > 1 { "front matter" } else { "first line" };
                 warnings.push(format!(
                     "the file keeps its own {what}, which differs from the text's; {WHOLE} replaces it"
                 ));
@@ -207,7 +224,7 @@ struct Splice<'a> {
     old: Outlined<'a>,
     new: Outlined<'a>,
     ending: &'a [u8],
-    needs_padding: bool,
+    padding: Padding,
 }
 
 impl Splice<'_> {
@@ -220,10 +237,9 @@ impl Splice<'_> {
     }
 
     fn write_padded(&self, out: &mut Vec<u8>, old_body: &[u8]) {
-        let default = if self.needs_padding { self.ending } else { b"" };
         let start = out.len();
         keep::write_with_manual_regions(out, self.old, self.new, self.ending);
-        spacing::keep_padding(out, start, old_body, default);
+        spacing::keep_padding(out, start, old_body, self.padding, self.ending);
     }
 
     fn whole_file(&self) -> Vec<u8> {
@@ -290,7 +306,11 @@ pub fn remove(old: Document, block: &Block) -> Result<Rewrite> {
     }
     bytes.extend_from_slice(&old.bytes[deleted.end..]);
     keep_missing_final_newline(&mut bytes, old.bytes);
-    Ok(Rewrite { action: Action::Removed, bytes, warnings: vec![] })
+    Ok(Rewrite {
+        action: Action::Removed,
+        bytes,
+        warnings: Vec::from_iter(outline.conflict_warning()),
+    })
 }
 
 /// The warning for a file that lacks `block`, but has a line that may have been meant as its marker.

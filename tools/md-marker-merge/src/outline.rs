@@ -19,13 +19,13 @@
 //! ```
 
 use base::Result;
-use markdown::{Fence, Item, Line};
+use markdown::{ConflictMarker, Fence, Item, Line, MarkerKind};
 
-use crate::args::FENCE;
 use crate::block::Block;
 use crate::document::{
     Document, MAX_MARKERS, Region, open_fence_refusal, refusal, too_many_markers,
 };
+use crate::flags::FENCE;
 use crate::marker::{self, Edge, Marker, Name};
 
 #[derive(Default)]
@@ -43,6 +43,8 @@ pub struct Outline<'a> {
     pub open_fence: Option<usize>,
     /// Whether there is a fence whose end is a guess.
     pub has_guessed_fence: bool,
+    /// The first line of a git conflict that replacing the block would not end.
+    conflict: Option<usize>,
 }
 
 pub struct Manual<'a> {
@@ -86,6 +88,8 @@ struct Scan<'a, 'b> {
     open_manual: Vec<OpenManual<'a>>,
     /// The line of a fence that seems to have lost its end, and hides a marker of the block.
     hiding_fence: Option<usize>,
+    /// The marker that opened a git conflict, and whether it would be replaced with the block.
+    open_conflict: Option<(usize, bool)>,
     saw_uncertain_begin: bool,
     saw_uncertain_pair: bool,
     markers: usize,
@@ -102,6 +106,11 @@ impl<'a> Outline<'a> {
             Some(fence) if scan.outline.block.is_none() => Err(open_fence_refusal(fence)),
             _ => Ok(scan.outline),
         }
+    }
+
+    /// In a file with a conflict, the block may be one side's only, however right it looks.
+    pub fn conflict_warning(&self) -> Option<String> {
+        self.conflict.map(|line| format!("line {line}: this git conflict is not resolved"))
     }
 
     /// The outline that `text` will have inside the block of this file, if it cannot disturb the
@@ -125,6 +134,7 @@ impl<'a, 'b> Scan<'a, 'b> {
             open_block: None,
             open_manual: vec![],
             hiding_fence: None,
+            open_conflict: None,
             saw_uncertain_begin: false,
             saw_uncertain_pair: false,
             markers: 0,
@@ -179,7 +189,10 @@ impl<'a, 'b> Scan<'a, 'b> {
     #[inline]
     fn line(&mut self, line: Line<'a>) -> Result<()> {
         match self.role(&line) {
-            Role::Text => return Ok(()),
+            Role::Text => {
+                self.note_conflict(&line);
+                return Ok(());
+            }
             Role::Own(edge) => self.own_marker(edge, line)?,
             Role::MaybeOwn(Edge::Begin) => self.saw_uncertain_begin = true,
             Role::MaybeOwn(Edge::End) => self.saw_uncertain_pair |= self.saw_uncertain_begin,
@@ -192,6 +205,20 @@ impl<'a, 'b> Scan<'a, 'b> {
         }
         self.markers += 1;
         if self.markers > MAX_MARKERS { Err(too_many_markers()) } else { Ok(()) }
+    }
+
+    fn note_conflict(&mut self, line: &Line) {
+        match (ConflictMarker::of(line.text).map(|marker| marker.kind), self.open_conflict) {
+            (Some(MarkerKind::Open), _) => {
+                self.open_conflict = Some((line.number, self.would_be_replaced()));
+            }
+            (Some(MarkerKind::Close), Some((start, is_replaced)))
+                if !is_replaced || !self.would_be_replaced() =>
+            {
+                self.outline.conflict.get_or_insert(start);
+            }
+            _ => {}
+        }
     }
 
     fn own_marker(&mut self, edge: Edge, line: Line<'a>) -> Result<()> {

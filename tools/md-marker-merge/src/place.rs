@@ -13,10 +13,10 @@ use std::ops::Range;
 
 use base::{Error, Result, encoding, text};
 use bstr::ByteSlice;
-use markdown::{Prose, ProseLine};
+use markdown::{Block, Blocks, Kind};
 
 use crate::document::{Document, Pair, refusal};
-use crate::marker::{Marker, Name, trim};
+use crate::marker::{Marker, Name};
 use crate::spacing::is_blank;
 
 /// The line endings to write before and after a new block's lines.
@@ -46,7 +46,8 @@ pub fn with_gap(document: Document, block: Range<usize>) -> Range<usize> {
     let above = last_line(&document.bytes[..block.start]);
     let below = document.bytes[block.end..].lines_with_terminator().next();
     let stands_apart = |line: &[u8]| {
-        markdown::heading(line).is_some() || Marker::parse(line, document.format).is_some()
+        Heading::opening(&document.bytes[block.end..]).is_some()
+            || Marker::parse(line, document.format).is_some()
     };
     match (above, below) {
         (_, Some(below)) if is_blank(below) && above.is_none_or(is_blank) => {
@@ -61,52 +62,39 @@ pub fn with_gap(document: Document, block: Range<usize>) -> Range<usize> {
 }
 
 struct Heading {
-    level: usize,
+    level: u8,
     title: Vec<u8>,
     line: usize,
     /// The offset of the title's line.
     start: usize,
 }
 
-/// The `#` headings and the underlined ones, outside code, comments and front matter.
-fn headings(bytes: &[u8]) -> impl Iterator<Item = Heading> {
-    let mut paragraph: Option<ProseLine> = None;
-    Prose::new(bytes).filter_map(move |line| {
-        let previous = paragraph.take();
-        let heading = |level, title: &[u8], at: &ProseLine| {
-            Some(Heading { level, title: title.to_vec(), line: at.number, start: at.start })
-        };
-        if let Some((level, title)) = markdown::heading(&line.text) {
-            return heading(level, without_closing_marks(title), &line);
-        }
-        let text = trim(&line.text);
-        let is_underline = |mark| !text.is_empty() && text.iter().all(|&b| b == mark);
-        match previous {
-            Some(title) if is_underline(b'=') => heading(1, trim(&title.text), &title),
-            Some(title) if is_underline(b'-') => heading(2, trim(&title.text), &title),
-            _ => {
-                let is_paragraph = !text.is_empty()
-                    && markdown::list_item(text).is_none()
-                    && !line.text.starts_with(b"  ");
-                paragraph = is_paragraph.then_some(line);
-                None
-            }
-        }
-    })
+impl Heading {
+    /// A heading in a quotation is none of the document's own.
+    fn of(block: Block) -> Option<Self> {
+        let Kind::Heading { level } = block.kind else { return None };
+        let is_quoted = block.text.trim_ascii_start().starts_with(b">");
+        let Block { content, number, start, .. } = block;
+        (!is_quoted).then(|| Self { level, title: content.to_vec(), line: number, start })
+    }
+
+    /// The heading that `bytes` open with.
+    fn opening(bytes: &[u8]) -> Option<Self> {
+        Blocks::new(bytes).read().and_then(Self::of).filter(|heading| heading.line == 1)
+    }
 }
 
-/// `Usage` for `Usage ##`, and `C#` for `C#`.
-fn without_closing_marks(title: &[u8]) -> &[u8] {
-    title.trim_end_with(|c| c == '#').strip_suffix(b" ").map_or(title, trim)
+fn headings(bytes: &[u8]) -> impl Iterator<Item = Heading> {
+    let mut blocks = Blocks::new(bytes);
+    std::iter::from_fn(move || blocks.read().map(Heading::of)).flatten()
 }
 
 /// The offset at which the text under the heading `wanted` ends: that of the next heading, of the
 /// block that holds the next heading, or of the file's end. `wanted` may give a level: `## Usage`.
 pub fn end_of_section(document: Document, wanted: &str) -> Result<usize> {
-    let (level, title) = match markdown::heading(wanted.as_bytes()) {
-        Some((level, title)) => (Some(level), without_closing_marks(title)),
-        None => (None, trim(wanted.as_bytes())),
-    };
+    let typed = Heading::opening(wanted.as_bytes());
+    let level = typed.as_ref().map(|heading| heading.level);
+    let title = typed.as_ref().map_or(wanted.as_bytes(), |heading| &heading.title);
     let blocks = outermost(document.pairing()?.pairs);
     let block_around = |heading: &Heading| {
         let index = blocks.partition_point(|block| block.region.end <= heading.start);
@@ -177,6 +165,7 @@ mod tests {
         check("Usage", "# Usage\ntext\n^");
         check("usage", "## Usage ##\ntext\n\n^### Flags\n");
         check("## Usage", "# Usage\n## Usage\n^## Other\n");
+        check("Usage", "## Usage\n> # Note\n\nOne\ntwo\n---\n^");
         check("C#", "## C\n## C#\n^");
         check("Usage", "Usage\n=====\n- a\n---\n\n^Other\n---\n");
         check("Usage", "## Usage\n```\n# code\n```\n<!--\n# hidden\n-->\n^");

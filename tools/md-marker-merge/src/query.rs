@@ -26,6 +26,7 @@ pub fn get(file: &Path, block: &Block, cx: &mut Context) -> Result<Reply> {
         let error = Error::no(format!("{} has no {block}", file.display()));
         return Err(merge::near_miss(document, block).into_iter().fold(error, Error::hint));
     };
+    cx.warn_of(outline.conflict_warning().as_slice(), file);
     let text = Layout::of_block(document, region.start).undo(&bytes[region.body()]);
     if text.to_str().is_err() {
         cx.warn_of_encoding(&bytes, file);

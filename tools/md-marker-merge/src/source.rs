@@ -4,7 +4,8 @@ use base::record::{self, Value};
 use base::{Error, Record, Result, json, text};
 use frame::{Context, input};
 
-use crate::args::{FROM, KEY, LITERAL, Options};
+use crate::args::Options;
+use crate::flags::{FROM, KEY, LITERAL};
 
 pub fn new_text(options: &Options, cx: &mut Context) -> Result<Vec<u8>> {
     let key = options.key.as_deref().unwrap_or(frame::key::MARKDOWN);

@@ -13,6 +13,7 @@ use std::borrow::Cow;
 
 use base::{Result, encoding};
 use bstr::ByteSlice;
+use markdown::{Blocks, Kind};
 
 use crate::document::Document;
 use crate::format::Format;
@@ -39,16 +40,40 @@ impl<'a> Padded<'a> {
     }
 }
 
+/// The ends of a block's text at which there must be a blank line.
+#[derive(Clone, Copy, Default)]
+pub struct Padding {
+    pub before: bool,
+    pub after: bool,
+}
+
+/// Whether a line of words right below Markdown `text` would continue its paragraph, list or table.
+pub fn ends_open(text: &[u8]) -> bool {
+    let (mut blocks, mut is_open) = (Blocks::new(text), false);
+    while let Some(block) = blocks.read() {
+        is_open = matches!(block.kind, Kind::Text | Kind::Item | Kind::Row);
+    }
+    is_open
+}
+
 /// Gives the new body, which is `out[start..]`, the padding that `old_body` has. Where that has
-/// none, the new body keeps its own or else gets `default`.
-pub fn keep_padding(out: &mut Vec<u8>, start: usize, old_body: &[u8], default: &[u8]) {
+/// none, the new body keeps its own, or else gets an `ending` if one is `needed`.
+pub fn keep_padding(
+    out: &mut Vec<u8>,
+    start: usize,
+    old_body: &[u8],
+    needed: Padding,
+    ending: &[u8],
+) {
     let (old, new) = (Padded::of(old_body), Padded::of(&out[start..]));
-    let choose = |old: &[u8], new: &[u8]| {
-        [old, new, default].into_iter().find(|lines| !lines.is_empty()).unwrap_or(b"").to_vec()
+    let choose = |old: &[u8], new: &[u8], is_needed: bool| {
+        let default = if is_needed { ending } else { b"" };
+        [old, new].into_iter().find(|lines| !lines.is_empty()).unwrap_or(default).to_vec()
     };
     let old_after = if old.text.is_empty() { old.before } else { old.after };
-    let before = choose(old.before, new.before);
-    let after = if new.text.is_empty() { vec![] } else { choose(old_after, new.after) };
+    let before = choose(old.before, new.before, needed.before);
+    let after =
+        if new.text.is_empty() { vec![] } else { choose(old_after, new.after, needed.after) };
     let text_start = start + new.before.len();
     out.truncate(text_start + new.text.len());
     out.extend(after);
@@ -138,7 +163,7 @@ mod tests {
     #[track_caller]
     fn check(old: &str, new: &str, expected: &str) {
         let mut out = format!("top\n{new}").into_bytes();
-        keep_padding(&mut out, 4, old.as_bytes(), b"");
+        keep_padding(&mut out, 4, old.as_bytes(), Padding::default(), b"\n");
         assert_eq!(out[4..].as_bstr(), expected, "{old:?} and {new:?}");
     }
 
