@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::fenced;
-use crate::util::{Dir, column, pick, utf16};
+use crate::util::{Dir, Run, column, pick, utf16};
 
 #[test]
 fn a_fix_that_fails_changes_no_file() {
@@ -54,7 +54,8 @@ fn text_holds_no_escape_codes() {
 
 #[test]
 fn walks_skip_other_peoples_files_and_read_templates() {
-    let dir = Dir::project(&[".git/info/", "env/pyvenv.cfg"]);
+    let dir = Dir::project(&["env/pyvenv.cfg"]);
+    dir.git_init();
     dir.write(".gitignore", "vendor/*\n!vendor/ours\n/.claude/*\nout/\n");
     dir.write("cache/.gitignore", "*\n").write(".git/info/exclude", "mine\n");
     let read = ["CLAUDE.md.template", "src/a.mdc", "vendor/ours/a.md"];
@@ -73,6 +74,7 @@ fn walks_skip_other_peoples_files_and_read_templates() {
     }
     assert_eq!(dir.out("md-bash-lint --list src -r FILE_COUNT"), "1");
     assert_eq!(dir.out("md-bash-lint --list .claude cache env src/out -r FILE_COUNT"), "4");
+    dir.out("git add -f src/out/a.md");
     dir.json("md-bash-lint --fix .");
     assert!(read.iter().all(|file| dir.read(file) != fenced("a\nb")));
     assert!(skipped.iter().all(|file| dir.read(file) == fenced("a\nb")));
@@ -80,8 +82,8 @@ fn walks_skip_other_peoples_files_and_read_templates() {
 
 /// Checks that a walk of `top`, and git, both take just the `expected` files.
 #[track_caller]
-fn walks_like_git(dir: &Dir, environment: &str, top: &str, expected: &str) {
-    let run = |line: &str| dir.out(&format!("cd {top} && env {environment} {line}"));
+fn walks_like_git(dir: &Dir, top: &str, expected: &str) {
+    let run = |line: &str| dir.out(&format!("cd {top} && {line}"));
     assert_eq!(run("git ls-files --others --exclude-standard '*.md'"), expected, "git");
     assert_eq!(run("md-bash-lint --list --text . | cut -d: -f1 | cut -c3-"), expected);
 }
@@ -91,7 +93,7 @@ fn a_linked_worktree_shares_the_repositorys_excludes() {
     let dir = Dir::project(&[]);
     dir.git_init().worktree("second", "b").write(".git/info/exclude", "/a.md\n");
     dir.write("../second/a.md", fenced("a\nb")).write("../second/b.md", fenced("a\nb"));
-    walks_like_git(&dir, "", "../second", "b.md");
+    walks_like_git(&dir, "../second", "b.md");
     // The walk also meets it from outside any repository.
     dir.json("cd .. && md-bash-lint --fix .");
     assert!(dir.read("../second/a.md") == fenced("a\nb"));
@@ -99,46 +101,60 @@ fn a_linked_worktree_shares_the_repositorys_excludes() {
 }
 
 #[test]
-fn the_users_own_excludes_are_found_where_git_finds_them() {
-    let names_b = "[core]\n\texcludesFile = ~/b.ignore\n";
-    let include = |header: &str| format!("[{header}]\npath = names-b\n");
-    for (environment, file, text, expected) in [
-        ("", "../.gitconfig", "", "b.md"),
-        ("XDG_CONFIG_HOME=$HOME/x", "../x/git/ignore", "b.md", "a.md"),
-        ("", "../.gitconfig", names_b, "a.md"),
-        ("", "../.config/git/config", names_b, "a.md"),
-        ("", ".git/config", "[CORE] excludesfile = \"../b.ignore\" # mine", "a.md"),
-        ("", "../.gitconfig", "[core]\nexcludesFile =\n", "a.md\nb.md"),
-        ("GIT_CONFIG_GLOBAL=$HOME/names-b", "../.gitconfig", "", "a.md"),
-        ("GIT_CONFIG_GLOBAL=/dev/null", "../.gitconfig", names_b, "b.md"),
-        ("GIT_CONFIG_NOSYSTEM=0 GIT_CONFIG_SYSTEM=$HOME/names-b", "../.gitconfig", "", "a.md"),
-        ("", "../.gitconfig", &include("include"), "a.md"),
-        ("", "../.gitconfig", &include("includeIf \"gitdir:~/app/\""), "a.md"),
-        ("", "../.gitconfig", &include("includeIf \"gitdir/i:APP/.git\""), "a.md"),
-        ("", "../.gitconfig", &include("includeIf \"gitdir:~/other/\""), "b.md"),
-        ("", "../.gitconfig", &include("includeIf \"onbranch:ma*\""), "a.md"),
-        ("", ".git/info/exclude", "!a.md", "a.md\nb.md"),
+fn what_git_ignores_is_never_fixed() {
+    for (file, rules, ignored) in [
+        (".gitignore", "[[:digit:]].md", "1.md"),
+        (".gitignore", "foo**", "food/a.md"),
+        (".gitignore", "d/***/a.md", "d/e/f/a.md"),
+        (".gitignore", "/*\n!/kept.md", "d/a.md"),
+        ("../.config/git/ignore", "a.md", "a.md"),
     ] {
         let dir = Dir::project(&[]);
-        dir.git_init().write("a.md", fenced("a")).write("b.md", fenced("b"));
-        dir.write("../.config/git/ignore", "a.md\n").write("../b.ignore", "b.md\n");
-        dir.write("../names-b", names_b).write(file, text);
-        walks_like_git(&dir, environment, ".", expected);
+        dir.git_init().write(file, rules);
+        dir.write(ignored, fenced("a\nb")).write("kept.md", fenced("a\nb"));
+        walks_like_git(&dir, ".", "kept.md");
+        assert_eq!(dir.json("md-bash-lint --fix .")["FIXED_FILE_COUNT"], 1);
+        assert_eq!(dir.read(ignored), fenced("a\nb"), "{rules}");
     }
 }
 
 #[test]
-fn ignore_rules_that_cannot_be_read_stop_a_fix() {
-    let dir = Dir::project(&[".git/"]);
-    let fails = |words: &str| {
-        let run = dir.sh("md-bash-lint --fix .").exits(2);
+fn another_worktree_or_repository_inside_is_not_entered() {
+    let dir = Dir::project(&[]);
+    dir.write("p.md", fenced("a")).write("gone.md", fenced("a")).git_init();
+    dir.out("git worktree add -q .claude/worktrees/w && git clone -q . lib && rm gone.md");
+    dir.write(".claude/c.md", fenced("a"));
+    let files = |top: &str| dir.out(&format!("md-bash-lint --list --text {top} | cut -d: -f1"));
+    assert_eq!(files("."), "./.claude/c.md\n./p.md");
+    assert_eq!(files("lib"), "lib/gone.md\nlib/p.md");
+    dir.write(".gitignore", ".claude/\n");
+    assert_eq!(files(".claude"), ".claude/c.md");
+}
+
+#[test]
+fn links_are_followed_in_a_repository_too() {
+    let dir = Dir::project(&[]);
+    dir.write("../skills/s.md", fenced("a")).write("z.md", fenced("a"));
+    dir.out("ln -s ../skills skills && ln -s z.md a.md && ln -s none.md b.md && ln -s c.md c.md");
+    let files = || dir.out("md-bash-lint --list --text . | cut -d: -f1");
+    assert_eq!(files(), "./z.md\n./skills/s.md");
+    dir.git_init();
+    assert_eq!(files(), "./z.md\n./skills/s.md");
+}
+
+#[test]
+fn a_list_that_git_cannot_give_stops_a_fix() {
+    let dir = Dir::project(&[]);
+    dir.write("p.md", fenced("a\nb")).write(".gitignore", "p.md\n").git_init();
+    let fails = |run: Run, words: &str| {
+        let run = run.exits(2);
         assert!(run.stderr.contains(words) && dir.read("p.md") == fenced("a\nb"), "{}", run.dump);
     };
-    dir.write("p.md", fenced("a\nb")).write(".git/config", "[include]\npath = config\n");
-    fails("limit of 100 includes");
-    let half = "x\n".repeat(300_000);
-    dir.write(".git/config", "").write(".gitignore", &half).write("a/.gitignore", &half);
-    fails("bytes of ignore files");
+    fails(dir.sh("lint=$(command -v md-bash-lint); PATH=/none $lint --fix ."), "install git");
+    dir.out("chmod 0 .gitignore");
+    fails(dir.unprivileged("md-bash-lint", "md-bash-lint --fix ."), ".gitignore");
+    dir.write(".git/config", "[");
+    fails(dir.sh("md-bash-lint --fix ."), "git ls-files failed");
 }
 
 #[test]

@@ -13,11 +13,6 @@ pub const TRAPPED_FILES: Limit =
 pub const FINDINGS: Limit = Limit { most: 200_000, of: "findings in one run" };
 pub const LISTED_BLOCKS: Limit = Limit { most: 200_000, of: "blocks in one list" };
 pub const PERMISSION_RULES: Limit = Limit { most: 100_000, of: "permission rules" };
-/// This also ends a loop of files that include each other.
-pub const GIT_INCLUDES: Limit = Limit { most: 100, of: "includes in git's configuration" };
-/// Every name is tried against every line of them.
-pub const IGNORE_BYTES: Limit =
-    Limit { most: 1 << 20, of: "bytes of ignore files for one directory" };
 pub const LISTED_BYTES: Limit = Limit { most: 64 << 20, of: "bytes in one list" };
 /// Fixed files are held until all of them can be written.
 pub const FIXED_BYTES: Limit = Limit { most: 256 << 20, of: "bytes of fixed files in one run" };

@@ -14,7 +14,7 @@
 use std::path::Path;
 
 use base::word::is_one_of;
-use markdown::Lines;
+use markdown::{Blocks, Kind, Lines};
 
 use crate::shell::{Expansion, Script};
 
@@ -33,8 +33,7 @@ pub enum Page {
 
 impl Page {
     pub fn classify(path: &Path, document: &[u8]) -> Self {
-        let mut lines = Lines::new(document);
-        let front_matter = lines.front_matter();
+        let front_matter = Lines::new(document).front_matter();
         let has_key = |key: &str| {
             front_matter.clone().into_iter().flatten().any(|l| l.text.starts_with(key.as_bytes()))
         };
@@ -44,9 +43,7 @@ impl Page {
             let mut directories = path.iter().rev().skip(1).take(levels);
             directories.any(|name| is_one_of(name.as_encoded_bytes(), names))
         };
-        let first_line = lines.find(|line| !line.is_blank());
-        let title = first_line.and_then(|line| markdown::heading(line.text));
-        let title = title.map(|(_, title)| title.to_ascii_lowercase()).unwrap_or_default();
+        let title = title(document).unwrap_or_default();
         let is_titled_as_reference = title
             .split(|b| !b.is_ascii_alphabetic())
             .any(|word| is_one_of(word, REFERENCE_TITLE_WORDS));
@@ -79,6 +76,19 @@ impl Page {
     }
 }
 
+/// The heading that a document opens with, in lower case.
+fn title(document: &[u8]) -> Option<Vec<u8>> {
+    let mut blocks = Blocks::new(document);
+    loop {
+        let block = blocks.read()?;
+        match block.kind {
+            Kind::Blank => {}
+            Kind::Heading { .. } => return Some(block.content.to_ascii_lowercase()),
+            _ => return None,
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -96,6 +106,8 @@ mod tests {
         check("skills/a/references/hooks.md", "", Page::Reference);
         check("commands/README.md", "", Page::Reference);
         check("p.md", "\n# Hook Patterns\n", Page::Reference);
+        check("p.md", "<!-- a -->\nAPI reference\n===\n", Page::Reference);
+        check("p.md", "Build it.\n## Examples\n", Page::Steps);
         check("CLAUDE.md", "# Build", Page::Steps);
         check("/docs/work/app/p.md", "", Page::Steps);
     }

@@ -1,19 +1,20 @@
 //! From the paths that were typed to the files to read.
-
-mod excludes;
-mod git_config;
-mod ignore;
+//!
+//! In a repository git lists the files, and so leaves out what it ignores and what lies in another
+//! repository or worktree. Anywhere else, the directories are walked.
 
 use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
+use std::process::Output;
 
 use base::word::is_one_of;
 use base::{Error, Result};
+use bstr::ByteSlice;
 use frame::input;
-use frame::platform::FileId;
-
-use ignore::Ignored;
+use frame::paths::{self, DOT_GIT};
+use frame::platform::{FileId, path_from_bytes};
+use project::git::Git;
 
 /// Directories of other people's files, which are skipped even where git would not ignore them.
 const SKIPPED: &str = ".git .venv node_modules target";
@@ -32,39 +33,42 @@ pub struct Found {
 pub fn walk(paths: &[PathBuf]) -> Result<Found> {
     let mut walk = Walk::default();
     for path in paths {
-        let metadata = input::metadata(path)?.ok_or_else(|| input::missing(path))?;
-        let ignored = if metadata.is_dir() { Ignored::above(path) } else { Ok(Ignored::default()) };
-        let ignored = walk.or_record_error(ignored).unwrap_or_default();
-        walk.pending.push(Pending { path: path.clone(), ignored, is_typed: true });
-        while let Some(next) = walk.pending.pop().or_else(|| walk.links.pop()) {
-            let visited = walk.visit(next);
-            walk.or_record_error(visited);
+        if !input::exists(path)? {
+            return Err(input::missing(path));
+        }
+        walk.pending.push((path.clone(), Reached::Typed));
+        while let Some((path, reached)) = walk.pending.pop().or_else(|| walk.links.pop()) {
+            if let Err(error) = walk.visit(path, reached) {
+                walk.found.errors.push(error);
+            }
         }
     }
     Ok(walk.found)
 }
 
-struct Pending {
-    path: PathBuf,
-    ignored: Ignored,
-    is_typed: bool,
+/// How the walk came to a path.
+#[derive(Clone, Copy, PartialEq)]
+enum Reached {
+    Typed,
+    ByLink,
+    /// From a directory that is in no repository.
+    ByWalk,
+    /// From a typed directory that git ignores.
+    InIgnored,
 }
 
 #[derive(Default)]
 struct Walk {
-    pending: Vec<Pending>,
+    /// The last is the first to be visited.
+    pending: Vec<(PathBuf, Reached)>,
     /// Links wait until the rest is walked, so that a file goes by its own name where it can.
-    links: Vec<Pending>,
+    links: Vec<(PathBuf, Reached)>,
     seen: HashSet<FileId>,
     found: Found,
 }
 
 impl Walk {
-    fn or_record_error<T>(&mut self, result: Result<T>) -> Option<T> {
-        result.map_err(|error| self.found.errors.push(error)).ok()
-    }
-
-    fn visit(&mut self, Pending { path, mut ignored, is_typed }: Pending) -> Result<()> {
+    fn visit(&mut self, path: PathBuf, reached: Reached) -> Result<()> {
         let Some(metadata) = input::metadata(&path)? else { return Ok(()) };
         if !self.seen.insert(FileId::of(&metadata)) {
             return Ok(());
@@ -73,41 +77,129 @@ impl Walk {
             self.found.files.push(path);
             return Ok(());
         }
-        let mut entries = input::entries(&path)?;
-        let has = |name: &str| entries.iter().any(|entry| entry.name == name);
-        if has(VIRTUAL_ENVIRONMENT) && !is_typed {
+        if reached != Reached::Typed && input::exists(&path.join(VIRTUAL_ENVIRONMENT))? {
             return Ok(());
         }
-        if has(".git") && !is_typed {
-            // A repository inside another has rules of its own.
-            ignored = self.or_record_error(Ignored::above(&path)).unwrap_or(ignored);
+        let is_top = is_top_of_repository(&path)?;
+        match reached {
+            Reached::InIgnored if is_top => Ok(()),
+            Reached::InIgnored => self.read_directory(&path, Reached::InIgnored),
+            Reached::ByWalk if !is_top => self.read_directory(&path, Reached::ByWalk),
+            _ if !is_in_repository(&path)? => self.read_directory(&path, Reached::ByWalk),
+            _ => {
+                let names = self.listed_by_git(&path)?;
+                // Someone who types an ignored directory, such as `.claude`, wants it read.
+                let has_prompts = names.iter().any(|name| is_prompt(name.as_os_str()));
+                if reached == Reached::Typed && !is_top && !has_prompts && ignores_all(&path)? {
+                    return self.read_directory(&path, Reached::InIgnored);
+                }
+                names.iter().rev().try_for_each(|name| self.add_listed(&path, name))
+            }
         }
-        if has(ignore::FILE_NAME) {
-            let with_own = ignored.clone().with_file(&path.join(ignore::FILE_NAME));
-            ignored = self.or_record_error(with_own).unwrap_or(ignored);
-        }
-        if is_typed {
-            ignored = ignored.unless_everything();
-        }
-        // The last to be pushed is the first to be visited.
+    }
+
+    fn read_directory(&mut self, dir: &Path, reached: Reached) -> Result<()> {
+        let mut entries = input::entries(dir)?;
         entries.sort_unstable_by(|a, b| b.name.cmp(&a.name));
         for entry in entries {
-            let name = entry.name.as_encoded_bytes();
-            let is_wanted =
-                if entry.is_dir { !is_one_of(name, SKIPPED) } else { is_prompt(&entry.name) };
-            if !is_wanted || ignored.ignores(name, entry.is_dir) {
-                continue;
-            }
-            let ignored = if entry.is_dir { ignored.inside(name) } else { Ignored::default() };
-            let next = Pending { path: path.join(&entry.name), ignored, is_typed: false };
-            if !entry.is_link {
-                self.pending.push(next);
-            } else if next.path.exists() {
-                self.links.push(next);
+            let path = dir.join(&entry.name);
+            if entry.is_link {
+                self.add_link(path)?;
+            } else if is_wanted(&entry.name, entry.is_dir) {
+                self.pending.push((path, reached));
             }
         }
         Ok(())
     }
+
+    /// Takes the entry `name` of git's list for `dir`, if it is wanted.
+    fn add_listed(&mut self, dir: &Path, name: &Path) -> Result<()> {
+        let path = dir.join(name);
+        if name.parent().is_some_and(|parents| parents.iter().any(is_skipped)) {
+            return Ok(());
+        }
+        // The list also has files that were deleted, and the directories of other repositories.
+        let Some(metadata) = input::own_metadata(&path)? else { return Ok(()) };
+        if !(metadata.is_symlink() || metadata.is_file() && is_prompt(name.as_os_str())) {
+            return Ok(());
+        }
+        for parent in path.ancestors().skip(1).take(name.iter().count() - 1) {
+            if input::exists(&parent.join(VIRTUAL_ENVIRONMENT))? {
+                return Ok(());
+            }
+        }
+        if metadata.is_symlink() {
+            return self.add_link(path);
+        }
+        self.pending.push((path, Reached::ByWalk));
+        Ok(())
+    }
+
+    fn add_link(&mut self, link: PathBuf) -> Result<()> {
+        let name = link.file_name().unwrap_or_default();
+        let leads_on =
+            input::target_of_link(&link)?.is_some_and(|target| is_wanted(name, target.is_dir()));
+        self.links.extend(leads_on.then_some((link, Reached::ByLink)));
+        Ok(())
+    }
+
+    /// The paths below `dir`, sorted, that no ignore rule names, be they tracked or not.
+    fn listed_by_git(&mut self, dir: &Path) -> Result<Vec<PathBuf>> {
+        let list = |which| ["ls-files", "-z", "--exclude-standard", "--cached", which];
+        let ignored =
+            Git::at(dir).output(&list("--ignored"), b"").map_err(|e| e.at(dir.display()))?;
+        let Output { status, stdout: all, stderr } = Git::at(dir).run(&list("--others"), b"")?;
+        if !status.success() {
+            return Err(failure(dir, &stderr));
+        }
+        // git only warns of a directory or an ignore file that it cannot read. It names those of
+        // the repository by a relative path in quotes.
+        let unread =
+            stderr.lines().filter(|line| line.contains(&b'\'') && !line.contains_str("'/"));
+        self.found.errors.extend(unread.map(|line| failure(dir, line)));
+        let ignored: HashSet<_> = ignored.split_str("\0").collect();
+        let names = all.split_str("\0").filter(|name| !name.is_empty() && !ignored.contains(name));
+        let mut names: Vec<_> = names.map(|name| path_from_bytes(name).to_owned()).collect();
+        names.sort_unstable();
+        Ok(names)
+    }
+}
+
+fn is_top_of_repository(dir: &Path) -> Result<bool> {
+    let dot_git = dir.join(DOT_GIT);
+    Ok(input::is_file(&dot_git)? || paths::holds_repository(&dot_git)?)
+}
+
+fn is_in_repository(dir: &Path) -> Result<bool> {
+    let real = input::real_path(dir)?.ok_or_else(|| input::missing(dir))?;
+    for dir in real.ancestors() {
+        if is_top_of_repository(dir)? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// Whether git ignores a file in `dir` whatever its name, as it does after `dir/` or `dir/*`.
+fn ignores_all(dir: &Path) -> Result<bool> {
+    let output = Git::at(dir).run(&["check-ignore", "--quiet", "--no-index", "\u{1}"], b"")?;
+    match output.status.code() {
+        Some(0) => Ok(true),
+        Some(1) => Ok(false),
+        _ => Err(failure(dir, &output.stderr)),
+    }
+}
+
+fn failure(dir: &Path, complaint: &[u8]) -> Error {
+    Error::bad(format!("git: {}", complaint.trim_ascii_end().as_bstr())).at(dir.display())
+}
+
+fn is_wanted(name: &OsStr, is_dir: bool) -> bool {
+    if is_dir { !is_skipped(name) } else { is_prompt(name) }
+}
+
+fn is_skipped(name: &OsStr) -> bool {
+    is_one_of(name.as_encoded_bytes(), SKIPPED)
 }
 
 /// `a.md` or `CLAUDE.md.template`, but not `a.md.bak`.

@@ -10,7 +10,7 @@
 
 use bstr::ByteSlice;
 
-use super::Obstacle;
+use super::obstacle::Obstacle;
 use crate::shell::{Script, Statement, assigned};
 
 /// Refuses a block that is anything but commands that each fit on a line.

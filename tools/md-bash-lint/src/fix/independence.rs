@@ -23,7 +23,7 @@ use std::ops::Range;
 use base::word::is_one_of;
 use bstr::ByteSlice;
 
-use super::Obstacle;
+use super::obstacle::Obstacle;
 use crate::shell::{
     Command, ConstructKind, Effect, Expansion, ExpansionKind, Script, Span, Statement, starting_in,
 };

@@ -9,7 +9,8 @@
 
 use bstr::ByteSlice;
 
-use super::{Obstacle, independence};
+use super::independence;
+use super::obstacle::Obstacle;
 use crate::shell::{Script, Span, Statement, starting_in};
 
 const LONGEST_JOIN: usize = 100;

@@ -14,7 +14,7 @@ use std::ops::Range;
 use base::word::is_one_of;
 use bstr::ByteSlice;
 
-use super::Obstacle;
+use super::obstacle::Obstacle;
 use crate::shell::{self, Script};
 
 /// A comment line this long may have been wrapped; a shorter one ends where its author meant.

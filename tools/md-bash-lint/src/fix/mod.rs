@@ -8,6 +8,7 @@ mod content;
 mod independence;
 mod join;
 mod label;
+mod obstacle;
 
 use std::io::{self, Write};
 use std::ops::Range;
@@ -18,40 +19,10 @@ use markdown::{Fence, Line, Lines};
 
 use crate::shell::Script;
 
+pub use obstacle::Obstacle;
+
 /// Each command gets a copy of the opening fence's line, so a huge one would multiply the file.
 const LONGEST_OPENING: usize = 200;
-
-/// Why a block has to stay as it is, and what its author can write instead.
-pub struct Obstacle {
-    pub why: &'static str,
-    pub advice: &'static str,
-}
-
-impl Obstacle {
-    const ALTERNATIVES: Self = Self {
-        why: "its commands may be alternatives",
-        advice: "give each its own labelled block, or choose between them in a script",
-    };
-    const GIT_AFTER_CD: Self = Self {
-        why: "Claude Code always asks about cd and git in one line",
-        advice: "write 'git -C DIR …' and allow that, or move it to a script",
-    };
-    const LOOKS_BACK: Self = Self::needs_script("a command may depend on the one before it");
-    const SETTINGS: Self = Self {
-        why: "it reads as the text of a file",
-        advice: "fence that as text, or keep values for later blocks with 'wf-state set K=VALUE'",
-    };
-    const SHARED_STATE: Self = Self {
-        why: "its commands share shell state, and && would change what runs",
-        advice: "give each command its own cd or values, or move them to a script and call that in one line",
-    };
-    const UNKNOWN_EFFECT: Self =
-        Self::needs_script("a command may change, end or depend on the shell that runs the others");
-
-    pub const fn needs_script(why: &'static str) -> Self {
-        Self { why, advice: "move it to a script, and call that in one line" }
-    }
-}
 
 enum Part {
     Prose(label::Paragraph),

@@ -6,13 +6,15 @@ use std::collections::{HashMap, HashSet};
 use base::Result;
 use bstr::ByteSlice;
 
-use super::Origins;
 use crate::finding::{Finding, Rule, excerpt};
 use crate::limit;
 use crate::shell::{Command, Expansion, Script, Span, assigned, unquoted};
 
 /// No path is longer.
 const LONGEST_PATH: usize = 1024;
+
+/// Names or paths, each with the line of the document that it comes from.
+pub type Origins = HashMap<Vec<u8>, usize>;
 
 #[derive(Default)]
 pub struct Files {

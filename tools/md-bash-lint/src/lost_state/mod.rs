@@ -11,8 +11,7 @@ use base::Result;
 use crate::finding::{Finding, Rule, excerpt};
 use crate::shell::{Expansion, ExpansionKind, Script, is_inherited_variable};
 
-/// Names or paths, each with the line of the document that it comes from.
-type Origins = HashMap<Vec<u8>, usize>;
+use files::Origins;
 
 /// What the blocks so far left behind.
 #[derive(Default)]

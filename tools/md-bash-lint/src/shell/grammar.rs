@@ -5,48 +5,8 @@
 //! statement, unless a compound command is open or the line ends in an operator such as `&&`.
 
 use super::lexeme::{Operator, Reserved};
-use super::scan::{Parser, PendingHeredoc};
+use super::parser::{Expected, List, Parser, PendingHeredoc, WordStart};
 use super::{Command, Construct, ConstructKind, Redirection, RedirectionKind, Span, unquoted};
-
-/// The state of one list of commands: the script's own, or a substitution's.
-#[derive(Default)]
-pub(super) struct List {
-    /// The word being read.
-    pub word: Option<WordStart>,
-    /// Between `[[` and `]]`.
-    pub in_test: bool,
-    command: Command,
-    expected: Expected,
-    open_compounds: usize,
-    /// How many of the open compound commands are in parentheses.
-    open_subshells: usize,
-    /// Before the `)` of a branch of a `case`.
-    in_pattern: bool,
-    /// The last token needs more, as `&&` does.
-    is_unfinished: bool,
-    /// The last token was an operator that a command has to follow, if anything does.
-    after_separator: bool,
-    /// A compound command has ended, and no other has started.
-    after_compound: bool,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct WordStart {
-    pub at: usize,
-    pub line: usize,
-}
-
-/// What the next word is.
-#[derive(Default, PartialEq)]
-enum Expected {
-    #[default]
-    CommandWord,
-    Target {
-        kind: RedirectionKind,
-        operator: Span,
-    },
-    FunctionName,
-}
 
 impl List {
     /// Whether a `)` would belong to this list, and so would not end it.

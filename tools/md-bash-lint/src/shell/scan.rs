@@ -9,58 +9,12 @@ use std::collections::VecDeque;
 use base::word::is_identifier_byte;
 use bstr::ByteSlice;
 
-use super::grammar::{List, WordStart};
 use super::lexeme::{Lexeme, Operator, Position};
+use super::parser::{Frame, Inside, List, Parser, PendingHeredoc, WordStart};
 use super::{Comment, ConstructKind, Expansion, ExpansionKind, Script, Span, Statement};
 
 /// Words hold their substitutions, so without a cap whatever reads each word would be quadratic.
 const DEEPEST_SUBSTITUTION: usize = 20;
-
-#[derive(Clone, Copy, PartialEq)]
-enum Inside {
-    /// The commands of `$(…)` or `<(…)`.
-    Substitution,
-    /// The commands between backticks.
-    Backticks,
-    /// The commands between `` \` `` and `` \` ``, inside backticks.
-    EscapedBackticks,
-    DoubleQuotes,
-    /// `${…}`
-    Braces,
-    /// One pair of the parentheses of `((…))`.
-    Arithmetic,
-    /// The parentheses of an array, or of a pattern such as `!(a|b)`.
-    Parentheses,
-    /// A here-document in which expansions take place. It ends at this offset.
-    Heredoc {
-        end: usize,
-    },
-}
-
-struct Frame {
-    inside: Inside,
-    /// The index of the expansion that ends when this frame does.
-    expansion: Option<usize>,
-}
-
-/// A here-document whose body starts after the current line.
-pub(super) struct PendingHeredoc {
-    pub delimiter: Vec<u8>,
-    pub expands: bool,
-}
-
-pub(super) struct Parser<'a> {
-    pub script: Script<'a>,
-    /// The offset of the next byte, and its line.
-    pub at: usize,
-    pub line: usize,
-    stack: Vec<Frame>,
-    /// The list of commands being read, and the lists around it.
-    pub list: List,
-    pub outer_lists: Vec<List>,
-    pub statement: Statement,
-    pub heredocs: VecDeque<PendingHeredoc>,
-}
 
 impl<'a> Script<'a> {
     pub fn parse(code: &'a [u8]) -> Self {
@@ -100,20 +54,6 @@ impl<'a> Parser<'a> {
 
     fn rest(&self) -> &'a [u8] {
         &self.script.code[self.at..]
-    }
-
-    pub fn error(&mut self, why: &'static str) {
-        self.script.error.get_or_insert(why);
-    }
-
-    pub fn spans_lines(&mut self, why: &'static str) {
-        self.script.spans_lines.get_or_insert(why);
-    }
-
-    /// Moves on to `end`, counting the lines on the way.
-    pub fn skip_to(&mut self, end: usize) {
-        self.line += self.script.code[self.at..end].iter().filter(|&&b| b == b'\n').count();
-        self.at = end;
     }
 
     fn step(&mut self) {

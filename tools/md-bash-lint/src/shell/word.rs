@@ -13,7 +13,7 @@ use std::borrow::Cow;
 use base::word::{is_identifier, is_identifier_byte};
 use bstr::ByteSlice;
 
-use super::{Expansion, Script, Span};
+use super::{Command, Expansion, Script, Span};
 
 /// The word `a"$X b"` is `Bare('a')`, `Quote`, `Expansion`, `Quoted(' ')`, `Quoted('b')`, `Quote`.
 #[derive(Clone, Copy)]
@@ -93,6 +93,24 @@ impl<'a> Script<'a> {
             matches!(piece, Piece::Bare(b'*' | b'?'))
                 || in_brackets && matches!(piece, Piece::Bare(b']'))
         })
+    }
+}
+
+impl<'a> Script<'a> {
+    /// The `NAME=value` words that a command starts with.
+    pub fn assignments<'c>(&self, command: &'c Command) -> &'c [Span] {
+        let is_assignment = |word: &&Span| assigned(self.text(word)).is_some();
+        &command.words[..command.words.iter().take_while(is_assignment).count()]
+    }
+
+    /// A command's words after its assignments.
+    pub fn invocation<'c>(&self, command: &'c Command) -> &'c [Span] {
+        &command.words[self.assignments(command).len()..]
+    }
+
+    /// The word that says what a command runs; empty if it only assigns.
+    pub fn name(&self, command: &Command) -> &'a [u8] {
+        self.invocation(command).first().map_or(b"", |word| self.text(word))
     }
 }
 
