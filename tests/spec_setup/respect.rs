@@ -70,7 +70,7 @@ fn a_rule_that_cannot_go_before_a_restriction_is_left_out() {
         let dir = Dir::project(&[]);
         dir.write("opencode.json", "{}").write(file, json!({"permission": permission}).to_string());
         let reply = dir.json("spec-setup opencode");
-        assert!(warns(&reply, &format!("'{left_out}' is not allowed")), "{reply}");
+        assert!(warns(&reply, &format!("no rule allows '{left_out}',")), "{reply}");
         assert!(!patterns(&dir, "opencode.json", action).contains(&left_out.into()));
         assert!(patterns(&dir, "opencode.json", "bash").contains(&"spec-docs *".into()));
     }

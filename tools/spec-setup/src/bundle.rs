@@ -40,8 +40,8 @@ impl Place {
         format!("{}{name}", self.dir)
     }
 
-    pub fn has_receipt(&self) -> bool {
-        self.base.join(self.path(RECEIPT)).exists()
+    pub fn has_receipt(&self) -> Result<bool> {
+        input::exists(&self.base.join(self.path(RECEIPT)))
     }
 }
 
@@ -107,8 +107,9 @@ impl Bundle {
         }
         let kept = new.unwrap_or_default().directories;
         let unused = old.directories.iter().rev().filter(|dir| !kept.contains(*dir));
-        plan.dirs_to_remove =
-            unused.map(|dir| self.base.join(dir)).filter(|dir| dir.is_dir()).collect();
+        for dir in unused.map(|dir| self.base.join(dir)) {
+            plan.dirs_to_remove.extend(input::is_dir(&dir)?.then_some(dir));
+        }
         Ok(plan)
     }
 
@@ -145,7 +146,7 @@ impl Bundle {
             plan.change(&self.base.join(path), self.read_if_ours(path, old)?, None);
         }
         Ok(Receipt {
-            directories: self.own_directories(old),
+            directories: self.own_directories(old)?,
             files,
             settings: self.merge_settings(old, plan)?,
         })
@@ -191,7 +192,7 @@ impl Bundle {
         let reason = match receipt.files.get(path) {
             None => "is not spec-setup's",
             Some(written) if *written != sum => "was edited",
-            Some(_) if self.is_behind_link(path) => "is reached through a link",
+            Some(_) if self.is_behind_link(path)? => "is reached through a link",
             Some(_) => return Ok(Some(found)),
         };
         Err(Error::bad(format!(
@@ -203,12 +204,17 @@ impl Bundle {
 
     /// Whether the file, or a directory of our own above it, is a link. We make none, and a write
     /// follows it. Links further up, as at `.claude/skills`, are the user's way to share files.
-    fn is_behind_link(&self, path: &str) -> bool {
+    fn is_behind_link(&self, path: &str) -> Result<bool> {
         let is_own = |dir: &&Path| {
             dir.iter().any(|name| name.as_encoded_bytes().starts_with(OWN_DIR_PREFIX.as_bytes()))
         };
         let own_dirs = Path::new(path).ancestors().skip(1).take_while(is_own);
-        own_dirs.chain([Path::new(path)]).any(|path| self.base.join(path).is_symlink())
+        for path in own_dirs.chain([Path::new(path)]) {
+            if input::own_metadata(&self.base.join(path))?.is_some_and(|meta| meta.is_symlink()) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// Every file that an install writes.
@@ -218,10 +224,14 @@ impl Bundle {
     }
 
     /// The directories on the way to our files that an earlier run made, or that this one will.
-    fn own_directories(&self, old: &Receipt) -> BTreeSet<String> {
-        let mut dirs = directories_of(self.paths());
-        dirs.retain(|dir| old.directories.contains(dir) || !self.base.join(dir).exists());
-        dirs
+    fn own_directories(&self, old: &Receipt) -> Result<BTreeSet<String>> {
+        let mut own = BTreeSet::new();
+        for dir in directories_of(self.paths()) {
+            if old.directories.contains(&dir) || !input::exists(&self.base.join(&dir))? {
+                own.insert(dir);
+            }
+        }
+        Ok(own)
     }
 }
 

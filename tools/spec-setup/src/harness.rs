@@ -34,8 +34,7 @@ pub enum Scope {
 }
 
 impl Harness {
-    pub const ALL: [Self; 5] =
-        [Self::Claude, Self::Gemini, Self::OpenCode, Self::Cursor, Self::Codex];
+    const ALL: [Self; 5] = [Self::Claude, Self::Gemini, Self::OpenCode, Self::Cursor, Self::Codex];
 
     pub const fn name(self) -> &'static str {
         match self {
@@ -77,16 +76,21 @@ impl Harness {
         }
     }
 
-    /// Whether the project at `root` holds files of this harness.
-    pub fn is_used_in(self, root: &Path) -> bool {
-        let signs: &[&str] = match self {
+    /// The harnesses that have files in the project at `root`.
+    pub fn used_in(root: &Path) -> Result<Vec<Self>> {
+        let entries = input::entries(root)?;
+        let is_there = |sign: &&str| entries.iter().any(|entry| entry.name == **sign);
+        Ok(Self::ALL.into_iter().filter(|harness| harness.signs().iter().any(is_there)).collect())
+    }
+
+    fn signs(self) -> &'static [&'static str] {
+        match self {
             Self::Claude => &[".claude", "CLAUDE.md"],
             Self::Gemini => &[".gemini", "GEMINI.md"],
             Self::OpenCode => &[".opencode", "opencode.json", "opencode.jsonc"],
             Self::Cursor => &[".cursor", ".cursorrules"],
             Self::Codex => &[".codex", ".agents"],
-        };
-        signs.iter().any(|sign| root.join(sign).exists())
+        }
     }
 
     /// A text of the plugin as this harness needs it. Outside a plugin skills have no namespace,
@@ -112,17 +116,19 @@ impl Harness {
         })
     }
 
-    pub fn is_set_up_in(self, root: &Path) -> bool {
+    pub fn is_set_up_in(self, root: &Path) -> Result<bool> {
         self.project_place(root).has_receipt()
     }
 
-    pub fn is_set_up_for_user(self) -> bool {
-        self.user_place().is_ok_and(|place| place.has_receipt())
+    pub fn is_set_up_for_user(self) -> Result<bool> {
+        self.user_place().map_or(Ok(false), |place| place.has_receipt())
     }
 
     pub fn plan_project(self, project: &Project, direction: Direction) -> Result<Plan> {
         let root = &project.root.dir;
-        if home_dir().is_ok_and(|home| home.canonicalize().is_ok_and(|home| home == *root)) {
+        if let Ok(home) = home_dir()
+            && input::real_path(&home)?.as_ref() == Some(root)
+        {
             return Err(Error::bad("this is your home directory, whose settings hold everywhere")
                 .hint(format!("run this in a project, or pass {USER}")));
         }
@@ -136,7 +142,7 @@ impl Harness {
         bundle.settings = match (self, direction) {
             (Self::Claude, _) => Some(plain_json(place.path("settings.json"), rules.claude())),
             (Self::Cursor, _) => Some(plain_json(place.path("cli.json"), rules.cursor())),
-            (Self::OpenCode, Direction::Remove) => Some(opencode::without_rules(&at_root)),
+            (Self::OpenCode, Direction::Remove) => Some(opencode::without_rules(&at_root)?),
             (Self::OpenCode, Direction::Install) => {
                 let home = self.user_place()?;
                 let top = project.root.work_tree().map_or(root.clone(), |tree| tree.top);
@@ -150,7 +156,7 @@ impl Harness {
         };
         let mut plan = bundle.plan(direction)?;
         plan.warnings.extend(editable.warnings);
-        if self == Self::Gemini && direction == Direction::Install && !self.is_set_up_for_user() {
+        if self == Self::Gemini && direction == Direction::Install && !self.is_set_up_for_user()? {
             plan.warnings
                 .push(format!("Gemini CLI reads rules only in your home, which needs {USER}"));
             plan.run.push(format!("{} {USER}", Part::Harness(self).line()));
@@ -166,7 +172,7 @@ impl Harness {
             Self::Claude => Some(plain_json(place.path("settings.json"), rules.claude())),
             Self::Cursor => Some(plain_json(place.path("cli-config.json"), rules.cursor())),
             Self::OpenCode if direction == Direction::Remove => {
-                Some(opencode::without_rules(&place))
+                Some(opencode::without_rules(&place)?)
             }
             Self::OpenCode => Some(opencode::settings(&place, &rules, &[])?),
             // A rule would run the tools outside Codex's sandbox.

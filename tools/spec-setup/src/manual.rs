@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use base::{Error, Result};
+use frame::input;
 
 use crate::assets;
 use crate::bundle::{Bundle, Place};
@@ -51,7 +52,7 @@ pub fn plan(prefix: &Path, direction: Direction) -> Result<Plan> {
 
 /// What `TOOL --generate SHELL` prints, since only the tool knows its flags. `None` without the tool.
 fn completions(tool: &str, shell: &str) -> Result<Option<Vec<u8>>> {
-    let program = sibling(tool).unwrap_or_else(|| tool.into());
+    let program = sibling(tool)?.unwrap_or_else(|| tool.into());
     match Command::new(&program).args(["--generate", shell]).stdin(Stdio::null()).output() {
         Ok(output) if output.status.success() => Ok(Some(output.stdout)),
         Ok(_) => Err(Error::bad(format!("{} --generate {shell} failed", program.display()))),
@@ -61,7 +62,9 @@ fn completions(tool: &str, shell: &str) -> Result<Option<Vec<u8>>> {
 }
 
 /// The tool beside this program, which is of the same release as the pages.
-fn sibling(tool: &str) -> Option<PathBuf> {
-    let program = std::env::current_exe().ok()?.canonicalize().ok()?.with_file_name(tool);
-    program.is_file().then_some(program)
+fn sibling(tool: &str) -> Result<Option<PathBuf>> {
+    let own = std::env::current_exe().map_err(|e| Error::io("find", Path::new("spec-setup"), e))?;
+    let Some(own) = input::real_path(&own)? else { return Ok(None) };
+    let program = own.with_file_name(tool);
+    Ok(input::is_file(&program)?.then_some(program))
 }

@@ -10,6 +10,7 @@
 //! No place precedes a restriction in a file that OpenCode reads earlier, such as the one in the
 //! user's home. A rule of ours that could lift such a one is left out.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use base::{Record, Result};
@@ -148,45 +149,47 @@ impl Config {
 }
 
 /// The file at `place` that our rules go into, from its base.
-fn path(place: &Place) -> String {
+fn path(place: &Place) -> Result<String> {
     let [json, jsonc] = NAMES.map(|name| place.path(name));
-    if !place.base.join(&json).exists() && place.base.join(&jsonc).exists() { jsonc } else { json }
+    let exists = |path: &str| input::exists(&place.base.join(path));
+    Ok(if !exists(&json)? && exists(&jsonc)? { jsonc } else { json })
 }
 
 /// The settings at `place`, for taking ours out of them.
-pub fn without_rules(place: &Place) -> SettingsFile {
+pub fn without_rules(place: &Place) -> Result<SettingsFile> {
     let settings = Settings {
         entries: Value::Null,
         dialect: Dialect::Jsonc,
         has_shorthand: true,
         goes_before,
     };
-    SettingsFile { path: path(place), settings, warnings: vec![] }
+    Ok(SettingsFile { path: path(place)?, settings, warnings: vec![] })
 }
 
 /// The settings at `place` with our `rules`. OpenCode reads those of `earlier_dirs` first.
 pub fn settings(place: &Place, rules: &Rules, earlier_dirs: &[&Path]) -> Result<SettingsFile> {
-    let mut file = without_rules(place);
+    let mut file = without_rules(place)?;
     let own = Config::read(place.base.join(&file.path))?;
     let dirs = earlier_dirs.iter().copied().chain(own.file.parent());
     let others = dirs.flat_map(|dir| NAMES.map(|name| dir.join(name))).filter(|f| *f != own.file);
     let others = others.map(Config::read).collect::<Result<Vec<_>>>()?;
 
     let mut allowed = vec![];
+    let mut left_out = BTreeMap::<_, Vec<_>>::new();
     for ours in rules.iter().map(|rule| Rule::ours(rule, own.is_list())) {
         let elsewhere =
             others.iter().find_map(|other| Some((other, other.lifted_from(&own, &ours)?)));
         match own.out_of_reach(&ours).map(|rule| (&own, rule)).or(elsewhere) {
-            Some((config, rule)) => file.warnings.push(format!(
-                "'{}' is not allowed, since that could override your rule for {} '{}' in {}",
-                ours.pattern,
-                rule.action,
-                rule.pattern,
-                config.file.display()
-            )),
+            Some((config, Rule { action, pattern, .. })) => {
+                let theirs = format!("{action} '{pattern}' in {}", config.file.display());
+                left_out.entry(theirs).or_default().push(format!("'{}'", ours.pattern));
+            }
             None => allowed.push(ours),
         }
     }
+    file.warnings.extend(left_out.into_iter().map(|(theirs, ours)| {
+        format!("no rule allows {}, which could override your rule for {theirs}", ours.join(", "))
+    }));
     file.settings.entries = if own.is_list() { as_list(&allowed) } else { as_object(&allowed) };
     Ok(file)
 }

@@ -76,7 +76,7 @@ impl Script {
     }
 
     fn install(&self, plan: &mut Plan) -> Result<()> {
-        if self.current.path.is_symlink() {
+        if input::own_metadata(&self.current.path)?.is_some_and(|meta| meta.is_symlink()) {
             let link = self.current.path.display();
             return Err(Error::bad(format!("{link} is a link, and others may share its target"))
                 .hint(format!(
@@ -116,8 +116,8 @@ fn scripts_dir(root: &Path) -> PathBuf {
     spec_kit::dir(root).join(SHELL_SCRIPTS.dir)
 }
 
-pub fn are_installed(root: &Path) -> bool {
-    scripts_dir(root).join(LIBRARY).exists()
+pub fn are_installed(root: &Path) -> Result<bool> {
+    input::exists(&scripts_dir(root).join(LIBRARY))
 }
 
 pub fn plan(root: &Path, direction: Direction) -> Result<Plan> {
@@ -147,7 +147,7 @@ pub fn plan(root: &Path, direction: Direction) -> Result<Plan> {
     {
         let reason =
             format!("the shims keep scripts of Spec Kit {kept}, and the project has {version}");
-        let line = renewal_line(root);
+        let line = renewal_line(root)?;
         plan.warnings.push(format!("{reason}; commit, then run: {line}"));
         plan.run.push(line);
         plan.outdated = Some(reason);
@@ -161,11 +161,11 @@ pub fn plan(root: &Path, direction: Direction) -> Result<Plan> {
 }
 
 /// Spec Kit takes a shim for the user's edit, and upgrades only the scripts that it wrote itself.
-fn renewal_line(root: &Path) -> String {
+fn renewal_line(root: &Path) -> Result<String> {
     // It takes the prompts of a preset for edits too, and will not go on past those unforced.
-    let force = if spec_kit::added_preset(root).exists() { " --force" } else { "" };
+    let force = if input::exists(&spec_kit::added_preset(root))? { " --force" } else { "" };
     let shims = Part::Shims.line();
-    format!("{shims} {REMOVE} && specify integration upgrade{force} && {shims}")
+    Ok(format!("{shims} {REMOVE} && specify integration upgrade{force} && {shims}"))
 }
 
 fn kept_version(library: &File) -> Option<String> {

@@ -49,14 +49,18 @@ impl SpecKit {
         let options = input::try_read_json(&dir.join(layout::INIT_OPTIONS))?.unwrap_or_default();
         // These end up in lines to paste, so only plain words are taken.
         let word = |key| options.get(key).and_then(Value::as_str).filter(|text| is_word(text));
-        let recorded = SCRIPT_KINDS.iter().find(|kind| word("script") == Some(kind.name));
-        let present = || SCRIPT_KINDS.iter().find(|kind| dir.join(kind.dir).is_dir());
+        let mut script_kind = SCRIPT_KINDS.iter().find(|kind| word("script") == Some(kind.name));
+        for kind in &SCRIPT_KINDS {
+            if script_kind.is_none() && input::is_dir(&dir.join(kind.dir))? {
+                script_kind = Some(kind);
+            }
+        }
         let integration =
             word("integration").or(word("ai")).filter(|name| !NOT_INTEGRATIONS.contains(name));
         Ok(Self {
             version: word("speckit_version").map(str::to_owned),
-            script_kind: recorded.or_else(present).map(|kind| kind.name),
-            integration: integration.unwrap_or_else(|| likely_integration(root)).into(),
+            script_kind: script_kind.map(|kind| kind.name),
+            integration: integration.map_or_else(|| likely_integration(root), Ok)?.into(),
         })
     }
 
@@ -111,13 +115,13 @@ fn is_word(text: &str) -> bool {
         && text.chars().all(|c| c.is_ascii_alphanumeric() || "._+-".contains(c))
 }
 
-fn likely_integration(root: &Path) -> &'static str {
-    match Harness::ALL.into_iter().find(|harness| harness.is_used_in(root)) {
+fn likely_integration(root: &Path) -> Result<&'static str> {
+    Ok(match Harness::used_in(root)?.first() {
         Some(Harness::Cursor) => "cursor-agent",
         Some(harness) => harness.name(),
         // Spec Kit's own default.
         None => "copilot",
-    }
+    })
 }
 
 /// Where Spec Kit keeps its files, whether or not it exists.
@@ -139,7 +143,7 @@ pub fn added_preset(root: &Path) -> PathBuf {
     dir(root).join(layout::PRESETS).join(PRESET_ID)
 }
 
-pub fn has_preset(root: &Path) -> bool {
+pub fn has_preset(root: &Path) -> Result<bool> {
     preset_place(root).has_receipt()
 }
 
@@ -154,7 +158,7 @@ pub fn plan_preset(root: &Path, direction: Direction) -> Result<Plan> {
     assets::PRESET.iter().for_each(|file| bundle.add(place.path(file.name), file.text));
     let mut plan = bundle.plan(direction)?;
     let copy = added_preset(root);
-    match (direction, copy.exists()) {
+    match (direction, input::exists(&copy)?) {
         (Direction::Install, false) => {
             plan.run.push(format!("specify preset add --dev {}", preset_dir()))
         }

@@ -50,11 +50,11 @@ impl Survey {
         }
     }
 
-    fn add_harness(&mut self, harness: Harness, project: &Project, cx: &mut Context) {
+    fn add_harness(&mut self, harness: Harness, project: &Project, cx: &mut Context) -> Result<()> {
         let part = Part::Harness(harness);
-        if harness.is_set_up_in(&project.root.dir) {
+        if harness.is_set_up_in(&project.root.dir)? {
             self.add_installed(part, harness.plan_project(project, Direction::Install), cx);
-        } else if !harness.is_set_up_for_user() {
+        } else if !harness.is_set_up_for_user()? {
             let is_for_user = harness == Harness::Gemini;
             self.run.push(if is_for_user {
                 format!("{} {USER}", part.line())
@@ -62,6 +62,7 @@ impl Survey {
                 self.line(part)
             });
         }
+        Ok(())
     }
 
     fn add_git(&mut self, project: &Project, cx: &mut Context) -> Result<()> {
@@ -80,9 +81,14 @@ impl Survey {
         Ok(())
     }
 
-    fn add_spec_kit(&mut self, spec_kit: &SpecKit, project: &Project, cx: &mut Context) {
+    fn add_spec_kit(
+        &mut self,
+        spec_kit: &SpecKit,
+        project: &Project,
+        cx: &mut Context,
+    ) -> Result<()> {
         let root = &project.root.dir;
-        if spec_kit::has_preset(root) {
+        if spec_kit::has_preset(root)? {
             self.add_installed(Part::Preset, spec_kit::plan_preset(root, Direction::Install), cx);
         } else if spec_kit.is_present() {
             match spec_kit.check_takes_preset() {
@@ -90,24 +96,24 @@ impl Survey {
                 Err(refusal) => cx.warn(format!("the skills work here as it is, but {refusal}")),
             }
         }
-        if shims::are_installed(root) {
+        if shims::are_installed(root)? {
             self.add_installed(Part::Shims, shims::plan(root, Direction::Install), cx);
         }
+        Ok(())
     }
 }
 
 pub fn reply(options: &Options, cx: &mut Context) -> Result<Reply> {
     let project = Project::open(cx)?;
     let spec_kit = SpecKit::read(&project.root.dir)?;
-    let mut harnesses = Harness::ALL.to_vec();
-    harnesses.retain(|harness| harness.is_used_in(&project.root.dir));
+    let harnesses = Harness::used_in(&project.root.dir)?;
     let typed_layout = options.has_layout.then_some(project.layout.name);
     let mut survey = Survey { typed_layout, ..Survey::default() };
     for harness in if harnesses.is_empty() { &[Harness::Claude] } else { &harnesses[..] } {
-        survey.add_harness(*harness, &project, cx);
+        survey.add_harness(*harness, &project, cx)?;
     }
     survey.add_git(&project, cx)?;
-    survey.add_spec_kit(&spec_kit, &project, cx);
+    survey.add_spec_kit(&spec_kit, &project, cx)?;
 
     let harnesses: Vec<_> = harnesses.into_iter().map(Harness::name).collect();
     let layout = match project.specs() {
