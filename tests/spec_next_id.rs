@@ -1,3 +1,4 @@
+mod migrations;
 mod schemes;
 
 use std::collections::BTreeSet;

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::util::{Dir, warns};
 
-fn records(names: &[&str]) -> Dir {
+pub fn records(names: &[&str]) -> Dir {
     let dir = Dir::project(&[]);
     names.iter().for_each(|name| _ = dir.make(&[&format!("d/{name}")]));
     dir
@@ -92,12 +92,15 @@ fn renumbering_repairs_a_collision() {
     dir.json("spec-docs 002-api --select");
     dir.refuses("spec-next-id --renumber 2", 2, "several features");
     dir.refuses("spec-next-id --renumber 002-api -r TYPO", 1, "no key");
-    assert_eq!(dir.out("spec-next-id --renumber 002-api --dry-run -r FEATURE_ID"), "006-api");
-    let record =
-        dir.json("spec-next-id --renumber 002-api --pick FEATURE_NUM,FEATURE_ID,OLD_FEATURE_ID");
+    let tried = dir.json("spec-next-id --renumber 002-api --dry-run");
+    assert!(
+        tried["FEATURE_ID"] == "006-api" && warns(&tried, "in: specs/006-api/a.txt"),
+        "{tried}"
+    );
+    let record = dir.json("spec-next-id --renumber 002-api");
     assert_eq!(
-        record,
-        json!({"FEATURE_NUM": "006", "FEATURE_ID": "006-api", "OLD_FEATURE_ID": "002-api"})
+        ["FEATURE_NUM", "FEATURE_ID", "OLD_FEATURE_ID"].map(|key| &record[key]),
+        ["006", "006-api", "002-api"]
     );
     assert_eq!(dir.read("specs/006-api/spec.md"), "Branch `006-api`, after 002-api-keys\r\n");
     assert_eq!(

@@ -9,9 +9,9 @@ use project::{LockedPointer, Role};
 
 use crate::args::Mode;
 use crate::fill::{self, Values};
-use crate::number;
 use crate::place::{Place, check_free};
 use crate::used_names::UsedNames;
+use crate::{number, references};
 
 /// Names that are kept for the containers of finished features.
 const CONTAINER_NAMES: [&str; 2] = ["archive", "completed"];
@@ -34,7 +34,7 @@ pub fn next(place: &Place, slug: Option<String>, cx: &mut Context) -> Result<Rec
             place.dir.display()
         ));
     }
-    let number = number::next(options, project, &used, cx)?;
+    let number = number::next(place, &used, None, cx)?;
     let number_text = number.as_ref().map(|number| number.text.clone());
     let Some(slug) = slug else { return place.keys(number_text, None) };
     if place.holds_features() && place.layout().wants_kebab_case && !is_kebab_case(&slug) {
@@ -58,6 +58,9 @@ pub fn next(place: &Place, slug: Option<String>, cx: &mut Context) -> Result<Rec
     }
     if !is_create {
         return Ok(keys);
+    }
+    if options.from.is_none() {
+        references::check_empty_file_fits(place, &used)?;
     }
     let targets = paths.iter().map(|path| place.entry(path)).collect::<Result<Vec<_>>>()?;
     if !options.writes {

@@ -20,9 +20,9 @@ pub struct Repository {
 
 impl Repository {
     /// The repository that `dir`, a path free of links, is in.
-    pub fn around(dir: &Path) -> Option<Self> {
-        let tree = WorkTree::around(dir)?;
-        Some(Self { dir: dir.strip_prefix(&tree.top).ok()?.to_owned(), tree })
+    pub fn around(dir: &Path) -> Result<Option<Self>> {
+        let Some(tree) = WorkTree::find(dir)? else { return Ok(None) };
+        Ok(dir.strip_prefix(&tree.top).ok().map(|dir| Self { dir: dir.to_owned(), tree }))
     }
 
     /// The directory whose lock all worktrees share.

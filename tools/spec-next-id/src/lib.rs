@@ -4,12 +4,15 @@ mod args;
 mod create;
 mod fill;
 mod git;
+mod mention;
 mod number;
 mod place;
+mod references;
 mod renumber;
 mod scheme;
 mod trees;
 mod used_names;
+mod walk;
 
 use base::{Error, Result, record};
 use frame::{Args, Context, Reply, input, key};
@@ -17,8 +20,7 @@ use project::Project;
 
 use args::{Mode, Options};
 use place::Place;
-use scheme::Identity;
-use used_names::Scheme;
+use scheme::{Name, Start};
 
 /// Runs the tool on the arguments of this process.
 pub fn main() -> std::process::ExitCode {
@@ -61,27 +63,17 @@ fn duplicates(place: &Place, cx: &mut Context) -> Result<Reply> {
     if !input::is_dir(&place.dir)? {
         cx.warn(format!("{} does not exist, so nothing was checked", place.dir.display()));
     }
-    let plain_width =
-        match (place.options.width.or(place.project.settings.width), used.sequence("").0) {
-            (Some(width), _) => width as usize,
-            (None, Scheme::Sequence { width, .. }) => width.max(number::USUAL_WIDTH),
-            (None, Scheme::Time { .. }) => number::USUAL_WIDTH,
-        };
+    let usual_width = used.last_of_sequence(&[""]).map_or(0, |name| name.number.len());
+    let set_width = place.options.width.or(place.project.settings.width);
+    let width = set_width.map_or(usual_width.max(number::USUAL_WIDTH), |width| width as usize);
     let (mut rows, mut clashes) = (vec![], vec![]);
-    for (identity, names) in used.duplicates() {
+    for names in used.duplicates() {
         let names: Vec<_> = names.into_iter().collect();
-        let number = match identity {
-            Identity::Number { prefix, value, .. } if prefix.is_empty() => {
-                format!("{value:0plain_width$}")
+        let number = match Name::of(names[0]).expect("a duplicate has a number") {
+            Name { prefix: "", start: Start::Sequence { value, .. }, .. } => {
+                format!("{value:0width$}")
             }
-            Identity::Number { prefix, minor, .. } => {
-                names[0][prefix.len()..]
-                    .chars()
-                    .take_while(char::is_ascii_digit)
-                    .collect::<String>()
-                    + &minor
-            }
-            Identity::Time(time) => time,
+            name => name.number.to_owned(),
         };
         clashes.push(format!("{} share {number}", names.join(" and ")));
         rows.push(record! { key::FEATURE_NUM => number, "NAMES" => names });

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use base::{Error, Record, Result, record};
-use frame::{Context, Locked, Origin, Target, key};
+use frame::{Context, Locked, Origin, Target, input, key};
 use project::layout::SPEC_KIT;
 use project::{Feature, Layout, Need, Project};
 
@@ -39,7 +39,7 @@ impl<'a> Place<'a> {
         };
         let mut repository = None;
         if options.git.unwrap_or(project.settings.git) {
-            repository = Repository::around(&project.root.boundary().resolve(&dir)?);
+            repository = Repository::around(&project.root.boundary().resolve(&dir)?)?;
             if repository.is_none() {
                 let problem = format!("{} is not in a git work tree", dir.display());
                 // The setting travels with a project into places that git does not, such as an archive.
@@ -76,7 +76,8 @@ impl<'a> Place<'a> {
     }
 
     pub fn count(&self, cx: &mut Context) -> Result<UsedNames<'a>> {
-        let mut used = UsedNames::new(self.layout(), &self.options.extensions);
+        let mut used =
+            UsedNames::new(self.layout(), &self.options.extensions, self.holds_features());
         used.add_directory(&self.dir)?;
         if let Some(repository) = &self.repository {
             repository.count(&mut used, cx)?;
@@ -118,7 +119,7 @@ pub fn check_free(path: &Path) -> Result<()> {
         return Err(Error::bad(format!("the name is longer than {MAX_NAME} bytes"))
             .hint("shorten the slug with spec-slug --max-bytes"));
     }
-    if path.symlink_metadata().is_ok() {
+    if input::own_metadata(path)?.is_some() {
         return Err(Error::no(format!("{} already exists", path.display())));
     }
     Ok(())

@@ -2,15 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use base::{Error, Record, Result, record, word};
-use bstr::ByteSlice;
+use base::{Error, Record, Result, record};
 use frame::{Context, input, key};
 use project::{LockedPointer, Need};
 
+use crate::mention::replace_name;
 use crate::place::{Place, check_free};
+use crate::references::{self, Old};
 use crate::scheme::Name;
-use crate::used_names::{Entry, UsedNames};
-use crate::{create, number};
+use crate::used_names::{has_extension, stem_of};
+use crate::{create, number, walk};
 
 pub fn renumber(place: &Place, typed: &str, cx: &mut Context) -> Result<Record> {
     let Place { options, project, .. } = *place;
@@ -18,12 +19,13 @@ pub fn renumber(place: &Place, typed: &str, cx: &mut Context) -> Result<Record> 
     let Some(old_name) = Name::of(&old_id) else {
         return Err(Error::bad(format!("{old_id} has no number to change")));
     };
-    let documents = markdown_files(&old_paths)?;
+    let own_files = regular_files(&old_paths)?;
+    let documents: Vec<_> = own_files.iter().filter(|file| markdown::is_markdown(file)).collect();
     let moves_pointer =
         options.extensions.is_empty() && project.pointer()?.as_ref() == old_paths.first();
     let mut targets = old_paths
         .iter()
-        .chain(&documents)
+        .chain(documents)
         .map(|path| place.entry(path))
         .collect::<Result<Vec<_>>>()?;
     if moves_pointer {
@@ -32,18 +34,47 @@ pub fn renumber(place: &Place, typed: &str, cx: &mut Context) -> Result<Record> 
     let mut locked = if options.writes { place.lock(targets, cx)? } else { vec![] };
 
     let used = place.count(cx)?;
+    let old_names: Vec<_> = old_paths.iter().map(|path| walk::name_of(path)).collect();
+    let old_stems: Vec<&str> = match options.extensions[..] {
+        [] => vec![&old_id],
+        _ => old_names.iter().map(|name| stem_of(name)).collect(),
+    };
+    // What a feature's name starts with is a ticket, which the number replaces.
+    let keeps_prefix = !place.holds_features();
+    let prefix_of = |stem| Name::of(stem).filter(|_| keeps_prefix).map_or("", |name| name.prefix);
+    let prefixes: Vec<_> = old_stems.iter().map(|stem| prefix_of(stem)).collect();
     let mut number =
-        number::next(options, project, &used, cx)?.expect("--renumber asks for a number");
+        number::next(place, &used, Some(&prefixes), cx)?.expect("--renumber asks for a number");
     if options.separator.is_none() {
         old_name.separator.clone_into(&mut number.separator);
     }
-    let id = number.before(old_name.slug)?;
-    let renamed = |old: &PathBuf| {
-        let name = old.file_name().unwrap_or_default().to_string_lossy();
-        old.with_file_name(name.replacen(&old_id, &id, 1))
+    number.joiner = None;
+    // A typed --prefix may bring its own letters, as `V7` does.
+    if options.prefix.is_some()
+        && let Some(digits) = number.text.strip_prefix(prefix_of(&old_id))
+    {
+        number.text = digits.to_owned();
+    }
+    let mut new_stem = |prefix: &str| {
+        prefix.clone_into(&mut number.prefix);
+        number.before(old_name.slug)
     };
-    let paths: Vec<_> = old_paths.iter().map(renamed).collect();
+    let id = new_stem(prefix_of(&old_id))?;
+    let (mut paths, mut mentions) = (vec![], vec![]);
+    for ((path, name), stem) in old_paths.iter().zip(&old_names).zip(&old_stems) {
+        let new = new_stem(prefix_of(stem))?;
+        paths.push(path.with_file_name(name.replacen(stem, &new, 1)));
+        mentions.push((mention(stem, path), mention(&new, path)));
+    }
+    mentions.dedup();
     paths.iter().try_for_each(|path| check_free(path))?;
+    let old = Old {
+        name: old_name,
+        mentions: mentions.iter().map(|(old, _)| old.clone()).collect(),
+        files: &own_files,
+        moves: old_paths.iter().zip(&paths).collect(),
+    };
+    references::check_rename(place, &old, &used, cx)?;
     let mut keys = place.keys(Some(number.text), Some(&id))?;
     keys.extend(create::path_keys(place, &paths)?);
     keys.extend(record! { key::CREATED => false, key::OLD_FEATURE_ID => old_id.as_str() });
@@ -53,10 +84,10 @@ pub fn renumber(place: &Place, typed: &str, cx: &mut Context) -> Result<Record> 
 
     let pointer = moves_pointer.then(|| LockedPointer::take_from(&mut locked)).flatten();
     let (olds, documents) = locked.split_at(old_paths.len());
-    let [old_mention, new_mention] = [&old_id, &id].map(|id| mention(id, &old_paths[0]));
     for document in documents {
         let text = input::read_text(document.path())?;
-        let new = replace_name(&text, &old_mention, &new_mention);
+        let new =
+            mentions.iter().fold(text.clone(), |text, (old, new)| replace_name(&text, old, new));
         if new != text {
             cx.changes.replace(document, new);
         }
@@ -84,43 +115,70 @@ fn find(place: &Place, typed: &str, cx: &mut Context) -> Result<(String, Vec<Pat
         }
         return Ok((feature.id(), vec![feature.path]));
     }
-    let name = typed.rsplit('/').next().unwrap_or(typed).to_owned();
-    let id = Entry { name, is_file: true, in_container: false }.stem().to_owned();
-    let paths = place.names_for(&id).into_iter().map(|name| place.dir.join(name));
-    let mut paths: Vec<_> = paths.filter(|path| path.symlink_metadata().is_ok()).collect();
-    // With `--ext sql`, `0001_x.up.sql` and `0001_x.down.sql` both have the name, and move together.
-    let mut here = UsedNames::new(place.layout(), &place.options.extensions);
-    here.add_directory(&place.dir)?;
-    let has_name = |entry: &&Entry| {
-        entry.is_file && !entry.in_container && here.is_of_the_kind(entry) && entry.stem() == id
+    find_files(place, Path::new(typed))
+}
+
+/// The files that move together: with `--ext sql`, `01_x.up.sql` and `01_x.down.sql`, or `V2__x.sql`
+/// and `U2__x.sql`. They may lie at any depth, unless `typed` names the directory of some.
+fn find_files(place: &Place, typed: &Path) -> Result<(String, Vec<PathBuf>)> {
+    let id = stem_of(&walk::name_of(typed)).to_owned();
+    let files: Vec<_> = walk::all_files_below(&place.dir)?
+        .into_iter()
+        .map(|path| (walk::name_of(&path), path))
+        .filter(|(name, _)| has_extension(name, &place.options.extensions))
+        .collect();
+    let own = Name::of(&id);
+    let is_twin = |stem: &str| {
+        stem == id || own.zip(Name::of(stem)).is_some_and(|(own, other)| own.is_twin_of(&other))
     };
-    let mut more: Vec<_> =
-        here.entries.iter().filter(has_name).map(|entry| place.dir.join(&entry.name)).collect();
-    more.retain(|path| !paths.contains(path));
-    more.sort();
-    paths.extend(more);
-    if paths.is_empty() {
-        return Err(Error::no(format!(
-            "no {} in {}",
-            place.names_for(&id).join(" or "),
-            place.dir.display()
-        ))
-        .hint("give the whole name, as --duplicates prints it"));
+    let mut moved: Vec<_> = files.iter().filter(|(name, _)| is_twin(stem_of(name))).collect();
+    let is_where_typed = |path: &Path| {
+        path.parent().zip(typed.parent()).is_some_and(|(dir, typed)| dir.ends_with(typed))
+    };
+    if moved.iter().any(|(_, path)| is_where_typed(path)) {
+        moved.retain(|(_, path)| is_where_typed(path));
     }
+    let asked = place.names_for(&id);
+    if !moved.iter().any(|(name, _)| stem_of(name) == id) {
+        return Err(Error::no(format!("no {} in {}", asked.join(" or "), place.dir.display()))
+            .hint("give the whole name, as --duplicates prints it"));
+    }
+    if let Some(own) = own.filter(Name::is_version) {
+        let names: Vec<_> = files.iter().filter_map(|(name, _)| Name::of(stem_of(name))).collect();
+        check_no_half_is_left(&own, &names)?;
+    }
+    // The files that were asked for come first, in the order of their extensions.
+    let rank = |name: &String| asked.iter().position(|one| one == name).unwrap_or(asked.len());
+    moved.sort_by_key(|(name, _)| (stem_of(name) != id, rank(name)));
+    let paths = moved.into_iter().map(|(_, path)| path.clone()).collect();
     Ok((id, paths))
 }
 
-/// The Markdown files among `paths` and below them. What a link leads to is not the feature's own.
-fn markdown_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
-    let (mut files, mut pending) = (vec![], paths.to_vec());
-    while let Some(path) = pending.pop() {
-        match path.symlink_metadata().map_err(|e| Error::io("read", &path, e))? {
-            meta if meta.is_dir() => {
-                let entries = input::entries(&path)?.into_iter().filter(|entry| !entry.is_hidden());
-                pending.extend(entries.map(|entry| path.join(entry.name)));
+/// `U2__drop_users` may be the other half of `V2__add_users`, or of any other `V2`.
+fn check_no_half_is_left(own: &Name, names: &[Name]) -> Result<()> {
+    let sharers: Vec<_> = names.iter().filter(|name| name.position() == own.position()).collect();
+    let has_twin =
+        |one: &Name| sharers.iter().any(|name| name.prefix != one.prefix && name.is_twin_of(one));
+    match sharers.iter().find(|name| name.prefix != own.prefix && !has_twin(name)) {
+        Some(Name { prefix, number, separator, slug, .. }) if !has_twin(own) => {
+            Err(Error::no(format!(
+                "{prefix}{number}{separator}{slug} has the same number, and may be its other half"
+            ))
+            .hint("give the two halves of each pair one slug, and they move together"))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// The regular files among `paths` and below them. What a link leads to is not their own.
+fn regular_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut files = vec![];
+    for path in paths {
+        let is_dir = input::own_metadata(path)?.is_some_and(|meta| meta.is_dir());
+        for file in if is_dir { walk::all_files_below(path)? } else { vec![path.clone()] } {
+            if input::own_metadata(&file)?.is_some_and(|meta| meta.is_file()) {
+                files.push(file);
             }
-            meta if meta.is_file() && markdown::is_markdown(Path::new(&path)) => files.push(path),
-            _ => {}
         }
     }
     Ok(files)
@@ -134,38 +192,5 @@ fn mention(id: &str, path: &Path) -> String {
             format!("{}/{id}", dir.display())
         }
         _ => id.to_owned(),
-    }
-}
-
-/// `text` with `new` wherever `old` stands as a whole name: `002-api` is not in `002-api-keys`.
-fn replace_name(text: &[u8], old: &str, new: &str) -> Vec<u8> {
-    let goes_on = |mut beyond: Box<dyn Iterator<Item = char> + '_>| match beyond.next() {
-        // Emphasis is no part of a name: `_002-api_`.
-        Some('-' | '_') => beyond.next().is_some_and(|c| c.is_ascii_alphanumeric()),
-        next => next.is_some_and(|c| c.is_ascii_alphanumeric() || word::is_mark(c)),
-    };
-    let (mut replaced, mut copied) = (Vec::with_capacity(text.len()), 0);
-    for start in text.find_iter(old) {
-        let end = start + old.len();
-        if !goes_on(Box::new(text[..start].chars().rev()))
-            && !goes_on(Box::new(text[end..].chars()))
-        {
-            replaced.extend_from_slice(&text[copied..start]);
-            replaced.extend_from_slice(new.as_bytes());
-            copied = end;
-        }
-    }
-    replaced.extend_from_slice(&text[copied..]);
-    replaced
-}
-
-#[test]
-fn only_the_whole_name_is_replaced() {
-    for (text, expected) in [
-        ("`002-api`, specs/002-api/plan.md\r\n", "`004-api`, specs/004-api/plan.md\r\n"),
-        ("_002-api_ 002-api.", "_004-api_ 004-api."),
-        ("002-api-keys 1002-api 002-apis x-002-api", "002-api-keys 1002-api 002-apis x-002-api"),
-    ] {
-        assert_eq!(replace_name(text.as_bytes(), "002-api", "004-api").as_bstr(), expected);
     }
 }

@@ -1,29 +1,35 @@
 //! The ways in which the files of a directory are numbered.
 //!
 //! ```text
-//! name   = time sep slug | [word [sep]] digits [minor] sep slug
+//! name   = [word [sep]] (digits | time) [minor] sep slug
 //! sep    = "-" | "_" | "__" | the end of the name
 //!
-//! 0002_users              Sequence  prefix ""      2
-//! ADR-002-use-postgres    Sequence  prefix "ADR-"  2
-//! V2_1__add_index         Sequence  prefix "V"     2, minor "_1"
-//! 20260301101500_users    Time      "20260301101500"
-//! 2026-03-01-notes        Time      "2026-03-01"
+//!                         prefix  start                   minor
+//! 0002_users                      Sequence 2
+//! ADR-002-use-postgres    ADR-    Sequence 2
+//! V2_1__add_index         V       Sequence 2              _1
+//! V20240116.1__add_index  V       Time "20240116"         .1
+//! 2026-03-01-notes                Time "2026-03-01"
 //! ```
 
 use base::time::Time;
 use project::Stamp;
 
-/// What a name begins with.
+/// What follows a name's prefix.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Start<'a> {
-    Sequence { prefix: &'a str, value: u32, width: usize, minor: &'a str },
+    Sequence { value: u32, width: usize },
     Time(&'a str),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Name<'a> {
+    pub prefix: &'a str,
     pub start: Start<'a>,
+    /// The parts of a version after its first, each with the `.` or `_` before it.
+    pub minor: &'a str,
+    /// The start and the minor parts, as they are written.
+    pub number: &'a str,
     pub separator: &'a str,
     pub slug: &'a str,
 }
@@ -31,54 +37,98 @@ pub struct Name<'a> {
 impl<'a> Name<'a> {
     /// Reads a name that has no extension.
     pub fn of(name: &'a str) -> Option<Self> {
+        let letters = name.bytes().take_while(u8::is_ascii_alphabetic).count();
+        let has_separator = letters > 0 && name[letters..].starts_with(['-', '_']);
+        let (prefix, text) = name.split_at(letters + usize::from(has_separator));
         let (start, rest) = match Stamp::split(name.as_bytes()) {
             Some((Stamp::Date(_), slug)) => {
                 let time = name[..name.len() - slug.len()].trim_end_matches(['-', '_']);
                 (Start::Time(time), &name[time.len()..])
             }
-            _ => counted(name)?,
+            _ => first_digits(text)?,
         };
+        let minor = rest
+            .split_once("__")
+            .map(|(minor, _)| minor)
+            .filter(|minor| minor.starts_with(['.', '_']));
+        let is_minor = |minor: &&str| minor_parts(minor).all(|part| part.parse::<u64>().is_ok());
+        let minor = minor.filter(|_| letters > 0).filter(is_minor).unwrap_or_default();
+        let rest = &rest[minor.len()..];
+        let number = &text[..text.len() - rest.len()];
         let slug = rest.trim_start_matches(['-', '_']);
         let separator = &rest[..rest.len() - slug.len()];
-        (rest.is_empty() || !separator.is_empty()).then_some(Self { start, separator, slug })
+        let name = Self { prefix, start, minor, number, separator, slug };
+        (rest.is_empty() || !separator.is_empty()).then_some(name)
     }
 
-    /// The text that two names must not share, if this one has any. Many may have one date.
-    pub fn identity(&self) -> Option<Identity> {
-        match self.start {
-            Start::Sequence { prefix, value, minor, .. } => Some(Identity::Number {
-                prefix: prefix.to_uppercase(),
-                value,
-                minor: minor.replace('_', "."),
-            }),
-            Start::Time(time) => has_time_of_day(time).then(|| Identity::Time(time.to_owned())),
+    /// Whether it has the form `V2__slug`, in which even a date may be used only once.
+    pub fn is_version(&self) -> bool {
+        !self.prefix.is_empty() && self.separator == "__"
+    }
+
+    /// Whether it has a number of its own, unlike the words `s3-setup` and `utf-8-notes`.
+    pub fn is_numbered(&self) -> bool {
+        let Start::Sequence { width, .. } = self.start else { return true };
+        let prefix = self.prefix;
+        let is_label =
+            prefix.ends_with(['-', '_']) && (width >= 2 || prefix == prefix.to_uppercase());
+        prefix.is_empty() || is_label || width >= 3 || self.is_version()
+    }
+
+    /// Where it comes in order. `1`, `001` and `1.0` are in one place, and `1.10` is after `1.9`.
+    pub fn position(&self) -> Position {
+        let mut minor: Vec<u64> = minor_parts(self.minor).flat_map(str::parse).collect();
+        while minor.last() == Some(&0) {
+            minor.pop();
         }
+        match self.start {
+            Start::Sequence { value, .. } => Position::Number(value, minor),
+            Start::Time(time) => Position::Time(digits_of(time), minor),
+        }
+    }
+
+    /// Whether no other name with its prefix may have its position. Many may have one date.
+    pub fn is_unique(&self) -> bool {
+        match self.start {
+            Start::Sequence { .. } => self.is_numbered(),
+            Start::Time(time) => has_time_of_day(time) || self.is_version(),
+        }
+    }
+
+    /// Whether the two differ at most in their prefix, as `V2__users` and `U2__users` do.
+    pub fn is_twin_of(&self, other: &Name) -> bool {
+        (self.number, self.separator, self.slug) == (other.number, other.separator, other.slug)
+            && self.prefix.is_empty() == other.prefix.is_empty()
+    }
+
+    /// The number with its last minor part one higher: `1_253` after `1_252`, `7.1` after `7`.
+    pub fn next_minor(&self) -> String {
+        let Some(last) = minor_parts(self.minor).last() else {
+            return format!("{}.1", self.number);
+        };
+        let next = last.parse::<u128>().unwrap_or_default() + 1;
+        let width = last.len();
+        format!("{}{next:0width$}", &self.number[..self.number.len() - width])
     }
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub enum Identity {
-    Number { prefix: String, value: u32, minor: String },
-    Time(String),
+pub enum Position {
+    Number(u32, Vec<u64>),
+    Time(String, Vec<u64>),
 }
 
-/// The start of a name that begins with no date, and what follows it.
-fn counted(name: &str) -> Option<(Start<'_>, &str)> {
-    let letters = name.bytes().take_while(u8::is_ascii_alphabetic).count();
-    let has_separator = letters > 0 && name[letters..].starts_with(['-', '_']);
-    let (prefix, rest) = name.split_at(letters + usize::from(has_separator));
-    let (digits, rest) = rest.split_at(rest.bytes().take_while(u8::is_ascii_digit).count());
-    // Flyway's V2.1__x and V2_1__x.
-    let minor = rest.split_once("__").map_or("", |(minor, _)| minor);
-    let is_minor = letters > 0 && minor.chars().all(|c| c.is_ascii_digit() || "._".contains(c));
-    let (minor, rest) = rest.split_at(if is_minor { minor.len() } else { 0 });
+fn minor_parts(minor: &str) -> impl Iterator<Item = &str> {
+    minor.strip_prefix(['.', '_']).unwrap_or(minor).split_terminator(['.', '_'])
+}
+
+/// The digits that `text` begins with, and what follows them.
+fn first_digits(text: &str) -> Option<(Start<'_>, &str)> {
+    let (digits, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
     let width = digits.len();
     match Stamp::of(digits.as_bytes()).and_then(Stamp::number) {
-        Some(value) => Some((Start::Sequence { prefix, value, width, minor }, rest)),
-        None if (8..=18).contains(&width) && minor.is_empty() => {
-            Some((Start::Time(&name[..prefix.len() + width]), rest))
-        }
-        None => None,
+        Some(value) => Some((Start::Sequence { value, width }, rest)),
+        None => (8..=18).contains(&width).then_some((Start::Time(digits), rest)),
     }
 }
 
@@ -129,22 +179,22 @@ mod tests {
 
     #[test]
     fn names_are_read() {
-        let sequence =
-            |prefix, value, width, minor| Start::Sequence { prefix, value, width, minor };
+        let sequence = |value, width| Start::Sequence { value, width };
         for (name, expected) in [
-            ("0002_users", Some((sequence("", 2, 4, ""), "_", "users"))),
-            ("00000002_b", Some((sequence("", 2, 8, ""), "_", "b"))),
-            ("7", Some((sequence("", 7, 1, ""), "", ""))),
-            ("ADR-002-use-x", Some((sequence("ADR-", 2, 3, ""), "-", "use-x"))),
-            ("V2__x", Some((sequence("V", 2, 1, ""), "__", "x"))),
-            ("V2.1__x", Some((sequence("V", 2, 1, ".1"), "__", "x"))),
-            ("V20260301101500__x", Some((Start::Time("V20260301101500"), "__", "x"))),
-            ("2026_03_01_101500_x", Some((Start::Time("2026_03_01_101500"), "_", "x"))),
-            ("1772360100000-x", Some((Start::Time("1772360100000"), "-", "x"))),
+            ("0002_users", Some(("", sequence(2, 4), "", "_", "users"))),
+            ("00000002_b", Some(("", sequence(2, 8), "", "_", "b"))),
+            ("7", Some(("", sequence(7, 1), "", "", ""))),
+            ("ADR-002-use-x", Some(("ADR-", sequence(2, 3), "", "-", "use-x"))),
+            ("V2__x", Some(("V", sequence(2, 1), "", "__", "x"))),
+            ("V2.1__x", Some(("V", sequence(2, 1), ".1", "__", "x"))),
+            ("V20240116_1__x", Some(("V", Start::Time("20240116"), "_1", "__", "x"))),
+            ("V20260301101500__x", Some(("V", Start::Time("20260301101500"), "", "__", "x"))),
+            ("2026_03_01_101500_x", Some(("", Start::Time("2026_03_01_101500"), "", "_", "x"))),
+            ("1772360100000-x", Some(("", Start::Time("1772360100000"), "", "-", "x"))),
             ("2fa", None),
             ("README", None),
         ] {
-            let read = Name::of(name).map(|name| (name.start, name.separator, name.slug));
+            let read = Name::of(name).map(|n| (n.prefix, n.start, n.minor, n.separator, n.slug));
             assert_eq!(read, expected, "{name}");
         }
     }
@@ -156,7 +206,7 @@ mod tests {
             ("20250101000000", "20260301101500"),
             ("20301231235959", "20310101000000"),
             ("2025_01_01_000000", "2026_03_01_101500"),
-            ("V202501010000", "V202603011015"),
+            ("202501010000", "202603011015"),
             ("203003011059", "203003011100"),
             ("2030030123", "2030030200"),
             ("2026-03-01", "2026-03-01"),

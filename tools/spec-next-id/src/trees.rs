@@ -21,7 +21,8 @@ pub struct Trees<'a> {
     pub missing: usize,
     /// The trees that were walked, each with the number of containers that it was inside.
     walked: HashSet<(String, usize)>,
-    counted: HashSet<Entry>,
+    /// The trees whose files were counted at any depth.
+    searched: HashSet<String>,
 }
 
 /// A tree object: for each entry, `MODE NAME`, a NUL, and the bytes of a hash.
@@ -72,7 +73,7 @@ impl Tree {
 
 impl<'a> Trees<'a> {
     pub fn new(git: Child, restart: Option<StartGit<'a>>) -> Self {
-        Self { git, restart, missing: 0, walked: HashSet::new(), counted: HashSet::new() }
+        Self { git, restart, missing: 0, walked: HashSet::new(), searched: HashSet::new() }
     }
 
     /// The tree that `name` names. One that is missing is counted as such, and is empty.
@@ -143,6 +144,9 @@ impl<'a> Trees<'a> {
         if containers > MAX_CONTAINERS || !self.walked.insert((id.to_owned(), containers)) {
             return Ok(());
         }
+        if containers == 0 && used.counts_files() {
+            self.add_inner_files(id, used)?;
+        }
         let (tree, layout) = (self.read(id)?, used.layout);
         for entry in tree.entries().filter(|entry| !entry.is_hidden()) {
             let name = entry.name.to_str_lossy().into_owned();
@@ -151,14 +155,32 @@ impl<'a> Trees<'a> {
                 is_file: entry.mode.starts_with(b"100"),
                 in_container: containers > 0,
             };
-            if self.counted.contains(&found) {
+            if used.entries.contains(&found) {
                 continue;
             }
             if entry.is_tree() && !self.is_feature(&entry, layout)? {
+                if containers == 0 {
+                    used.add_if_timestamp(&found.name);
+                }
                 self.walk(&entry.id(), containers + 1, used)?;
             } else {
-                self.counted.insert(found.clone());
-                used.entries.push(found);
+                used.entries.insert(found);
+            }
+        }
+        Ok(())
+    }
+
+    /// Counts the files in the trees below `top`, at any depth.
+    fn add_inner_files(&mut self, top: &str, used: &mut UsedNames) -> io::Result<()> {
+        let mut pending = vec![top.to_owned()];
+        while let Some(id) = pending.pop() {
+            for entry in self.read(&id)?.entries().filter(|entry| !entry.is_hidden()) {
+                if entry.is_tree() {
+                    pending.extend(self.searched.insert(entry.id()).then(|| entry.id()));
+                } else if id != top {
+                    let name = entry.name.to_str_lossy().into_owned();
+                    used.entries.insert(Entry { name, is_file: true, in_container: true });
+                }
             }
         }
         Ok(())

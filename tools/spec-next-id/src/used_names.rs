@@ -4,12 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use base::{Error, Result};
+use frame::input;
 use project::Layout;
 
-use crate::scheme::{self, Identity, Name, Start};
+use crate::scheme::{self, Name, Position, Start};
+use crate::walk;
 
 /// A feature, or a file beside one.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Entry {
     pub name: String,
     pub is_file: bool,
@@ -17,18 +19,20 @@ pub struct Entry {
 }
 
 impl Entry {
-    /// Without extensions, `001_x.up.sql` and `001_x.down.sql` are one name, and `7.md` is a number.
     pub fn stem(&self) -> &str {
-        let mut name = self.name.as_str();
-        while self.is_file
-            && let Some((stem, extension)) = name.rsplit_once('.')
-            && extension.starts_with(|c: char| c.is_ascii_alphabetic())
-            && extension.chars().all(|c| c.is_ascii_alphanumeric())
-        {
-            name = stem;
-        }
-        name
+        if self.is_file { stem_of(&self.name) } else { &self.name }
     }
+}
+
+/// Without extensions, `001_x.up.sql` and `001_x.down.sql` are one name, and `7.md` is a number.
+pub fn stem_of(mut name: &str) -> &str {
+    while let Some((stem, extension)) = name.rsplit_once('.')
+        && extension.starts_with(|c: char| c.is_ascii_alphabetic())
+        && extension.chars().all(|c| c.is_ascii_alphanumeric())
+    {
+        name = stem;
+    }
+    name
 }
 
 /// The `sql` of `up.sql`.
@@ -36,50 +40,79 @@ fn last_extension(name: &str) -> String {
     name.rsplit('.').next().unwrap_or_default().to_lowercase()
 }
 
-/// How the next name is to begin.
-pub enum Scheme<'a> {
-    Sequence { prefix: &'a str, highest: u32, width: usize },
-    Time { latest: &'a str },
+/// Whether the file `name` ends as one of `extensions` does.
+pub fn has_extension(name: &str, extensions: &[String]) -> bool {
+    extensions.iter().any(|ours| last_extension(ours) == last_extension(name))
 }
 
 pub struct UsedNames<'a> {
     pub layout: &'static Layout,
     /// The extensions of the files that count. With none, only directories do.
     extensions: &'a [String],
-    pub entries: Vec<Entry>,
+    are_features: bool,
+    pub entries: BTreeSet<Entry>,
     /// The directories that could not be read, and may hide a number.
     pub unreadable: Vec<Error>,
 }
 
 impl<'a> UsedNames<'a> {
-    pub fn new(layout: &'static Layout, extensions: &'a [String]) -> Self {
-        Self { layout, extensions, entries: vec![], unreadable: vec![] }
+    pub fn new(layout: &'static Layout, extensions: &'a [String], are_features: bool) -> Self {
+        Self { layout, extensions, are_features, entries: BTreeSet::new(), unreadable: vec![] }
+    }
+
+    /// Whether files are being numbered, which count at any depth.
+    pub fn counts_files(&self) -> bool {
+        !self.extensions.is_empty()
     }
 
     pub fn add_directory(&mut self, dir: &Path) -> Result<()> {
-        let unreadable = project::scan(self.layout, dir, &mut |found| {
+        let mut unreadable = project::scan(self.layout, dir, &mut |found| {
             let name = found.name.to_string_lossy().into_owned();
             let in_container = !found.container.as_os_str().is_empty();
-            self.entries.push(Entry { name, is_file: found.is_file, in_container });
+            self.entries.insert(Entry { name, is_file: found.is_file, in_container });
         })?;
+        if self.counts_files() {
+            for file in walk::files_below(dir, &mut unreadable) {
+                let in_container = file.parent() != Some(dir);
+                self.entries.insert(Entry {
+                    name: walk::name_of(&file),
+                    is_file: true,
+                    in_container,
+                });
+            }
+        }
+        if !self.are_features {
+            for entry in input::entries(dir)?.iter().filter(|entry| entry.is_dir) {
+                self.add_if_timestamp(&entry.name.to_string_lossy());
+            }
+        }
         self.unreadable.extend(unreadable);
         Ok(())
     }
 
+    /// Counts a directory at the top that begins with a timestamp. The scan for features takes
+    /// some of those, such as `1772360100000_init`, for containers.
+    pub fn add_if_timestamp(&mut self, name: &str) {
+        let is_timestamp = |name: Name| matches!(name.start, Start::Time(_)) && name.is_unique();
+        if !self.are_features && Name::of(name).is_some_and(is_timestamp) {
+            self.entries.insert(Entry {
+                name: name.to_owned(),
+                is_file: false,
+                in_container: false,
+            });
+        }
+    }
+
     /// Whether `entry` is one of the things that are being numbered.
     pub fn is_of_the_kind(&self, entry: &Entry) -> bool {
-        !entry.is_file
-            || self
-                .extensions
-                .iter()
-                .any(|ours| last_extension(ours) == last_extension(&entry.name))
+        !entry.is_file || has_extension(&entry.name, self.extensions)
     }
 
     /// The entries whose numbers are in use. A file of another kind, such as a diagram, holds its
     /// number where it lies beside the others.
     fn counted(&self) -> impl Iterator<Item = (&Entry, Name<'_>)> {
         let counts = |entry: &&Entry| {
-            self.is_of_the_kind(entry) || !self.extensions.is_empty() && !entry.in_container
+            self.is_of_the_kind(entry) || self.counts_files() && !entry.in_container
         };
         let names = self
             .entries
@@ -92,52 +125,66 @@ impl<'a> UsedNames<'a> {
         })
     }
 
-    /// The sequence with this prefix, and the separator of its last name.
-    pub fn sequence<'p>(&'p self, wanted: &'p str) -> (Scheme<'p>, Option<&'p str>) {
-        let numbers = self.counted().filter_map(|(_, name)| match name.start {
-            Start::Sequence { prefix, value, width, .. } if prefix.eq_ignore_ascii_case(wanted) => {
-                Some((value, width, name.separator))
-            }
+    /// The last name of the sequence that has these prefixes.
+    pub fn last_of_sequence(&self, prefixes: &[&str]) -> Option<Name<'_>> {
+        let names = self.counted().filter_map(|(_, name)| match name.start {
+            Start::Sequence { width, .. } if has_prefix(&name, prefixes) => Some((name, width)),
             _ => None,
         });
-        let (highest, width, separator) = numbers.max().unwrap_or_default();
-        (
-            Scheme::Sequence { prefix: wanted, highest, width },
-            Some(separator).filter(|s| !s.is_empty()),
-        )
+        let last = names.max_by_key(|(name, width)| (name.position(), *width, name.separator));
+        last.map(|(name, _)| name)
     }
 
-    /// The scheme that the files follow, and their separator; `None` if they follow none.
+    /// The name that a new one is to follow, of those with `prefixes` or else of all.
     ///
     /// Timestamps come first, because only a timestamp sorts after one. Then comes the prefix that
     /// most names have, and last of all dates.
-    pub fn scheme_of_files(&self) -> Option<(Scheme<'_>, Option<&str>)> {
-        let (mut latest, mut prefixes) = (None, BTreeMap::<&str, usize>::new());
-        for (entry, name) in self.counted() {
+    pub fn last_name(&self, prefixes: Option<&[&str]>) -> Option<Name<'_>> {
+        let (mut times, mut counts) = (vec![], BTreeMap::<&str, usize>::new());
+        let is_wanted = |name: &Name| prefixes.is_none_or(|prefixes| has_prefix(name, prefixes));
+        for (entry, name) in self.counted().filter(|(_, name)| is_wanted(name)) {
+            let is_ours = self.is_of_the_kind(entry);
             match name.start {
-                Start::Time(time)
-                    if entry.is_file
-                        && self.is_of_the_kind(entry)
-                        && scheme::sorts_by_time(time) =>
-                {
-                    latest =
-                        latest.max(Some((scheme::has_time_of_day(time), time, name.separator)));
+                Start::Time(time) => {
+                    if is_ours
+                        && entry.is_file == self.counts_files()
+                        && scheme::sorts_by_time(time)
+                    {
+                        times.push(name);
+                    }
                 }
-                Start::Sequence { prefix, .. }
-                    if is_numbered(&name) && (prefix.is_empty() || self.is_of_the_kind(entry)) =>
-                {
-                    *prefixes.entry(prefix).or_default() += 1;
+                Start::Sequence { .. } => {
+                    if name.is_numbered() && (name.prefix.is_empty() || is_ours) {
+                        *counts.entry(name.prefix).or_default() += 1;
+                    }
                 }
-                _ => {}
             }
         }
-        let usual = prefixes.into_iter().max_by_key(|(prefix, count)| (*count, prefix.is_empty()));
-        let prefix = usual.map(|(prefix, _)| prefix);
-        match latest {
-            Some((has_time_of_day, latest, separator)) if has_time_of_day || prefix.is_none() => {
-                Some((Scheme::Time { latest }, Some(separator).filter(|s| !s.is_empty())))
+        let latest =
+            times.into_iter().max_by_key(|name| (name.is_unique(), name.position(), name.prefix));
+        let usual = counts.into_iter().max_by_key(|(prefix, count)| (*count, prefix.is_empty()));
+        match (latest, usual) {
+            (Some(latest), _) if latest.is_unique() => Some(latest),
+            (_, Some((prefix, _))) => {
+                let last = self.last_of_sequence(prefixes.unwrap_or(&[prefix]))?;
+                Some(Name { prefix, ..last })
             }
-            _ => prefix.map(|prefix| self.sequence(prefix)),
+            (latest, None) => latest,
+        }
+    }
+
+    /// What joins the words of the slugs here, if they agree. Where each is one word, a `_` after
+    /// the number of `last` speaks for them.
+    pub fn word_joiner(&self, last: &Name) -> Option<&'static str> {
+        let is_used = |joiner| {
+            self.counted()
+                .any(|(entry, name)| self.is_of_the_kind(entry) && name.slug.contains(joiner))
+        };
+        match (is_used('-'), is_used('_')) {
+            (true, true) => None,
+            (true, false) => Some("-"),
+            (false, true) => Some("_"),
+            (false, false) => last.separator.starts_with('_').then_some("_"),
         }
     }
 
@@ -159,9 +206,10 @@ impl<'a> UsedNames<'a> {
     }
 
     /// The first name, by the alphabet, that has this number.
-    pub fn user_of(&self, wanted_prefix: &str, number: u32) -> Option<&str> {
+    pub fn user_of(&self, prefixes: &[&str], number: u32) -> Option<&str> {
         let users = self.counted().filter(|(_, name)| {
-            matches!(name.start, Start::Sequence { prefix, value, .. } if value == number && prefix.eq_ignore_ascii_case(wanted_prefix))
+            has_prefix(name, prefixes)
+                && matches!(name.start, Start::Sequence { value, .. } if value == number)
         });
         users.map(|(entry, _)| entry.stem()).min()
     }
@@ -182,42 +230,49 @@ impl<'a> UsedNames<'a> {
             .min()
     }
 
-    /// The numbers and timestamps that several names share. Without extensions, and with no
+    /// Each set of names that share a number or a timestamp. Without extensions, and with no
     /// numbered directory, the files of each extension are compared with each other.
-    pub fn duplicates(&self) -> Vec<(Identity, BTreeSet<&str>)> {
-        let any_files = self.extensions.is_empty() && self.counted().next().is_none();
-        let mut names = BTreeMap::<_, BTreeSet<&str>>::new();
+    pub fn duplicates(&self) -> Vec<BTreeSet<&str>> {
+        let any_files = !self.counts_files() && self.counted().next().is_none();
+        let mut sharers = BTreeMap::<(String, Position, Option<String>), Vec<&Entry>>::new();
         for entry in &self.entries {
             let is_compared = if entry.is_file {
                 self.is_of_the_kind(entry) || any_files && !entry.in_container
             } else {
                 entry.name.starts_with(|c: char| c.is_ascii_digit())
             };
-            let name = Name::of(entry.stem()).filter(|name| is_compared && is_numbered(name));
-            if let Some(identity) = name.and_then(|name| name.identity()) {
+            if let Some(name) =
+                Name::of(entry.stem()).filter(|name| is_compared && name.is_unique())
+            {
                 let kind = any_files.then(|| last_extension(&entry.name));
-                names.entry((identity, kind)).or_default().insert(entry.stem());
+                let key = (name.prefix.to_uppercase(), name.position(), kind);
+                sharers.entry(key).or_default().push(entry);
             }
         }
-        let shared = names.into_iter().filter(|(_, names)| names.len() > 1);
-        shared.map(|((identity, _), names)| (identity, names)).collect()
+        // The chapter `01-basics/` does not collide with its own `01-intro.md`.
+        let clash = |entries: &Vec<&Entry>| {
+            let several = |is_compared: fn(&Entry) -> bool| {
+                let stems =
+                    entries.iter().filter(|entry| is_compared(entry)).map(|entry| entry.stem());
+                stems.collect::<BTreeSet<_>>().len() > 1
+            };
+            several(|entry| entry.is_file) || several(|entry| !entry.is_file || !entry.in_container)
+        };
+        let shared = sharers.into_values().filter(clash);
+        shared.map(|entries| entries.into_iter().map(Entry::stem).collect()).collect()
     }
 
     /// Whether the only numbered things are files, which do not count without extensions.
     pub fn missed_files(&self) -> bool {
         let is_missed = |entry: &Entry| {
-            let name = Name::of(entry.stem()).filter(|name| entry.is_file && is_numbered(name));
-            name.is_some_and(|name| name.identity().is_some())
+            entry.is_file && Name::of(entry.stem()).is_some_and(|name| name.is_unique())
         };
-        self.extensions.is_empty()
-            && !self.counted().any(|(_, name)| matches!(name.start, Start::Sequence { .. }))
+        !self.counts_files()
+            && !self.counted().any(|(_, name)| name.is_unique())
             && self.entries.iter().any(is_missed)
     }
 }
 
-/// Whether a name has a number of its own, unlike the words `s3-setup` and `utf-8-notes`.
-fn is_numbered(name: &Name) -> bool {
-    let Start::Sequence { prefix, width, .. } = name.start else { return true };
-    let is_label = prefix.ends_with(['-', '_']) && (width >= 2 || prefix == prefix.to_uppercase());
-    prefix.is_empty() || is_label || width >= 3 || name.separator == "__"
+fn has_prefix(name: &Name, prefixes: &[&str]) -> bool {
+    prefixes.iter().any(|prefix| prefix.eq_ignore_ascii_case(name.prefix))
 }
