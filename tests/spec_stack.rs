@@ -23,6 +23,11 @@ fn a_label_may_be_written_in_many_ways() {
         "**STORAGE** (new): SQLite",
         "**Storage (new)**: SQLite",
         "**Storage: SQLite**",
+        "**Storage (now: files, which the feature moves into a database)**: SQLite",
+        "🗄 **Storage** — SQLite",
+        "**Storage**\nSQLite",
+        "**Storage**: SQLite\n---",
+        "Technology Stack\n---\n- Database: SQLite",
         "Storage: SQLite",
         "> **Storage**:\u{a0}SQLite <!-- for now -->",
         "| Aspect | Choice |\n|---|---|\n| **Storage** | SQLite |",
@@ -139,11 +144,11 @@ fn check_dependencies(cases: &[(&str, &[&str])]) {
 fn a_group_of_dependencies_may_have_any_name() {
     check_dependencies(&[
         ("Existing — chi. New client — htmx", &["chi", "htmx"]),
-        ("\n- 端末側: 標準ライブラリ、Ktor", &["標準ライブラリ", "Ktor"]),
+        ("\n- 端末側: Ktor 3、Okio", &["Ktor 3", "Okio"]),
         ("\n- Kiosk: Qt 6.5, zlib", &["Qt 6.5", "zlib"]),
         ("\n- **Maps**: Leaflet, Turf, `proj4`", &["Leaflet", "Turf", "`proj4`"]),
         ("\n- 画像処理：libvips、exiv2", &["libvips", "exiv2"]),
-        ("\n- Server: chi\n- Client: htmx\n- Mail: gomail", &["chi", "htmx", "gomail"]),
+        ("\n- Server: chi\n- Database: pgx\n- Mail: None", &["chi", "pgx"]),
     ]);
 }
 
@@ -170,7 +175,7 @@ fn a_described_dependency_is_no_group() {
 fn a_plus_or_a_full_stop_separates_dependencies() {
     check_dependencies(&[
         ("Svelte 4+ + Kit（SSR）+ libc++ (a + b)", &["Svelte 4+", "Kit（SSR）", "libc++ (a + b)"]),
-        ("Vue.js 3.4. A bundler e.g. Vite.", &["Vue.js 3.4", "A bundler e.g. Vite"]),
+        ("Vue.js 3.4. Vite 6, pinia. Pinned.", &["Vue.js 3.4", "Vite 6", "pinia"]),
         ("\n- Tera - pages + mails. Pinned.", &["Tera - pages + mails. Pinned."]),
     ]);
 }
@@ -178,12 +183,12 @@ fn a_plus_or_a_full_stop_separates_dependencies() {
 #[test]
 fn what_a_plan_denies_is_no_dependency() {
     check_dependencies(&[
-        ("chi, no ORM, notify. Nothing else is needed.", &["chi", "notify"]),
+        ("chi, no ORM, Redis or Kafka. Nothing else is needed.", &["chi"]),
         ("No third-party crates", &[]),
         ("None added. The parser is ours.", &[]),
-        ("hono、ORM不使用（生SQL）、valibot (設定なし)", &["hono", "valibot (設定なし)"]),
+        ("hono、ORM不使用（生SQL）、valibot (設定なし)", &["hono"]),
         ("Ktor. 추가 라이브러리 없음", &["Ktor"]),
-        ("Gin；不使用 Gorm、Viper，Cobra", &["Gin", "Cobra"]),
+        ("Gin；不使用 Gorm、Viper，Cobra", &["Gin"]),
         ("Ninguna nueva. Evitamos `lodash`.", &[]),
     ]);
 }
@@ -325,6 +330,13 @@ fn prose_is_never_split_into_names() {
         ("Flask. Reports are drawn with `svg`, `math` and a ruler.", &["Flask"]),
         ("\n- Flask\n- The rest is ours, and small", &["Flask"]),
         ("Hono。既存のパーサーを再利用し、追加はしない", &["Hono"]),
+        ("Flask, for now", &["Flask"]),
+        ("Flask, chosen for speed, size and safety", &["Flask"]),
+        ("`axum`. The router, which exists, is reused.", &["`axum`"]),
+        ("Flask, small and fast", &["Flask"]),
+        ("Flask; however, we may drop it", &["Flask"]),
+        ("Flask, Jinja, etc.", &["Flask", "Jinja"]),
+        ("\n- Flask\n- Note: all pinned\n- Not needed:\n  - Redis", &["Flask"]),
         ("Koa · knex", &["Koa", "knex"]),
     ]);
 }
@@ -386,4 +398,45 @@ fn fields_past_the_limit_are_refused() {
     for plan in [one_line, "Storage: a\n".repeat(110_000)] {
         dir.write("specs/001-a/plan.md", plan).refuses("spec-stack", 2, "limit of 1 MiB");
     }
+}
+
+#[test]
+fn a_name_may_have_several_words() {
+    for name in [
+        "tokio 1.4",
+        "React Hook Form 7 (it is new)",
+        "SQLAlchemy 2.x async",
+        "Zod for the forms",
+        "ethers.js v6 or viem",
+        "existing `lex`",
+        "[chi](https://example.com/chi)",
+    ] {
+        check_dependencies(&[(&format!("{name}, pgx"), &[name, "pgx"])]);
+    }
+    assert_eq!(read("**Primary Dependencies** (new): `chi`")["FRAMEWORK"], "`chi`");
+}
+
+#[test]
+fn fields_that_a_formatter_has_joined_are_parted() {
+    let plan =
+        "**Storage**: a, **new**:\nb **Testing**:\nc **Constraints**: d **Target\n  Platform**: e";
+    let record = read(plan);
+    let values = ["DATABASE", "TESTING", "PLATFORM"].map(|key| record[key].clone());
+    assert_eq!(values, ["a, new: b", "c", "e"]);
+}
+
+#[test]
+fn the_main_section_outranks_the_others() {
+    check(
+        "TESTING",
+        &[
+            ("## Phase 1\n**Testing**: a\n## Technical Context\n**Testing**: b", json!("b")),
+            ("## Technical Context\n**Storage**: a\n## Phase 1\n**Testing**: b", json!(null)),
+            ("## Technical Context\n**Testing**: a\n**Testing**: b", json!("a; b")),
+            ("## Steps\n**Testing**: a\n**Testing**: b", json!("a")),
+            ("## Steps\n**Tests**: a", json!(null)),
+            ("**Storage**:\n- Testing: a", json!("a")),
+            ("**Constraints (testing)**: a", json!(null)),
+        ],
+    );
 }

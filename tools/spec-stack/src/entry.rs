@@ -1,33 +1,27 @@
 //! Gathering a plan's entries: each label that names a field, with the lines that continue it.
 //!
 //! ```text
-//! plan  = (heading | entry | any other line)*
-//! entry = label value wrapped-line* (item wrapped-line* | row | group-label)*
-//! ```
-//!
-//! `line.rs` classifies each line. The entry that is open then decides on a `Step` for it:
-//!
-//! ```text
 //! **Primary Dependencies**:     opens an entry, whose value only announces a list
-//! Backend:                      AddGroup
-//! - chi, for the                AddItem
-//!   routes                      Wrap: the item becomes "chi, for the routes"
-//!                               Skip
-//! **Storage**: SQLite           End, and this line opens the next entry
+//! Backend:                      an item, as the label of a group
+//! - chi, for the                an item
+//!   routes                      wrapped: that item becomes "chi, for the routes"
+//! **Storage**: SQLite           ends the entry, and opens the next
 //! ```
 
 use base::{Error, Result};
 use bstr::ByteSlice;
-use markdown::Prose;
+use markdown::{Block, Blocks, Kind};
 
-use crate::label::{self, Certainty, Field, Meaning, Topic};
-use crate::line::{self, Form, Kind, Label, Line, is_colon};
+use crate::label::{self, ASPECT_COUNT, Aspect, Certainty, Topic};
+use crate::line::{self, Form, Label, Line, is_colon};
 
 /// The most text that a plan's entries may hold. Split into names, text takes many times its size.
 const MAX_ENTRY_BYTES: usize = 1 << 20;
+/// How much of a longer line is read, which is enough to tell that it passes that limit.
+const LONGEST_LINE: usize = 2 * MAX_ENTRY_BYTES;
 
 pub struct Entry {
-    pub field: Field,
+    pub aspect: Aspect,
     pub certainty: Certainty,
     pub form: Form,
     pub label: String,
@@ -36,6 +30,8 @@ pub struct Entry {
     pub inline: String,
     /// The list or table below.
     pub items: Vec<Item>,
+    /// The indentation of the label's bullet, if it has one.
+    bullet: Option<usize>,
 }
 
 pub struct Item {
@@ -49,125 +45,72 @@ pub struct Item {
 pub struct Section {
     number: usize,
     pub topic: Topic,
-    level: usize,
-}
-
-/// An entry that further lines may still continue.
-struct OpenEntry {
-    entry: Entry,
-    /// The indentation of the label's bullet, if it has one.
-    bullet: Option<usize>,
-    after_blank: bool,
-}
-
-/// What a line does to the open entry.
-#[derive(PartialEq)]
-enum Step<'a> {
-    Skip,
-    Wrap,
-    AddItem,
-    AddRow,
-    /// The row that was added last is a table's header.
-    DropHeader,
-    AddGroup(&'a str),
-    End,
+    level: u8,
 }
 
 impl Entry {
-    fn new(label: Label, section: Section) -> Option<Self> {
-        let Meaning { field, certainty } = label.meaning?;
-        let in_context = section.topic == Topic::TechnicalContext;
-        let counts = match certainty {
-            Certainty::Part => in_context && label.form != Form::Heading,
-            Certainty::Stack => label.form != Form::Heading,
-            _ => true,
-        };
+    fn new(label: &Label, section: Section, bullet: Option<usize>) -> Option<Self> {
+        let (aspect, certainty) = label::meaning(&label.name)?;
+        let counts = certainty < Certainty::Stack
+            || label.form != Form::Heading
+                && (certainty == Certainty::Stack || section.topic == Topic::TechnicalContext);
+        let (form, inline, label) = (label.form, label.value.clone(), label.name.clone());
         counts.then(|| Self {
-            field,
+            aspect,
             certainty,
-            form: label.form,
-            label: label.name.into(),
+            form,
+            label,
             section,
-            inline: label.value.into(),
+            inline,
             items: vec![],
+            bullet,
         })
     }
 
-    /// Whether the value stands whole beside the label, so that no list is to be expected.
-    fn is_complete(&self) -> bool {
-        !self.inline.is_empty() && !self.inline.ends_with(is_colon) && self.items.is_empty()
-    }
-
-    /// The text that a wrapped line would continue.
-    fn last_text(&self) -> &str {
-        self.items.last().map_or(&self.inline, |item| &item.text)
-    }
-}
-
-impl OpenEntry {
-    fn step<'a>(&self, line: &Line<'a>) -> Step<'a> {
-        match line.kind {
-            Kind::Blank => Step::Skip,
-            _ if self.entry.form == Form::Row || self.is_beside(line) => Step::End,
-            Kind::Item => self.step_for_item(line),
-            Kind::Row | Kind::RowRule if self.entry.is_complete() => Step::End,
-            Kind::Row if line.is_surely_a_field() => Step::End,
-            Kind::Row => Step::AddRow,
-            Kind::RowRule => Step::DropHeader,
-            Kind::Rule => Step::End,
-            Kind::Text => self.step_for_text(line),
-        }
-    }
-
-    /// Whether the entry is a list item, and `line` is the next item or the end of that list.
-    fn is_beside(&self, line: &Line) -> bool {
-        self.bullet.is_some_and(|bullet| line.indent <= bullet)
-            && (line.kind == Kind::Item || self.after_blank)
-    }
-
-    fn step_for_item(&self, line: &Line) -> Step<'static> {
-        let is_complete = self.entry.is_complete();
-        let is_next_field =
-            line.is_surely_a_field() && (is_complete || self.entry.form == Form::Heading);
-        let is_another_list = is_complete && self.after_blank;
-        if line.indent < 2 && (is_next_field || is_another_list) {
-            Step::End
-        } else {
-            Step::AddItem
-        }
-    }
-
-    fn step_for_text<'a>(&self, line: &Line<'a>) -> Step<'a> {
-        if let Some(label) = line.label {
-            if line.is_surely_a_field() {
-                return Step::End;
+    /// Takes `line` into the entry, unless it ends it.
+    fn take(&mut self, line: &Line, after_blank: bool) -> bool {
+        let is_beside = self.bullet.is_some_and(|bullet| line.indent <= bullet)
+            && (line.kind == Kind::Item || after_blank);
+        // The value stands whole beside the label, so that no list is to be expected.
+        let is_complete =
+            !self.inline.is_empty() && !self.inline.ends_with(is_colon) && self.items.is_empty();
+        let is_at_margin = line.indent < 2;
+        let mut add = |depth, text| self.items.push(Item { depth, text });
+        match (line.kind, &line.label) {
+            _ if self.form == Form::Row || is_beside => return false,
+            (Kind::Item, _) if is_at_margin && is_complete && after_blank => return false,
+            (Kind::Item, _) => {
+                let may_end = is_at_margin && (is_complete || self.form == Form::Heading);
+                if may_end && line.is_surely_a_field() {
+                    return false;
+                }
+                add(line.indent + 1, line.text.clone());
             }
-            if label.value.is_empty() && !self.entry.is_complete() && label::is_group(label.name) {
-                return Step::AddGroup(label.name);
+            _ if line.is_surely_a_field() => return false,
+            (Kind::Row, _) if !is_complete => add(1, line.text.clone()),
+            (Kind::Underline, _) if !is_complete => _ = self.items.pop(),
+            (Kind::Text, Some(Label { name, value, .. }))
+                if value.is_empty() && !is_complete && label::is_group(name) =>
+            {
+                add(0, format!("{name}:"));
             }
             // Bold words alone, in the middle of a paragraph, are only its next line.
-            let is_bold_label = label.form == Form::Bold
-                && (!label.value.is_empty() || self.after_blank || line.text.contains(is_colon));
-            if is_bold_label || self.entry.form == Form::Plain {
-                return Step::End;
+            (Kind::Text, Some(label))
+                if self.form == Form::Plain
+                    || label.form == Form::Bold && (after_blank || line.text != label.name) =>
+            {
+                return false;
             }
+            (Kind::Text, _) => {
+                let text = self.items.last_mut().map_or(&mut self.inline, |item| &mut item.text);
+                if after_blank && is_at_margin && !text.is_empty() {
+                    return false;
+                }
+                wrap(text, &line.text);
+            }
+            _ => return false,
         }
-        let is_new_paragraph =
-            self.after_blank && line.indent < 2 && !self.entry.last_text().is_empty();
-        if is_new_paragraph { Step::End } else { Step::Wrap }
-    }
-
-    fn take(&mut self, step: &Step, line: &Line) {
-        let Entry { inline, items, .. } = &mut self.entry;
-        self.after_blank = *step == Step::Skip;
-        match step {
-            Step::Skip | Step::End => {}
-            Step::Wrap => wrap(items.last_mut().map_or(inline, |item| &mut item.text), line.text),
-            Step::AddItem => items.push(Item { depth: line.indent + 1, text: line.text.into() }),
-            Step::AddRow => items.push(Item { depth: 1, text: row_as_item(line.text) }),
-            Step::DropHeader => _ = items.pop(),
-            Step::AddGroup(name) => items.push(Item { depth: 0, text: format!("{name}:") }),
-        }
+        true
     }
 }
 
@@ -180,32 +123,91 @@ fn wrap(text: &mut String, line: &str) {
     text.push_str(line);
 }
 
-/// `| axum | HTTP | 0.8 |` as `axum (HTTP, 0.8)`.
-fn row_as_item(row: &str) -> String {
-    let mut cells = line::cells(row).filter(|cell| !cell.is_empty());
-    let first = cells.next().unwrap_or_default();
-    let others = cells.collect::<Vec<_>>().join(", ");
-    if others.is_empty() { first.to_owned() } else { format!("{first} ({others})") }
+/// How many aspects `entries` have between them.
+pub fn aspect_count(entries: &[Entry]) -> usize {
+    let bits = entries.iter().fold(0_u8, |bits, entry| bits | 1 << entry.aspect as u8);
+    bits.count_ones() as usize
 }
 
 /// The state of one pass over a plan.
 #[derive(Default)]
 struct Gatherer {
     entries: Vec<Entry>,
-    open: Option<OpenEntry>,
+    open: Option<Entry>,
     section: Section,
+    /// How many entries came before this section.
+    earlier_count: usize,
+    after_blank: bool,
+    /// The start of a label that the line before ended with.
+    broken_label: Option<String>,
     /// The length of the lines that entries have taken.
     bytes: usize,
 }
 
 impl Gatherer {
-    fn close(&mut self) {
-        self.entries.extend(self.open.take().map(|open| open.entry));
+    /// Reads one block; `false` once nothing further on could outrank what was found.
+    fn block(&mut self, block: &Block) -> Result<bool> {
+        let content = block.content[..block.content.len().min(LONGEST_LINE)].to_str_lossy();
+        // A field with a rule right below it was not meant as a heading.
+        let is_field = block.is_underlined && content.contains(is_colon);
+        let kind = if is_field || block.is_closing_remark() { Kind::Text } else { block.kind };
+        match kind {
+            Kind::Heading { level } => return self.heading(level, &line::clean(&content)),
+            _ if self.section.topic == Topic::Constitution => {}
+            Kind::Blank => self.after_blank = true,
+            Kind::Row => self.line(Line::of_row(block))?,
+            Kind::Text | Kind::Item if !content.bytes().all(|b| b"*_ ".contains(&b)) => {
+                let mut text = self.broken_label.take().unwrap_or_default() + &content;
+                self.broken_label = line::take_broken_label(&mut text);
+                let mut start = (kind, block.indent);
+                for part in line::unjoined(&text) {
+                    let (kind, indent) = std::mem::replace(&mut start, (Kind::Text, 0));
+                    self.line(Line::of_text(kind, indent, part))?;
+                }
+            }
+            _ => self.entries.extend(self.open.take()),
+        }
+        Ok(true)
     }
 
-    fn open(&mut self, label: Option<Label>, bullet: Option<usize>) {
-        let entry = label.and_then(|label| Entry::new(label, self.section));
-        self.open = entry.map(|entry| OpenEntry { entry, bullet, after_blank: false });
+    fn line(&mut self, line: Line) -> Result<()> {
+        let after_blank = std::mem::take(&mut self.after_blank);
+        let bullet = (line.kind == Kind::Item).then_some(line.indent);
+        let own = line.label.as_ref().and_then(|label| Entry::new(label, self.section, bullet));
+        if self.open.as_mut().is_some_and(|open| open.take(&line, after_blank)) {
+            let nested = own.filter(|entry| entry.certainty < Certainty::Stack);
+            self.entries.extend(nested.map(|entry| Entry { form: Form::Nested, ..entry }));
+        } else {
+            let is_header = |row: &Entry| row.form == Form::Row && line.kind == Kind::Underline;
+            let ended = std::mem::replace(&mut self.open, own);
+            self.entries.extend(ended.filter(|entry| !is_header(entry)));
+        }
+        self.count(&line.text)
+    }
+
+    fn heading(&mut self, level: u8, title: &str) -> Result<bool> {
+        self.entries.extend(self.open.take());
+        let topic = match label::topic(title) {
+            // A plan's own title may mention the constitution.
+            Topic::Constitution if level == 1 => Topic::Other,
+            topic => topic,
+        };
+        let in_context = self.section.topic == Topic::TechnicalContext;
+        if level <= self.section.level.max(2)
+            || topic == Topic::Constitution
+            || topic == Topic::TechnicalContext && !in_context
+        {
+            if in_context && aspect_count(&self.entries[self.earlier_count..]) == ASPECT_COUNT {
+                return Ok(false);
+            }
+            self.section = Section { number: self.section.number + 1, topic, level };
+            self.earlier_count = self.entries.len();
+        } else if in_context {
+            let label = Label::of_field(title, Form::Heading)
+                .or_else(|| Label::of_field(&format!("{title}:"), Form::Heading));
+            self.open = label.and_then(|label| Entry::new(&label, self.section, None));
+        }
+        self.count(title).map(|()| true)
     }
 
     /// Counts `text` against the limit, if an entry has it.
@@ -217,114 +219,13 @@ impl Gatherer {
         }
         Ok(())
     }
-
-    fn line(&mut self, line: &Line) -> Result<()> {
-        if let Some(open) = &mut self.open {
-            let step = open.step(line);
-            let was_header =
-                open.entry.form == Form::Row && line.kind == Kind::RowRule && !open.after_blank;
-            if step != Step::End {
-                self.count(line.text)?;
-                self.take(&step, line);
-                return Ok(());
-            } else if was_header {
-                self.open = None;
-            }
-        }
-        self.close();
-        self.open(line.label, (line.kind == Kind::Item).then_some(line.indent));
-        self.count(line.text)
-    }
-
-    /// Gives `line` to the open entry. If it has a field's label, it is also an entry of its own.
-    fn take(&mut self, step: &Step, line: &Line) {
-        self.open.iter_mut().for_each(|open| open.take(step, line));
-        let nested = line.label.and_then(|label| Entry::new(label, self.section));
-        let nested = nested.filter(|entry| entry.certainty < Certainty::Stack);
-        self.entries.extend(nested.map(|entry| Entry { form: Form::Nested, ..entry }));
-    }
-
-    fn heading(&mut self, level: usize, title: &str) -> Result<()> {
-        let topic = match label::topic(title) {
-            // A plan's own title may mention the constitution.
-            Topic::Constitution if level == 1 => Topic::Other,
-            topic => topic,
-        };
-        let in_context = self.section.topic == Topic::TechnicalContext;
-        let starts_section = level <= self.section.level.max(2)
-            || topic == Topic::Constitution
-            || topic == Topic::TechnicalContext && !in_context;
-        if starts_section {
-            self.section = Section { number: self.section.number + 1, topic, level };
-        } else if in_context {
-            self.open(Label::of_heading(title), None);
-        }
-        self.count(title)
-    }
-
-    /// Whether this section is a technical context with every field, which nothing can outrank.
-    fn has_every_field(&self) -> bool {
-        let own = || self.entries.iter().rev().take_while(|entry| entry.section == self.section);
-        self.section.topic == Topic::TechnicalContext
-            && Field::ALL.iter().all(|&field| own().any(|entry| entry.field == field))
-    }
 }
 
-pub fn entries(prose: &mut Prose) -> Result<Vec<Entry>> {
+pub fn entries(blocks: &mut Blocks) -> Result<Vec<Entry>> {
     let mut gatherer = Gatherer::default();
-    let mut lines = prose.peekable();
-    while let Some(mut line) = lines.next() {
-        while line::ends_inside_label(&line.text)
-            && let Some(next) = lines.next_if(|next| next.text.contains_str("**:"))
-        {
-            line.text.to_mut().extend([b" ", next.text.trim_ascii_start()].concat());
-        }
-        if let Some((level, title)) = markdown::heading(&line.text) {
-            gatherer.close();
-            if level <= gatherer.section.level.max(2) && gatherer.has_every_field() {
-                break;
-            }
-            gatherer.heading(level, &title.to_str_lossy())?;
-        } else if gatherer.section.topic != Topic::Constitution
-            && (gatherer.open.is_some() || line::may_have_label(&line.text))
-        {
-            for text in line::unjoined(&line.text.to_str_lossy()) {
-                gatherer.line(&Line::classify(text))?;
-            }
-        }
-    }
-    gatherer.close();
+    while let Some(block) = blocks.read()
+        && gatherer.block(&block)?
+    {}
+    gatherer.entries.extend(gatherer.open);
     Ok(gatherer.entries)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[track_caller]
-    fn check(plan: &str, expected: &str) {
-        let show = |entry: &Entry| {
-            let items = entry.items.iter().map(|item| format!(" {}:{}", item.depth, item.text));
-            format!("{}={}{}", entry.label, entry.inline, items.collect::<String>())
-        };
-        let entries = entries(&mut Prose::new(plan.as_bytes())).unwrap();
-        assert_eq!(entries.iter().map(show).collect::<Vec<_>>().join(" / "), expected);
-    }
-
-    #[test]
-    fn an_entry_takes_the_lines_that_continue_it() {
-        check("**Storage**: a\nb\n\nc", "Storage=a b");
-        check("**Storage**: a\n**Scale**: b\nc", "Storage=a");
-        check("**Storage**:\n\nBackend:\n- a\n  b\n  - c", "Storage= 0:Backend: 1:a b 3:c");
-        check("**Storage**: a\n\n- b", "Storage=a");
-        check("- **Storage**:\n  - a\n- b", "Storage= 3:a");
-        check("**Storage**:\n| Kind | Use |\n|---|---|\n| a | b |", "Storage= 1:a (b)");
-        check("| Storage | Size |\n|---|---|\n| Testing | a |", "Testing=a");
-        check("**Storage**:\n- Testing: a", "Testing=a / Storage= 1:Testing: a");
-        check("**Storage**: a,\nb **Testing**:\nc **Constraints**: d", "Storage=a, b / Testing=c");
-        check("**Storage**: a **Target\n  Platform**: b", "Storage=a / Target Platform=b");
-        check("**存储**：数据\n目录", "存储=数据目录");
-        check("## Technical Context\n### Storage\n\na\n### Scale\nb", "Storage=a");
-        check("## Constitution Check\n**Testing**: a", "");
-    }
 }

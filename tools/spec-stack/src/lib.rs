@@ -1,18 +1,16 @@
 //! `spec-stack`: read the technology out of a plan.
 //!
-//! A plan passes through these modules in turn. `line` classifies each line, with the names in
-//! `label`; `entry` gathers the lines of each field; `stack` chooses among the entries; and `value`
-//! turns one into a text, or `list` and `clause` into dependencies. `history` and `render` then
-//! write `MARKDOWN`.
+//! `entry` gathers each field from its `line`s, by what their `label`s mean. `stack` chooses among
+//! the entries; `value` turns one into a text, and `list` into the `name`s of dependencies.
+//! `history` and `render` then write `MARKDOWN`.
 
 mod args;
-mod clause;
 mod entry;
 mod history;
 mod label;
 mod line;
 mod list;
-mod phrases;
+mod name;
 mod render;
 mod stack;
 mod value;

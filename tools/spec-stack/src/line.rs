@@ -1,37 +1,19 @@
-//! Reading one line of a plan: what kind it is, and the label that it starts with.
+//! One line of a plan, and the label that it starts with.
 //!
-//! ```text
-//! line  = indentation [bullet] (bold | row | plain | text)
-//! bold  = "**" label "**" [qualifier] ":" value  |  "**" label ":**" value
-//!       | "**" label ":" value "**"  |  "**" label "**" [dash value]
-//! row   = "|" label "|" value "|" ...
-//! plain = label ":" value           a short label, without the punctuation of a sentence
-//! ```
-//!
-//! `- **Storage** (new): SQLite` is an `Item` whose label is the `Bold` "Storage", with the value
-//! "SQLite". The label means the field `Storage`; `**Scale**: small` has a label that means none.
+//! `- **Storage** (new): SQLite` is an `Item` with the text `Storage (new): SQLite`. Its label is
+//! the `Bold` "Storage (new)", with the value "SQLite".
 
 use bstr::ByteSlice;
+use documents::vocabulary::plan;
+use markdown::{Block, Field, Kind};
 
-use crate::label::{self, Certainty, Meaning};
+use crate::label;
 
 /// No label is longer, in bytes.
-pub const LONGEST_LABEL: usize = 120;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
-    Blank,
-    Item,
-    Row,
-    /// `|---|---|`, which makes the row above it a header.
-    RowRule,
-    /// `---`
-    Rule,
-    Text,
-}
+const LONGEST_LABEL: usize = 120;
 
 /// How a label is written, the clearest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Form {
     Bold,
     Row,
@@ -41,80 +23,85 @@ pub enum Form {
     Nested,
 }
 
-#[derive(Clone, Copy)]
-pub struct Label<'a> {
-    pub name: &'a str,
+pub struct Label {
+    pub name: String,
     pub form: Form,
     /// What follows the label on its line.
-    pub value: &'a str,
-    pub meaning: Option<Meaning>,
+    pub value: String,
 }
 
-pub struct Line<'a> {
+pub struct Line {
     pub kind: Kind,
-    /// In columns; a tab is four.
     pub indent: usize,
-    /// Without indentation and bullet.
-    pub text: &'a str,
-    pub label: Option<Label<'a>>,
+    /// Without bullet and bold. For the row `| axum | HTTP | 0.8 |` it is `axum (HTTP, 0.8)`.
+    pub text: String,
+    pub label: Option<Label>,
 }
 
-impl<'a> Label<'a> {
-    fn new(name: &'a str, form: Form, value: &'a str) -> Option<Self> {
-        (name.len() <= LONGEST_LABEL).then(|| Self {
-            name,
-            form,
-            value: value.trim(),
-            meaning: label::meaning(name),
-        })
+impl Label {
+    fn new(name: &str, form: Form, value: &str) -> Option<Self> {
+        (name.len() <= LONGEST_LABEL).then(|| Self { name: name.into(), form, value: value.into() })
     }
 
-    /// `### Storage`, or `### Storage: SQLite`.
-    pub fn of_heading(title: &'a str) -> Option<Self> {
-        let (name, value) = title.split_once(is_colon).unwrap_or((title, ""));
-        Self::new(name, Form::Heading, value).filter(|_| title.len() <= LONGEST_LABEL)
+    /// The label of the field that `text` is. Its qualifier may be long, or hold a colon.
+    pub fn of_field(text: &str, form: Form) -> Option<Self> {
+        let start = text.find(['(', '（', ':', '：'])?;
+        let (head, rest) = text.split_at(start);
+        let is_qualified = rest.starts_with(['(', '（']);
+        let qualifier = rest.split_inclusive([')', '）']).next().filter(|_| is_qualified);
+        let qualifier = qualifier.unwrap_or_default();
+        let unqualified = [head, &rest[qualifier.len()..]].concat();
+        let Field { name, value, .. } = Field::of(unqualified.as_bytes())?;
+        let is_sentence = head.contains([',', '`', '.', '[']) || value.starts_with(b"//");
+        let name = format!("{}{qualifier}", name.as_bstr());
+        Self::new(&name, form, &value.to_str_lossy())
+            .filter(|_| form != Form::Plain || !is_sentence)
+    }
+
+    /// `**Storage**` alone, or `**Storage** — SQLite`.
+    fn without_colon(bold: &str) -> Option<Self> {
+        let (name, rest) = bold.strip_prefix("**")?.split_once("**")?;
+        let value = rest.trim_start().strip_prefix(['—', '–', '-']).map(clean);
+        let label = Self::new(name, Form::Bold, value.as_deref().unwrap_or_default())?;
+        let is_label = rest.is_empty() || value.is_some() && label::meaning(name).is_some();
+        (is_label && !name.contains(is_colon)).then_some(label)
     }
 }
 
-impl<'a> Line<'a> {
-    pub fn classify(line: &'a str) -> Self {
-        let body = line.trim_start_matches(|c: char| c.is_whitespace() || c == '>');
-        let margin = &line[..line.len() - body.len()];
-        let indent = margin.chars().map(|c| if c == '\t' { 4 } else { 1 }).sum();
-        let item =
-            markdown::list_item(body.as_bytes()).map(|rest| &body[body.len() - rest.len()..]);
-        let text = item.unwrap_or(body).trim();
-        let is_rule = text.len() >= 3 && text.bytes().all(|b| b"-=_*|: ".contains(&b));
-        let kind = match text.as_bytes().first() {
-            None => Kind::Blank,
-            Some(_) if item.is_some() => Kind::Item,
-            Some(b'|') if is_rule => Kind::RowRule,
-            Some(b'|') => Kind::Row,
-            Some(_) if is_rule => Kind::Rule,
-            Some(_) => Kind::Text,
-        };
-        let label = bold_label(text).or_else(|| row_label(text)).or_else(|| plain_label(text));
+impl Line {
+    pub fn of_text(kind: Kind, indent: usize, written: &str) -> Self {
+        let is_emoji_or_space = |c: char| !c.is_ascii() && !c.is_alphanumeric() || c == ' ';
+        let start = written.trim_start_matches(is_emoji_or_space);
+        let is_bold = start.starts_with("**") || start.starts_with("__");
+        let (form, text) = (if is_bold { Form::Bold } else { Form::Plain }, clean(written));
+        let label = Label::without_colon(start).or_else(|| Label::of_field(&text, form));
         Self { kind, indent, text, label }
     }
 
-    /// Whether the label names a field wherever it stands, and so cannot be part of a value.
+    /// The rule below a table's header is an `Underline`.
+    pub fn of_row(row: &Block) -> Self {
+        let cells: Vec<_> = row.cells().take(100).map(|cell| clean(&cell.to_str_lossy())).collect();
+        let filled: Vec<_> = cells.iter().map(String::as_str).filter(|c| !c.is_empty()).collect();
+        let text = match &filled[..] {
+            [first, others @ ..] if !others.is_empty() => {
+                format!("{first} ({})", others.join(", "))
+            }
+            _ => filled.concat(),
+        };
+        let label = cells.get(1).and_then(|value| Label::new(&cells[0], Form::Row, value));
+        let is_rule = row.content.iter().all(|b| b"-=|: ".contains(b));
+        Self {
+            kind: if is_rule { Kind::Underline } else { Kind::Row },
+            indent: row.indent,
+            text,
+            label,
+        }
+    }
+
     pub fn is_surely_a_field(&self) -> bool {
-        self.label
-            .and_then(|label| label.meaning)
-            .is_some_and(|meaning| meaning.certainty < Certainty::Loose)
+        self.label.as_ref().is_some_and(|label| label::is_surely_a_field(&label.name))
     }
 }
-
-/// A quick look that settles most lines: a label is bold from the start, in a row, or before a colon.
-pub fn may_have_label(line: &[u8]) -> bool {
-    const START_OF_WIDE_COLON: u8 = "：".as_bytes()[0];
-    let start = &line[..line.len().min(LONGEST_LABEL)];
-    start.find_byteset([b':', b'|', START_OF_WIDE_COLON]).is_some()
-        || start.iter().take(16).any(|b| matches!(b, b'*' | b'_'))
-}
-
-/// The template's labels that name no field of ours, but end the one before them.
-const OTHER_LABELS: [&str; 3] = ["Performance Goals", "Constraints", "Scale/Scope"];
 
 /// The lines that a formatter has joined into `line`. The template has no blank line between its
 /// fields, so wrapping them gives `**Storage**: SQLite **Testing**: pytest`.
@@ -122,119 +109,38 @@ pub fn unjoined(line: &str) -> impl Iterator<Item = &str> {
     let opens_field = move |&at: &usize| {
         let start = &line.as_bytes()[at + " **".len()..];
         let name = start[..start.len().min(LONGEST_LABEL)].split_once_str("**:");
-        let name = name.and_then(|(name, _)| name.to_str().ok()).unwrap_or_default();
-        let is_field = label::meaning(name).is_some_and(|found| found.certainty < Certainty::Loose);
-        (is_field || OTHER_LABELS.contains(&name)) && !name.contains('*')
+        name.and_then(|(name, _)| name.to_str().ok()).is_some_and(|name| {
+            !name.contains('*') && (label::is_surely_a_field(name) || plan::OTHER_LABELS.has(name))
+        })
     };
-    // A label after only a bullet, a number or an emoji opens its line, and a row has its own form.
-    let first_word = line.find(char::is_alphabetic).filter(|_| !line.trim_start().starts_with('|'));
-    let cuts = line.match_indices(" **").map(|(at, _)| at);
-    let cuts = cuts.filter(move |&at| first_word.is_some_and(|word| word < at)).filter(opens_field);
+    // A label after only an emoji opens its line.
+    let first_word = line.find(char::is_alphabetic).unwrap_or(line.len());
+    let cuts = line.match_indices(" **").map(|(at, _)| at).filter(move |&at| at > first_word);
     let mut start = 0;
-    cuts.chain([line.len()]).map(move |end| &line[std::mem::replace(&mut start, end + 1)..end])
+    let ends = cuts.filter(opens_field).chain([line.len()]);
+    ends.map(move |end| &line[std::mem::replace(&mut start, end + 1)..end])
 }
 
-/// Whether `line` was wrapped inside one of the template's labels, as in `Go 1.24 **Primary`.
-pub fn ends_inside_label(line: &[u8]) -> bool {
-    ["**Primary", "**Target", "**Project", "**Performance"]
-        .iter()
-        .any(|word| line.ends_with_str(word))
+/// If `line` was wrapped inside a label, as `Go 1.24 **Primary` is, takes that label's start off.
+pub fn take_broken_label(line: &mut String) -> Option<String> {
+    let (before, word) = line.rsplit_once(" **")?;
+    let (at, is_broken) = (before.len(), plan::LABEL_STARTS.has(word));
+    is_broken.then(|| line.split_off(at).trim_start().to_owned() + " ")
 }
 
 pub fn is_colon(c: char) -> bool {
     c == ':' || c == '：'
 }
 
-fn bold_label(text: &str) -> Option<Label<'_>> {
-    let is_emoji_or_space = |c: char| !c.is_ascii() && !c.is_alphanumeric() || c == ' ';
-    let text = text.trim_start_matches(is_emoji_or_space);
-    let mark = ["**", "__"].into_iter().find(|mark| text.starts_with(mark))?;
-    let opened = &text[mark.len()..];
-    let end = opened.as_bytes().windows(2).position(|pair| pair == mark.as_bytes())?;
-    let (bold, after) = (&opened[..end], &opened[end + mark.len()..]);
-    let in_brackets = |name: &str| name.contains(['(', '（']) && !name.contains([')', '）']);
-    let (name, value) = match bold.split_once(is_colon).filter(|(name, _)| !in_brackets(name)) {
-        Some((name, inside)) if inside.trim().is_empty() => (name, after),
-        Some((name, inside)) => (name, &opened[bold.len() - inside.len()..]),
-        None => (bold, value_after_bold(bold, after.trim_start())?),
+/// `text` with single spaces, and without the marks of bold. Those in code stay, and so do those
+/// of a pattern such as `src/**/*.rs`.
+pub fn clean(text: &str) -> String {
+    let text = text.trim_end_matches('\\').replace("\\|", "|");
+    let text = text.replace("<br>", "; ").replace("<br/>", "; ");
+    let unbold = |(index, part): (usize, &str)| match index % 2 {
+        0 => part.split("/**").map(|s| s.replace("**", "")).collect::<Vec<_>>().join("/**"),
+        _ => part.to_owned(),
     };
-    Label::new(name, Form::Bold, value)
-}
-
-/// The value in what follows `**name**`, if that makes it a label.
-fn value_after_bold<'a>(name: &str, after: &'a str) -> Option<&'a str> {
-    if after.is_empty() {
-        return Some(after);
-    }
-    if let Some(value) = after.strip_prefix(is_colon) {
-        return Some(value);
-    }
-    if after.trim_start_matches(['*', '_']).starts_with(['(', '（']) {
-        return after.match_indices([')', '）']).take(8).find_map(|(at, _)| {
-            after[at..].trim_start_matches([')', '）', '*', '_', ' ']).strip_prefix(is_colon)
-        });
-    }
-    let value = after.strip_prefix(['—', '–']).or(after.strip_prefix("- "))?;
-    (name.len() <= LONGEST_LABEL && label::meaning(name).is_some()).then_some(value)
-}
-
-pub fn cells(row: &str) -> impl Iterator<Item = &str> {
-    let cells = markdown::table_cells(row.as_bytes()).into_iter().flatten();
-    cells.map(|(at, cell)| &row[at..at + cell.len()])
-}
-
-fn row_label(text: &str) -> Option<Label<'_>> {
-    let mut cells = cells(text);
-    Label::new(cells.next()?, Form::Row, cells.next()?)
-}
-
-fn plain_label(text: &str) -> Option<Label<'_>> {
-    let (name, value) = text.split_once(is_colon)?;
-    let is_sentence = name.len() > LONGEST_LABEL / 2 || name.contains([',', '`', '.', '[']);
-    let is_address = value.starts_with("//");
-    if is_sentence || is_address {
-        return None;
-    }
-    Label::new(name, Form::Plain, value.trim_start_matches(['*', '_']))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[track_caller]
-    fn check(text: &str, expected: &str) {
-        let line = Line::classify(text);
-        let label = line.label.map(|l| format!(" {:?} {}={}", l.form, l.name, l.value));
-        assert_eq!(format!("{:?}{}", line.kind, label.unwrap_or_default()), expected);
-    }
-
-    #[test]
-    fn joined_fields_are_parted() {
-        for (line, expected) in [
-            ("chi **Storage**: a **Constraints**: b", "chi/**Storage**: a/**Constraints**: b"),
-            ("1. **Storage**: a, **new**: b", "1. **Storage**: a, **new**: b"),
-            ("| a | **Storage**: b |", "| a | **Storage**: b |"),
-            ("", ""),
-        ] {
-            assert_eq!(unjoined(line).collect::<Vec<_>>().join("/"), expected);
-        }
-    }
-
-    #[test]
-    fn a_line_is_classified() {
-        check("  ", "Blank");
-        check("---", "Rule");
-        check("|---|", "RowRule");
-        check("**Storage**: SQLite", "Text Bold Storage=SQLite");
-        check("- **Storage** (new): SQLite", "Item Bold Storage=SQLite");
-        check("**Storage:** SQLite", "Text Bold Storage=SQLite");
-        check("🗄 **Storage** — SQLite", "Text Bold Storage=SQLite");
-        check("**Storage (now: files)**", "Text Bold Storage (now: files)=");
-        check("| Storage | SQLite | small |", "Row Row Storage=SQLite");
-        check("> Scale: small", "Text Plain Scale=small");
-        check("**Never** — not once", "Text");
-        check("First, this: that", "Text");
-        check("https://example.com", "Text");
-    }
+    let text = text.split('`').enumerate().map(unbold).collect::<Vec<_>>().join("`");
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }

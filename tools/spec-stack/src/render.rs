@@ -2,7 +2,7 @@
 
 use base::text;
 
-use crate::list::after_group_label;
+use crate::list::{members, split_remark};
 use crate::stack::Stack;
 
 /// A plan that has been read.
@@ -59,9 +59,7 @@ fn before_remark(text: &str) -> &str {
 
 /// A dependency without its description.
 fn name(dependency: &str) -> &str {
-    let text = before_remark(dependency);
-    let ends_name = |&(at, c): &(usize, char)| c == '：' || text[at..].starts_with(": ");
-    &text[..text.char_indices().find(ends_name).map_or(text.len(), |(at, _)| at)]
+    before_remark(split_remark(dependency).map_or(dependency, |(name, _)| name))
 }
 
 fn dependencies(stack: &Stack) -> Option<String> {
@@ -73,9 +71,8 @@ fn dependencies(stack: &Stack) -> Option<String> {
 
 /// What a feature uses, in a few words.
 fn summary(stack: &Stack) -> String {
-    let [language, database] = [&stack.language, &stack.database].map(|field| {
-        field.as_deref().map(|text| before_remark(after_group_label(text, false).unwrap_or(text)))
-    });
+    let [language, database] = [&stack.language, &stack.database]
+        .map(|field| field.as_deref().map(|text| before_remark(members(text).unwrap_or(text))));
     let names = stack.dependencies.iter().take(3).map(|item| name(item));
     let used = language.into_iter().chain(names).chain(database);
     used.map(|item| clip_and_escape(item, LONGEST_RECENT_ITEM)).collect::<Vec<_>>().join(", ")

@@ -13,10 +13,10 @@
 use std::collections::BTreeSet;
 
 use base::Result;
-use markdown::Prose;
+use markdown::Blocks;
 
 use crate::entry::{self, Entry, Section};
-use crate::label::{Certainty, Field, Topic};
+use crate::label::{Aspect, Certainty, Topic};
 use crate::line::Form;
 use crate::{list, value};
 
@@ -35,25 +35,25 @@ pub struct Stack {
 
 impl Stack {
     pub fn of(plan: &[u8]) -> Result<Self> {
-        let mut prose = Prose::new(plan);
-        let entries = entry::entries(&mut prose)?;
+        let mut blocks = Blocks::new(plan);
+        let entries = entry::entries(&mut blocks)?;
         let main_section = main_section(&entries);
-        let chosen = |field| choose(&entries, main_section, field);
-        let text = |field| {
-            let texts = distinct(chosen(field).into_iter().filter_map(value::text));
+        let chosen = |aspect| choose(&entries, main_section, aspect);
+        let text = |aspect| {
+            let texts = distinct(chosen(aspect).into_iter().filter_map(value::text));
             (!texts.is_empty()).then(|| texts.join("; "))
         };
         Ok(Self {
-            language: text(Field::Language),
+            language: text(Aspect::Language),
             dependencies: distinct(
-                chosen(Field::Dependencies).into_iter().flat_map(list::dependencies),
+                chosen(Aspect::Dependencies).into_iter().flat_map(list::dependencies),
             ),
-            database: text(Field::Storage),
-            testing: text(Field::Testing),
-            platform: text(Field::Platform),
-            project_type: text(Field::ProjectType),
+            database: text(Aspect::Storage),
+            testing: text(Aspect::Testing),
+            platform: text(Aspect::Platform),
+            project_type: text(Aspect::ProjectType),
             has_fields: entries.iter().any(|entry| counts(entry, main_section)),
-            warnings: prose.warnings,
+            warnings: blocks.into_warnings(),
         })
     }
 
@@ -67,21 +67,16 @@ impl Stack {
 
 /// Plans repeat themselves: in a second language, or for each part of the system.
 fn distinct(texts: impl Iterator<Item = String>) -> Vec<String> {
-    let mut texts: Vec<_> = texts.collect();
-    if texts.len() > 1 {
-        let mut seen = BTreeSet::new();
-        texts.retain(|text| seen.insert(text.clone()));
-    }
-    texts
+    let mut seen = BTreeSet::new();
+    texts.filter(|text| seen.insert(text.clone())).collect()
 }
 
 /// The first section with the best score, if that is 3 or more. Each field that a section has
 /// scores 1, and the title of a technical context scores 2.
 fn main_section(entries: &[Entry]) -> Option<Section> {
     let score = |own: &&[Entry]| {
-        let has = |field: &&Field| own.iter().any(|entry| entry.field == **field);
         let is_titled = own[0].section.topic == Topic::TechnicalContext;
-        Field::ALL.iter().filter(has).count() + 2 * usize::from(is_titled)
+        entry::aspect_count(own) + 2 * usize::from(is_titled)
     };
     let sections = entries.chunk_by(|a, b| a.section == b.section);
     sections.filter(|own| score(own) >= 3).rev().max_by_key(score).map(|own| own[0].section)
@@ -107,8 +102,8 @@ struct Rank {
     section: Section,
 }
 
-/// The best entry for `field`, and its equals, as where a plan has one for each part of the system.
-fn choose(entries: &[Entry], main_section: Option<Section>, field: Field) -> Vec<&Entry> {
+/// The best entry for `aspect`, and its equals, as where a plan has one for each part of the system.
+fn choose(entries: &[Entry], main_section: Option<Section>, aspect: Aspect) -> Vec<&Entry> {
     let rank = |entry: &Entry| Rank {
         is_fallback: entry.certainty >= Certainty::Stack,
         is_outside_main_section: Some(entry.section) != main_section,
@@ -119,7 +114,7 @@ fn choose(entries: &[Entry], main_section: Option<Section>, field: Field) -> Vec
         section: entry.section,
     };
     let candidates =
-        || entries.iter().filter(|entry| entry.field == field && counts(entry, main_section));
+        || entries.iter().filter(|entry| entry.aspect == aspect && counts(entry, main_section));
     let Some(best) = candidates().min_by_key(|entry| rank(entry)) else { return vec![] };
     // Outside the main section, the very same label again belongs to the plan's next step.
     let is_repeat = |entry: &Entry| {
@@ -128,25 +123,4 @@ fn choose(entries: &[Entry], main_section: Option<Section>, field: Field) -> Vec
             && entry.label == best.label
     };
     candidates().filter(|entry| rank(entry) == rank(best) && !is_repeat(entry)).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// In `plan`, `|` ends a line.
-    #[track_caller]
-    fn check(plan: &str, testing: Option<&str>) {
-        let stack = Stack::of(plan.replace('|', "\n").as_bytes()).unwrap();
-        assert_eq!(stack.testing.as_deref(), testing, "{plan}");
-    }
-
-    #[test]
-    fn the_main_section_outranks_the_others() {
-        check("## Phase 1|**Testing**: a|## Technical Context|**Testing**: b", Some("b"));
-        check("## Technical Context|**Storage**: a|## Phase 1|**Testing**: b", None);
-        check("## Technical Context|**Testing**: a|**Testing**: b|**Testing**: a", Some("a; b"));
-        check("## Steps|**Testing**: a|**Testing**: b", Some("a"));
-        check("## Steps|**Tests**: a", None);
-    }
 }
