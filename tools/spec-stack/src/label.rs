@@ -3,6 +3,8 @@
 //! They are compared in lower case, without spaces or the accents of Latin letters. So
 //! `Lenguaje / Versión` is looked up as `lenguaje/version`, and means `Aspect::Language`.
 
+use std::sync::LazyLock;
+
 use documents::vocabulary::{Words, plan};
 
 /// What a field is about.
@@ -78,10 +80,15 @@ fn fold(text: &str) -> String {
 }
 
 fn lookup(name: &str) -> Option<(Aspect, Certainty)> {
+    static KNOWN: LazyLock<Vec<(&str, (Aspect, Certainty))>> = LazyLock::new(|| {
+        let rows = LABELS.iter().flat_map(|&(words, aspect, certainty)| {
+            words.iter().map(move |word| (word, (aspect, certainty)))
+        });
+        rows.collect()
+    });
     let name = fold(name);
     let fits = |known: &str| known.strip_suffix('*').map_or(name == known, |s| name.starts_with(s));
-    let row = LABELS.iter().find(|(words, ..)| words.iter().any(fits));
-    row.map(|&(_, aspect, certainty)| (aspect, certainty))
+    KNOWN.iter().find(|(known, _)| fits(known)).map(|(_, meaning)| *meaning)
 }
 
 /// What `label` names: alone, with a qualifier in brackets, or in two languages.
