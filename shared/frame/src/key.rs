@@ -56,6 +56,14 @@ pub const STATE: &str = "STATE";
 pub const STORIES: &str = "STORIES";
 pub const TEXT: &str = "TEXT";
 pub const WAITING: &str = "WAITING";
+pub const GOAL: &str = "GOAL";
+pub const PHASE: &str = "PHASE";
+
+// Of what became of the tasks since a commit.
+pub const TICKED: &str = "TICKED";
+pub const REOPENED: &str = "REOPENED";
+pub const ADDED: &str = "ADDED";
+pub const REMOVED: &str = "REMOVED";
 
 /// What a reply repeats from the record that was read. Warnings travel too, but they gather.
 pub(crate) const CARRIED: [&str; 8] =
@@ -65,18 +73,24 @@ pub(crate) const CARRIED: [&str; 8] =
 pub(crate) const OPTIONAL_KEYS: [&str; 4] = [TAKEN_FROM, WARNINGS, FAILED_CHECK, WAITING];
 
 /// The keys that a row leaves out where they would be empty or false.
-pub(crate) const LEFT_OUT_WHEN_EMPTY: [&str; 13] = [
+pub(crate) const LEFT_OUT_WHEN_EMPTY: [&str; 19] = [
+    ADDED,
     CONTEXT,
     DETAILS,
     CLAIMED_BY,
     DEPENDS_ON,
     FILES,
     FINISHED,
+    GOAL,
     OPTIONAL,
     PARENT,
+    PHASE,
+    REMOVED,
+    REOPENED,
     REASON,
     REF,
     REQUIREMENTS,
     STATE,
     TASKS,
+    TICKED,
 ];

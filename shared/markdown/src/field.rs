@@ -27,7 +27,8 @@ impl<'a> Field<'a> {
         let label = text[..name_end].trim_with(char::is_whitespace);
         let name = label.trim_with(is_emphasis);
         let opened = label.len() - label.trim_start_with(is_emphasis).len();
-        let closed = label.len() - label.trim_end_with(is_emphasis).len();
+        // A name may go on after its emphasis: `**Owner** (new): ann`.
+        let closed = label[opened..].iter().filter(|byte| label[..opened].contains(byte)).count();
         // What the name leaves open closes after the colon, or else after the value.
         let open = opened.saturating_sub(closed);
         let rest = &text[value_start..];
@@ -59,6 +60,7 @@ fn emphasis_is_no_part_of_a_field() {
         ("**_Owner: a_b_**", "Owner=a_b"),
         ("`Owner`：ann", "Owner=ann"),
         ("*Owner : *", "Owner="),
+        ("**Owner** (new): `ann`", "Owner** (new)=`ann`"),
         (": ann", "none"),
         ("A sentence that runs on for longer than any name does: ann", "none"),
     ] {

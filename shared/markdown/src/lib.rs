@@ -7,6 +7,7 @@
 
 mod block;
 mod conflict;
+mod escape;
 mod fence;
 mod field;
 mod line;
@@ -19,6 +20,7 @@ use base::word::is_one_of;
 
 pub use block::{Block, Blocks, Kind, without_bullets};
 pub use conflict::{ConflictMarker, MarkerKind};
+pub use escape::{Place, escape, escape_pipes, unescape};
 pub use fence::{Fence, Item, Reader, fence_for};
 pub use field::Field;
 pub use line::{Line, Lines};

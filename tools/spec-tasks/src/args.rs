@@ -3,15 +3,22 @@
 use std::path::PathBuf;
 
 use base::{Error, Result};
-use documents::tasks::flip::Flip;
+use documents::tasks::edit::{Request, Verb};
 use frame::{Args, Flag, Tool, input};
+use project::since::SINCE;
 
 use crate::duration;
 
 const FILE: Flag = Flag::value("file", "PATH", "Read this file, not the feature's tasks.md");
 const LIST: Flag = Flag::switch("list", "Give every task as ITEMS");
 const DONE: Flag = Flag::value("done", "IDS", "Tick these tasks");
-const UNDO: Flag = Flag::value("undo", "IDS", "Untick these tasks");
+const UNDO: Flag = Flag::value("undo", "IDS", "Untick or unblock these tasks");
+const BLOCK: Flag = Flag::value("block", "IDS", "Record that these tasks cannot go on, and why");
+const SKIP: Flag = Flag::value("skip", "IDS", "Close these tasks undone, and record why");
+const NOTE: Flag = Flag::value("note", "TEXT", "The reason; with --done or --release, a note");
+const ADD: Flag = Flag::value("add", "TEXT", "Add a task, and show it");
+const AFTER: Flag = Flag::value("after", "ID", "With --add, put it after this task");
+const MARKDOWN: Flag = Flag::switch("markdown", "Add a report, as MARKDOWN");
 const SHOW: Flag = Flag::value("show", "ID", "Give one task, with its details and what it cites");
 const CLAIM: Flag = Flag::value("claim", "NAME", "Take the next task for this agent, and show it");
 const EXPIRE: Flag =
@@ -22,10 +29,12 @@ const RESOLVE: Flag = Flag::switch("resolve", "Settle git's conflicts that are o
 const CHECKLISTS: Flag = Flag::switch("checklists", "Count the files of checklists/ instead");
 const REQUIRE_DONE: Flag = Flag::switch("require-done", "Exit 1 while a required task is open");
 const STORY: Flag = Flag::value("story", "STORY", "Look only at this story, such as US2");
-const PHASE: Flag = Flag::value("phase", "N", "Look only at this phase");
+const PHASE: Flag = Flag::value("phase", "PHASE", "Look only at this phase or heading");
 const OPEN: Flag = Flag::switch("open", "With --all, only the unfinished features");
 const ALL: Flag = Flag::switch("all", "Give a row for every feature");
 
+const VERBS: [(Flag, Verb); 4] =
+    [(DONE, Verb::Done), (UNDO, Verb::Undo), (BLOCK, Verb::Block), (SKIP, Verb::Skip)];
 const LONGEST_NAME: usize = 200;
 
 pub const TOOL: Tool = Tool {
@@ -38,6 +47,11 @@ pub const TOOL: Tool = Tool {
         LIST,
         DONE,
         UNDO,
+        BLOCK,
+        SKIP,
+        NOTE,
+        ADD,
+        AFTER,
         SHOW,
         CLAIM,
         EXPIRE,
@@ -50,6 +64,8 @@ pub const TOOL: Tool = Tool {
         PHASE,
         ALL,
         OPEN,
+        SINCE,
+        MARKDOWN,
         project::flag::DIR,
         project::flag::LAYOUT,
         Flag::DIRECTORY,
@@ -60,6 +76,8 @@ pub const TOOL: Tool = Tool {
         "spec-tasks --text",
         "spec-tasks --claim worker-1 --expire 30m --text",
         "spec-tasks --done T002,T003 -r OPEN_COUNT",
+        "spec-tasks --block T004 --note 'no API key yet' --text",
+        "spec-tasks --add 'Log failed logins' -r TASK.ID",
         "spec-tasks --checklists --require-done",
         "spec-tasks --all --text",
     ],
@@ -71,6 +89,10 @@ pub enum Action {
     Count,
     Show {
         task: String,
+    },
+    Add {
+        text: String,
+        after: Option<String>,
     },
     Claim {
         agent: String,
@@ -87,7 +109,7 @@ impl Action {
     pub fn agent(&self) -> Option<&str> {
         match self {
             Self::Claim { agent, .. } | Self::Release { agent } => Some(agent),
-            Self::Count | Self::Show { .. } | Self::Resolve => None,
+            Self::Count | Self::Show { .. } | Self::Add { .. } | Self::Resolve => None,
         }
     }
 }
@@ -99,7 +121,11 @@ pub struct Options {
     pub dash: bool,
     pub list: bool,
     pub claims: bool,
-    pub flips: Vec<Flip>,
+    /// The ticks, blocks and skips.
+    pub requests: Vec<Request>,
+    pub note: Option<String>,
+    pub since: Option<String>,
+    pub markdown: bool,
     pub checklists: bool,
     pub require_done: bool,
     pub story: Option<String>,
@@ -112,7 +138,9 @@ pub struct Options {
 
 impl Options {
     pub fn edits_lists(&self) -> bool {
-        !self.flips.is_empty() || matches!(self.action, Action::Resolve)
+        !self.requests.is_empty()
+            || self.note.is_some()
+            || matches!(self.action, Action::Resolve | Action::Add { .. })
     }
 
     pub fn writes(&self) -> bool {
@@ -124,24 +152,31 @@ pub fn parse(mut args: Args) -> Result<Options> {
     args.at_most_one(&[FILE, CHECKLISTS, ALL])?;
     args.excludes(ALL, &[LIST, DONE, UNDO, STORY, PHASE, SHOW, CLAIM, RELEASE, CLAIMS, RESOLVE])?;
     args.excludes(CHECKLISTS, &[STORY, PHASE, SHOW, CLAIM, RELEASE, CLAIMS])?;
-    args.at_most_one(&[SHOW, CLAIM, RELEASE, RESOLVE])?;
+    args.at_most_one(&[SHOW, ADD, CLAIM, RELEASE, RESOLVE])?;
+    args.excludes(ALL, &[BLOCK, SKIP, ADD])?;
+    args.excludes(ADD, &[CHECKLISTS, LIST, CLAIMS, DONE, UNDO, BLOCK, SKIP])?;
+    args.needs(AFTER, ADD)?;
+    for report in [SINCE, MARKDOWN] {
+        args.excludes(report, &[CHECKLISTS, SHOW, ADD, CLAIM])?;
+    }
     args.excludes(LIST, &[SHOW, CLAIM])?;
     args.excludes(CLAIMS, &[SHOW, CLAIM])?;
     args.needs(EXPIRE, CLAIM)?;
     args.needs(OPEN, ALL)?;
-    let comma_hint = args.comma_hint(DONE).or_else(|| args.comma_hint(UNDO));
+    let comma_hint = VERBS.into_iter().find_map(|(flag, _)| args.comma_hint(flag));
     let file = args.path(FILE)?;
     let feature = if file.is_some() || args.has(ALL) { None } else { args.operand()? };
     args.finish().map_err(|error| error.hints(comma_hint.clone()))?;
-    let mut flips: Vec<_> =
-        args.list(DONE)?.into_iter().map(|name| Flip { name, done: true }).collect();
-    flips.extend(args.list(UNDO)?.into_iter().map(|name| Flip { name, done: false }));
+    let mut requests = vec![];
+    for (flag, verb) in VERBS {
+        requests.extend(args.list(flag)?.into_iter().map(|name| Request { name, verb }));
+    }
     if file.as_deref().is_some_and(input::is_dash) {
-        if !flips.is_empty() {
+        if !requests.is_empty() {
             return Err(Error::bad("the boxes of standard input cannot be ticked"));
         }
         if let Some(flag) =
-            [CLAIM, RELEASE, CLAIMS, RESOLVE].into_iter().find(|flag| args.has(*flag))
+            [CLAIM, RELEASE, CLAIMS, RESOLVE, ADD, SINCE].into_iter().find(|flag| args.has(*flag))
         {
             return Err(Error::bad(format!("{flag} needs a file, not standard input")));
         }
@@ -153,7 +188,10 @@ pub fn parse(mut args: Args) -> Result<Options> {
         file,
         dash: args.dash(),
         list: args.has(LIST),
-        flips,
+        requests,
+        note: note(&args)?,
+        since: args.text(SINCE)?,
+        markdown: args.has(MARKDOWN),
         checklists: args.has(CHECKLISTS),
         require_done: args.has(REQUIRE_DONE),
         story: args.text(STORY)?,
@@ -167,6 +205,8 @@ pub fn parse(mut args: Args) -> Result<Options> {
 fn action(args: &Args) -> Result<Action> {
     Ok(if let Some(task) = args.text(SHOW)? {
         Action::Show { task }
+    } else if let Some(text) = one_line(args, ADD)? {
+        Action::Add { text, after: args.text(AFTER)? }
     } else if let Some(agent) = agent(args, CLAIM)? {
         let expire = args.text(EXPIRE)?.map(|text| duration::parse(&text));
         Action::Claim { agent, expire: expire.transpose().map_err(|error| error.at(EXPIRE))? }
@@ -177,6 +217,33 @@ fn action(args: &Args) -> Result<Action> {
     } else {
         Action::Count
     })
+}
+
+fn note(args: &Args) -> Result<Option<String>> {
+    let note = one_line(args, NOTE)?;
+    if let Some(flag) = [BLOCK, SKIP].into_iter().find(|flag| args.has(*flag) && note.is_none()) {
+        return Err(Error::bad(format!("{flag} needs a reason")).hint(format!("add {NOTE} TEXT")));
+    }
+    if note.is_some() && ![BLOCK, SKIP, DONE, RELEASE].into_iter().any(|flag| args.has(flag)) {
+        return Err(Error::bad(format!("{NOTE} needs {BLOCK}, {SKIP}, {DONE} or {RELEASE}")));
+    }
+    Ok(note)
+}
+
+/// The text that `flag` was given, which is to be written into the list.
+fn one_line(args: &Args, flag: Flag) -> Result<Option<String>> {
+    let Some(text) = args.text(flag)? else { return Ok(None) };
+    let text = text.trim().replace('\t', " ");
+    let fault = if text.is_empty() {
+        "the text is empty"
+    } else if text.contains(|c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}')) {
+        "the text must be one line, with no control characters"
+    } else if text.starts_with("--") && !text.contains(' ') {
+        "expected a text, not an option"
+    } else {
+        return Ok(Some(text));
+    };
+    Err(Error::bad(fault).at(flag))
 }
 
 /// The name of an agent that `flag` was given.

@@ -9,6 +9,7 @@ use project::layout::CHECKLISTS_DIR;
 
 use crate::args::Options;
 use crate::document::Document;
+use crate::gate;
 use crate::report::{self, Counts};
 
 const CHECKLISTS: &str = "CHECKLISTS";
@@ -51,12 +52,17 @@ pub fn reply(
     keys.extend(record! { CHECKLISTS => () });
     keys.extend(context);
     let text = || {
+        if documents.is_empty() {
+            return format!("{name} has no checklists, so none is open.\n");
+        }
         let caption = if options.list { "Items" } else { "Open" };
         let shown = items().filter(|item| options.list || !item.is_done());
-        report::progress(name, counts, parts, caption, shown)
+        report::bars(name, counts, parts) + &report::section(caption, &report::lines(shown))
     };
     Ok(Reply::new(keys)
         .with_rows(CHECKLISTS, rows)
         .with_text(cx, text)
-        .check(!options.require_done || counts.outstanding == 0, || counts.failure_reason()))
+        .check(!options.require_done || counts.outstanding == 0, || {
+            counts.failure_reason(gate::what_is_left(items(), "spec-tasks --checklists"))
+        }))
 }

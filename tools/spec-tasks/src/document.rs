@@ -1,22 +1,25 @@
-//! The files that hold task lists: reading them, and editing them under a lock.
+//! The files that hold task lists: reading them, and saving them under a lock.
 
 use std::path::{Path, PathBuf};
 
 use base::{Error, Result, encoding};
-use documents::tasks::{List, Task, flip};
+use documents::tasks::edit::{Plan, Verb};
+use documents::tasks::{List, Task};
 use frame::{Context, Locked, input};
 
 pub struct Document {
     pub path: PathBuf,
     pub bytes: Vec<u8>,
-    /// For each entry of its list, whether it was done before `flip`; empty if nothing was flipped.
-    was_done: Vec<bool>,
+    /// For each entry of its list, whether it was done before the edits; empty if none was asked for.
+    pub was_done: Vec<bool>,
+    /// The edits that were made to tasks, which its list must bear out.
+    pub plan: Option<Plan>,
     is_edited: bool,
 }
 
 impl Document {
     pub fn new(path: &Path, bytes: Vec<u8>) -> Self {
-        Self { path: path.to_owned(), bytes, was_done: vec![], is_edited: false }
+        Self { path: path.to_owned(), bytes, was_done: vec![], plan: None, is_edited: false }
     }
 
     pub fn read(path: &Path) -> Result<Self> {
@@ -26,6 +29,9 @@ impl Document {
     /// Its list. One with conflict markers is refused, since both sides would be counted.
     pub fn parse(&self) -> Result<List<'_>> {
         let list = List::parse(&self.bytes).map_err(|error| error.at(self.path.display()))?;
+        if let Some(plan) = &self.plan {
+            plan.check(&list).map_err(|error| error.at(self.path.display()))?;
+        }
         match list.conflict() {
             None => Ok(list),
             Some(line) => Err(Error::bad(format!("line {line}: git left a conflict here"))
@@ -48,10 +54,15 @@ impl Document {
         Ok(list)
     }
 
-    /// The tasks of its `list` that `flip` has ticked or unticked, with their parents and checklists.
+    /// The tasks of its `list` that this call has ticked or unticked, with their parents and checklists.
     pub fn flipped<'l>(&self, list: &'l List) -> impl Iterator<Item = Task<'l>> {
         let states = list.entries().zip(&self.was_done);
         states.filter(|(task, was_done)| task.is_done() != **was_done).map(|(task, _)| task)
+    }
+
+    /// The tasks of its `list` that this call named, each with what was asked of it.
+    pub fn named<'l>(&self, list: &'l List) -> impl Iterator<Item = (Task<'l>, Verb)> {
+        self.plan.iter().flat_map(|plan| &plan.named).map(|&(index, verb)| (list.task(index), verb))
     }
 
     pub fn edit(&mut self, bytes: Vec<u8>) {
@@ -65,20 +76,4 @@ impl Document {
             cx.changes.replace(file, self.bytes);
         }
     }
-}
-
-/// Ticks and unticks tasks.
-pub fn flip(documents: &mut [Document], flips: &[flip::Flip]) -> Result<()> {
-    let lists = documents.iter().map(Document::parse).collect::<Result<Vec<_>>>()?;
-    let edits = flip::edits(&lists, flips)?;
-    let states: Vec<_> =
-        lists.into_iter().map(|list| list.entries().map(Task::is_done).collect()).collect();
-    for ((document, edits), was_done) in documents.iter_mut().zip(edits).zip(states) {
-        if !edits.is_empty() {
-            let flipped = flip::apply(&document.bytes, edits);
-            document.edit(flipped.map_err(|error| error.at(document.path.display()))?);
-            document.was_done = was_done;
-        }
-    }
-    Ok(())
 }

@@ -6,15 +6,20 @@ mod claims;
 mod conflicts;
 mod document;
 mod duration;
+mod edits;
+mod gate;
 mod overview;
+mod page;
 mod report;
 mod resolve;
 mod show;
+mod since;
 mod source;
 mod view;
 
-use base::{Result, record};
-use documents::tasks::{List, Scope, flip};
+use base::{Error, Result, record};
+use documents::tasks::Scope;
+use documents::tasks::edit::{Addition, Request, Verb};
 use frame::{Args, Context, Reply, key};
 use project::Project;
 
@@ -42,15 +47,13 @@ fn run(args: Args, cx: &mut Context) -> Result<Reply> {
         conflicts = Conflicts::settle(&mut source.documents)?;
         source.context = conflicts.keys().into_iter().chain(source.context).collect();
     }
-    if !options.flips.is_empty() {
-        document::flip(&mut source.documents, &options.flips)?;
-    }
+    let added = edit(&options, &mut source, cx)?;
     let (reply, new_claims) = if !conflicts.are_all_settled() {
         (conflicts.reply(source.context, cx), None)
     } else if options.checklists {
         (checklists::reply(&options, &source.name, &source.documents, source.context, cx)?, None)
     } else {
-        one_list(&project, &options, &source, cx)?
+        one_list(&project, &options, &source, added, cx)?
     };
     // The list goes first. A kill then leaves a tick on a held task, which reads as finished.
     for (document, file) in source.documents.into_iter().zip(&source.locked) {
@@ -62,18 +65,36 @@ fn run(args: Args, cx: &mut Context) -> Result<Reply> {
     Ok(reply)
 }
 
-/// Warns of the work that a tick leaves open: a parent's children, or a status that has no box.
-fn warn_of_work_left(list: &List, options: &Options, cx: &mut Context) {
-    let ticked = options.flips.iter().filter(|flip| flip.done);
-    for task in ticked.filter_map(|flip| list.find(&flip.name).ok()) {
-        let name = task.name();
-        if let Some(line) = flip::open_status(task) {
-            cx.warn(format!("{name} is still open: change its status on line {line} by hand"));
-        }
-        if let Some(child) = flip::open_child(task) {
-            cx.warn(format!("{name} is ticked, but its child {} is open", child.name()));
+/// Makes the edits that were asked for, and gives the line of any task that was added.
+fn edit(options: &Options, source: &mut Source, cx: &mut Context) -> Result<Option<usize>> {
+    let mut requests = options.requests.clone();
+    if let (Action::Release { agent }, true) =
+        (&options.action, requests.is_empty() && options.note.is_some())
+    {
+        requests.extend(
+            held_by(agent, source)?.into_iter().map(|name| Request { name, verb: Verb::Note }),
+        );
+        if requests.is_empty() {
+            return Err(Error::no(format!("{agent} holds no task, so the note has no place")));
         }
     }
+    if !requests.is_empty() {
+        edits::apply(&mut source.documents, &requests, options.note.as_deref())?;
+    }
+    let Action::Add { text, after } = &options.action else { return Ok(None) };
+    let addition =
+        Addition { text, after: after.as_deref(), phase: options.phase.as_deref(), taken: &[] };
+    edits::add(&mut source.documents[0], &addition, cx).map(Some)
+}
+
+/// The names of the tasks that `agent` holds.
+fn held_by(agent: &str, source: &Source) -> Result<Vec<String>> {
+    let (Some(board), document) = (&source.board, &source.documents[0]) else { return Ok(vec![]) };
+    let list = document.parse()?;
+    let ledger = Ledger::new(board, &document.path, &list)?;
+    let claims =
+        ledger.claims().into_iter().filter(|claim| claim.agent == agent && claim.is_held());
+    Ok(claims.map(|claim| claim.task.name()).collect())
 }
 
 /// The reply for a task list, and the new content of the claims file if that changes.
@@ -81,6 +102,7 @@ fn one_list(
     project: &Project,
     options: &Options,
     source: &Source,
+    added: Option<usize>,
     cx: &mut Context,
 ) -> Result<(Reply, Option<Vec<u8>>)> {
     let document = &source.documents[0];
@@ -90,23 +112,31 @@ fn one_list(
         cx.warn(format!("{name}: no task was found, which does not mean that the work is done"));
     }
     cx.warn_of(&list.dependency_warnings(), &document.path);
+    if list.is_finished() {
+        cx.warn_of(&list.empty_phase_warnings(), &document.path);
+    }
     let scope = Scope::new(&list, options.story.as_deref(), options.phase.as_deref())?;
     let ledger = source.board.as_ref().map(|board| Ledger::new(board, &document.path, &list));
     let mut ledger = ledger.transpose()?;
     if let Some(ledger) = &mut ledger {
-        let named = options.flips.iter().filter_map(|flip| list.find(&flip.name).ok());
+        let named =
+            document.named(&list).filter(|(_, verb)| *verb != Verb::Note).map(|(task, _)| task);
         let (done, open): (Vec<_>, Vec<_>) =
             named.chain(document.flipped(&list)).partition(|task| task.is_done());
         done.into_iter().for_each(|task| ledger.finish(task, cx));
         ledger.reopen(&open);
     }
     claims::warn_of_id_as_name(&list, &options.action, cx);
-    warn_of_work_left(&list, options, cx);
+    edits::warn_of_work_left(document, &list, cx);
     let view = View { project, options, source, list: &list, scope: &scope };
     let claims_in = |ledger: &Option<_>| ledger.as_ref().map(Ledger::claims).unwrap_or_default();
     let reply = match &options.action {
         Action::Count | Action::Resolve => view.progress(&claims_in(&ledger), record! {}, cx)?,
         Action::Show { task } => view.shown(list.find(task)?, &claims_in(&ledger), cx),
+        Action::Add { .. } => {
+            let line = added.expect("a call that adds has added");
+            view.shown(edits::added(&list, line)?, &claims_in(&ledger), cx)
+        }
         Action::Claim { agent, expire } => {
             let ledger = ledger.as_mut().expect("a call that claims has read the claims");
             view.claimed(claims::take(ledger, &list, &scope, agent, *expire, cx), agent, cx)

@@ -1,9 +1,11 @@
 //! Tasks and counts as JSON, and as text for people.
 
 use base::{Record, json, record, text};
-use documents::tasks::{List, Scope, Task};
+use documents::tasks::{List, Scope, State, Task};
 use frame::key;
 
+pub const BLOCKED: &str = "BLOCKED";
+pub const SKIPPED: &str = "SKIPPED";
 pub const ITEMS: &str = "ITEMS";
 pub const NEXT: &str = "NEXT";
 pub const PHASES: &str = "PHASES";
@@ -45,12 +47,10 @@ impl Counts {
         self.total > 0 && self.outstanding == 0
     }
 
-    /// Why the work is not done.
-    pub fn failure_reason(self) -> String {
-        match self.outstanding {
-            0 => "a task list is missing or has no task".into(),
-            open => format!("{open} of {} still open", text::count(self.total, "task")),
-        }
+    /// Why the work is not done. `left` names the tasks.
+    pub fn failure_reason(self, left: Option<String>) -> String {
+        let Some(left) = left else { return "a task list is missing or has no task".into() };
+        format!("{} of {} still open: {left}", self.outstanding, text::count(self.total, "task"))
     }
 
     /// `keys`, followed by the counts.
@@ -59,15 +59,20 @@ impl Counts {
         keys
     }
 
-    /// A table row. Both figures round down, so only finished work looks finished.
-    pub fn row(self, name: &str) -> Vec<String> {
+    /// A bar and a percentage. Both round down, so only finished work looks finished.
+    pub fn bar(self, width: usize) -> String {
         let share = |whole: usize| (whole * self.done).checked_div(self.total).unwrap_or(0);
-        let bar = "█".repeat(share(BAR)) + &"░".repeat(BAR - share(BAR));
-        vec![
-            text::clip(name, 60),
-            format!("{bar} {:>3}%", share(100)),
-            format!("{:>3}/{}", self.done, self.total),
-        ]
+        format!(
+            "{}{} {:>3}%",
+            "█".repeat(share(width)),
+            "░".repeat(width - share(width)),
+            share(100)
+        )
+    }
+
+    /// A row of a table for people.
+    pub fn row(self, name: &str) -> Vec<String> {
+        vec![text::clip(name, 60), self.bar(BAR), format!("{:>3}/{}", self.done, self.total)]
     }
 }
 
@@ -85,7 +90,14 @@ pub fn item(task: Task) -> Record {
         row.insert(key::OPTIONAL.into(), true.into());
     }
     if let Some(parent) = task.parent() {
-        row.insert(key::PARENT.into(), parent.name().into());
+        let name = parent.id().map_or_else(|| format!("@{}", parent.line()), str::to_owned);
+        row.insert(key::PARENT.into(), name.into());
+    }
+    let state = task.state().name().map(str::to_owned);
+    for (key, text) in
+        [(key::REF, task.reference()), (key::STATE, state), (key::REASON, task.reason())]
+    {
+        row.extend(text.filter(|text| !text.is_empty()).map(|text| (key.into(), text.into())));
     }
     for (key, names) in [
         (key::FILES, task.files()),
@@ -124,24 +136,46 @@ pub fn phases(list: &List, scope: &Scope) -> Vec<(String, Counts)> {
     counted.collect()
 }
 
-/// A task on one line.
+/// Whether `task` is among those of `BLOCKED`: open, and not simply so.
+pub fn is_blocked(task: &Task) -> bool {
+    !task.is_closed() && task.state().name().is_some()
+}
+
+pub fn is_skipped(task: &Task) -> bool {
+    task.state() == State::Skipped
+}
+
+/// A task on one line, after the name by which it is ticked.
 pub fn line(task: Task) -> String {
-    let text = task.text();
-    let words = [task.id(), task.is_parallel().then_some("[P]"), Some(&text)];
+    let (reference, text) = (task.reference(), task.text());
+    let words = [reference.as_deref(), task.id(), task.is_parallel().then_some("[P]"), Some(&text)];
     text::one_line(&words.into_iter().flatten().collect::<Vec<_>>().join(" "))
 }
 
-/// A bar for the whole and for each part, and then the tasks under `caption`.
-pub fn progress<'a>(
-    name: &str,
-    whole: Counts,
-    parts: Vec<(String, Counts)>,
-    caption: &str,
-    tasks: impl Iterator<Item = Task<'a>>,
-) -> String {
+/// `blocked: no key`, unless `task` is simply open or done.
+pub fn state(task: Task) -> Option<String> {
+    let (state, reason) = (task.state(), task.reason()?);
+    let why = if state == State::Manual { "it needs a person" } else { &reason };
+    Some(text::one_line(&format!("{}: {why}", state.name()?)))
+}
+
+/// A line for each of `tasks`, with its box and any state.
+pub fn lines<'a>(tasks: impl IntoIterator<Item = Task<'a>>) -> String {
+    let boxed = |task: Task| {
+        let state = state(task).map(|state| format!(" ({state})")).unwrap_or_default();
+        format!("  [{}] {}{state}\n", if task.is_done() { 'x' } else { ' ' }, line(task))
+    };
+    tasks.into_iter().map(boxed).collect()
+}
+
+/// `lines` under a caption, or nothing if there are none.
+pub fn section(caption: &str, lines: &str) -> String {
+    if lines.is_empty() { String::new() } else { format!("\n{caption}:\n{lines}") }
+}
+
+/// A bar for the whole and for each part.
+pub fn bars(name: &str, whole: Counts, parts: Vec<(String, Counts)>) -> String {
     let mut rows = vec![whole.row(name)];
     rows.extend(parts.into_iter().map(|(name, counts)| counts.row(&format!("  {name}"))));
-    let tasks: String =
-        tasks.map(|task| format!("  {} {}\n", text::tick(task.is_done()), line(task))).collect();
-    text::table(&rows) + &if tasks.is_empty() { tasks } else { format!("\n{caption}:\n{tasks}") }
+    text::table(&rows)
 }

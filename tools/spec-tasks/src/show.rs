@@ -36,12 +36,23 @@ impl<'a> Shown<'a> {
         }
     }
 
+    /// The nearest tasks above it that are blocked, deferred or for a person.
+    pub fn blocked_before(&self) -> impl Iterator<Item = Task<'a>> + use<'a> {
+        const MOST: usize = 20;
+        let nearest: Vec<_> =
+            self.task.earlier().rev().filter(report::is_blocked).take(MOST).collect();
+        nearest.into_iter().rev()
+    }
+
     pub fn record(self) -> Record {
         let mut row = report::item(self.task);
-        let holder = self.holder.unwrap_or_default().to_owned();
-        for (key, text) in
-            [(key::CLAIMED_BY, holder), (key::DETAILS, self.details), (key::CONTEXT, self.context)]
-        {
+        for (key, text) in [
+            (key::PHASE, self.task.phase().unwrap_or_default()),
+            (key::GOAL, self.task.goal().unwrap_or_default()),
+            (key::CLAIMED_BY, self.holder.unwrap_or_default().to_owned()),
+            (key::DETAILS, self.details),
+            (key::CONTEXT, self.context),
+        ] {
             if !text.is_empty() {
                 row.insert(key.into(), text.into());
             }
@@ -54,6 +65,9 @@ impl<'a> Shown<'a> {
         text.extend(self.details.lines().map(|line| format!("  {line}\n")));
         text += &format!("\nLine: {}\n", self.task.line());
         for (label, value) in [
+            ("State", report::state(self.task).unwrap_or_default()),
+            ("Phase", self.task.phase().unwrap_or_default()),
+            ("Goal of the phase", self.task.goal().unwrap_or_default()),
             ("Part of", self.task.parent().map(report::line).unwrap_or_default()),
             ("Files", self.task.files().join(", ")),
             ("Claimed by", self.holder.unwrap_or_default().to_owned()),
@@ -62,6 +76,7 @@ impl<'a> Shown<'a> {
                 text += &format!("{label}: {value}\n");
             }
         }
+        text += &report::section("Left open before it", &report::lines(self.blocked_before()));
         if !self.context.is_empty() {
             text += &format!("\n{}\n", self.context.trim_end());
         }

@@ -1,6 +1,6 @@
 //! Which task lists a call is about, and opening them with their claims under the right locks.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use base::{Record, Result};
 use frame::{Context, Locked, Origin, Target, input};
@@ -70,10 +70,20 @@ impl Source {
             let is_claiming = matches!(options.action, Action::Claim { .. });
             ((is_claiming || board.knows(&files[0])?).then_some(board), locked)
         };
-        let documents = files.iter().map(|file| Document::read(file)).collect::<Result<_>>()?;
+        let may_start = matches!(options.action, Action::Add { .. });
+        let read = |file: &PathBuf| match may_start && input::metadata(file)?.is_none() {
+            true => Ok(Document::new(file, vec![])),
+            false => Document::read(file),
+        };
+        let documents = files.iter().map(read).collect::<Result<_>>()?;
         let feature =
             if options.checklists { None } else { Some(project.feature_of_list(&files[0])?) };
         Ok(Self { name, context, documents, locked, board, feature })
+    }
+
+    /// Its name, less the directories of a path that was typed.
+    pub fn short_name(&self) -> &str {
+        self.name.rsplit('/').next().unwrap_or_default()
     }
 
     fn standard_input(path: &Path, cx: &mut Context) -> Result<Self> {
@@ -101,7 +111,7 @@ fn lock_with_claims(
     if !matches!(options.action, Action::Claim { .. }) {
         let board = Board::read(root.clone())?;
         let may_end_claims =
-            !options.flips.is_empty() || matches!(options.action, Action::Release { .. });
+            !options.requests.is_empty() || matches!(options.action, Action::Release { .. });
         if !(may_end_claims && board.knows(list)?) {
             return Ok((board, cx.changes.lock(targets)?));
         }

@@ -3,18 +3,22 @@
 use base::{Record, Result, record, text};
 use documents::tasks::{List, Schedule, Scope, Task, schedule};
 use frame::{Context, Reply, key};
+use project::Project;
+use project::since::Since;
 
 use crate::args::Options;
 use crate::claims::{self, Claim, Taking};
-use crate::report::{self, Counts};
+use crate::report::{self, Counts, section};
 use crate::show::Shown;
+use crate::since::{self, Changed, Earlier};
 use crate::source::Source;
+use crate::{gate, page};
 
 const CLAIMS: &str = "CLAIMS";
 const TASK: &str = "TASK";
 
 pub struct View<'a> {
-    pub project: &'a project::Project,
+    pub project: &'a Project,
     pub options: &'a Options,
     pub source: &'a Source,
     pub list: &'a List<'a>,
@@ -30,44 +34,90 @@ impl<'a> View<'a> {
     fn reply(&self, counts: Counts, own: Record) -> Reply {
         let mut keys = counts.after(Record::new());
         keys.extend(own.into_iter().chain(self.source.context.clone()));
-        Reply::new(keys)
-            .check(!self.options.require_done || counts.is_complete(), || counts.failure_reason())
+        Reply::new(keys).check(!self.options.require_done || counts.is_complete(), || {
+            counts.failure_reason(gate::what_is_left(self.tasks(), "spec-tasks"))
+        })
     }
 
     /// The counts, the phases and what may start, followed by `more` keys.
     pub fn progress(&self, claims: &[Claim], more: Record, cx: &Context) -> Result<Reply> {
+        let Some(reference) = &self.options.since else {
+            return self.progress_with(None, claims, more, cx);
+        };
+        let feature = self.source.feature.as_ref().expect("--since is refused without a file");
+        let since = Since::one(self.project, reference, feature)?;
+        let earlier = Earlier::read(&since, feature, &self.source.documents[0].path)?;
+        let old = earlier.list()?;
+        let mut changed = since::changed(&old, self.list);
+        for (_, tasks) in changed.iter_mut().filter(|(key, _)| *key != key::REMOVED) {
+            tasks.retain(|&task| self.scope.contains(task));
+        }
+        self.progress_with(Some(&changed), claims, more, cx)
+    }
+
+    fn progress_with(
+        &self,
+        changed: Option<&Changed>,
+        claims: &[Claim],
+        more: Record,
+        cx: &Context,
+    ) -> Result<Reply> {
         let (counts, phases) = (Counts::of(self.tasks()), report::phases(self.list, self.scope));
         // Scheduling is most of the work on a long list, and a count needs none of it.
-        let is_wanted = cx.wants_text() || cx.wants_key(report::NEXT) || cx.wants_key(key::WAITING);
-        let Schedule { next, waiting } = if is_wanted {
-            schedule(self.list, self.scope, &claims::taken(claims))
+        let (next, waiting) = if cx.wants_key(report::NEXT) || cx.wants_key(key::WAITING) {
+            let Schedule { next, waiting, .. } =
+                schedule(self.list, self.scope, &claims::taken(claims));
+            (next, waiting)
         } else {
-            Schedule { next: vec![], waiting: vec![] }
+            (vec![], vec![])
         };
+        let chosen = |key, test: fn(&Task) -> bool| {
+            let tasks = cx.wants_key(key).then(|| self.list.entries()).into_iter().flatten();
+            tasks.filter(move |task| self.scope.contains(*task) && test(task))
+        };
+        let (blocked, skipped) = (
+            chosen(report::BLOCKED, report::is_blocked),
+            chosen(report::SKIPPED, report::is_skipped),
+        );
         let mut keys = record! { report::PHASES => (), report::NEXT => () };
         if !waiting.is_empty() {
             keys.insert(key::WAITING.into(), waiting.clone().into());
         }
+        keys.extend(record! { report::BLOCKED => (), report::SKIPPED => () });
         keys.extend(more);
+        let page = self
+            .options
+            .markdown
+            .then(|| page::of_list(self.source.short_name(), self.list, self.scope, changed));
+        keys.extend(page.clone().map(|page| (key::MARKDOWN.into(), page.into())));
         let mut reply = self.reply(counts, keys);
         if cx.wants_text() {
-            let name = &self.source.name;
-            let progress = if self.options.list {
-                report::progress(name, counts, phases, "Tasks", self.tasks())
+            let mut text = report::bars(&self.source.name, counts, phases);
+            if self.options.list {
+                text += &section("Tasks", &report::lines(self.tasks()));
             } else {
-                report::progress(name, counts, phases, "Next", next.into_iter())
-            };
-            let (claims, waiting) = (claims::table(claims), indented(&waiting));
-            return Ok(reply.with_text(cx, || {
-                progress + &section("Claims", &claims) + &section("Waiting", &waiting)
-            }));
+                text += &section("Next", &report::lines(next));
+                text += &section("Blocked", &report::lines(blocked));
+                text += &section("Skipped", &report::lines(skipped));
+            }
+            for (key, tasks) in changed.into_iter().flatten() {
+                text += &section(&since::caption(key), &report::lines(tasks.iter().copied()));
+            }
+            text += &(section("Claims", &claims::table(claims))
+                + &section("Waiting", &indented(&waiting)));
+            return Ok(reply.with_text(cx, || page.unwrap_or(text)));
         }
         let phases =
             phases.into_iter().map(|(name, counts)| counts.after(record! { key::NAME => name }));
         let next = next.into_iter().filter(|_| cx.wants_key(report::NEXT));
         reply = reply
             .with_rows(report::PHASES, phases.collect())
-            .with_rows(report::NEXT, next.map(report::item).collect());
+            .with_rows(report::NEXT, next.map(report::item).collect())
+            .with_rows(report::BLOCKED, blocked.map(report::item).collect())
+            .with_rows(report::SKIPPED, skipped.map(report::item).collect());
+        for (key, tasks) in changed.into_iter().flatten() {
+            reply = reply.with_rows(key, tasks.iter().copied().map(report::item).collect());
+        }
         if self.options.claims {
             reply = reply.with_rows(CLAIMS, claims.iter().map(claims::row).collect::<Result<_>>()?);
         }
@@ -112,7 +162,8 @@ impl<'a> View<'a> {
             }
             None => shown.text(),
         });
-        let mut keys = record! { TASK => shown.record() };
+        let blocked: Vec<_> = shown.blocked_before().map(report::item).collect();
+        let mut keys = record! { TASK => shown.record(), report::BLOCKED => blocked };
         keys.extend(taken_from.map(|agent| (key::TAKEN_FROM.into(), agent.into())));
         self.reply(Counts::of(self.tasks()), keys).with_text(cx, || text.unwrap_or_default())
     }
@@ -142,9 +193,4 @@ impl<'a> View<'a> {
 
 fn indented(sentences: &[String]) -> String {
     sentences.iter().map(|sentence| format!("  {}\n", text::one_line(sentence))).collect()
-}
-
-/// `lines` under a caption, or nothing if there are none.
-fn section(caption: &str, lines: &str) -> String {
-    if lines.is_empty() { String::new() } else { format!("\n{caption}:\n{lines}") }
 }

@@ -1,6 +1,7 @@
 //! What is kept of each task and heading. There may be a million, so numbers are 32 bits wide,
 //! and text stays in the input.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 /// A run of bytes in a list's [`Texts`].
@@ -89,8 +90,36 @@ pub enum Role {
     Mention,
 }
 
+/// How a task stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum State {
+    Open,
+    /// Open, with the field `Blocked`.
+    Blocked,
+    /// Open, and for a person.
+    Manual,
+    /// Open, and set aside by a remark.
+    Deferred,
+    Done,
+    /// Ticked, but not done.
+    Skipped,
+}
+
+impl State {
+    /// Its name, if it says more than whether the task is ticked.
+    pub fn name(self) -> Option<&'static str> {
+        match self {
+            Self::Open | Self::Done => None,
+            Self::Blocked => Some("blocked"),
+            Self::Manual => Some("manual"),
+            Self::Deferred => Some("deferred"),
+            Self::Skipped => Some("skipped"),
+        }
+    }
+}
+
 pub struct Entry {
-    /// The id, tags and text, without the bullet and the box.
+    /// The id, tags and text, without the bullet, the box and any field.
     pub words: Span,
     /// Empty if it has none.
     pub id: Span,
@@ -114,6 +143,8 @@ pub struct Entry {
     pub in_checklist: bool,
     /// Whether its work is that of its children.
     pub is_parent: bool,
+    /// Worked out when it is first asked for, since a count does not need it.
+    pub state: OnceCell<State>,
 }
 
 impl Entry {
@@ -129,6 +160,16 @@ impl Entry {
 pub struct Section {
     pub title: Span,
     pub level: u8,
+    /// The heading's own lines.
+    pub heading: Span,
+    pub line: u32,
+    /// The index of the first entry after the heading.
+    pub first_entry: u32,
     /// The index of the section that holds it.
     pub outer: u32,
 }
+
+/// The most tasks that a list may have. Headings and marks have the same limit.
+pub const MAX_TASKS: usize = 1_000_000;
+/// Tasks that are nested deeper are taken as siblings.
+pub const MAX_NESTING: usize = 16;

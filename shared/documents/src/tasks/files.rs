@@ -4,145 +4,32 @@
 //! a file    src/rows.rs    `./web/(shop)/[id].tsx:12`    Cargo.toml    Makefile    .gitignore
 //! two       src/{read,write}.rs
 //! none      src/models/    /api/orders    Node.js    user.name    *.rs    https://example.com/a.md
+//!           /openapi.json    GET /v1/feed.xml    `run 2> err.txt`
 //! ```
 //!
 //! A name counts if its extension is a known one or, after a directory, looks like one.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, BTreeSet};
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::collections::BTreeSet;
 
 use base::word::is_one_of;
 
+use super::entry::offset_in;
 use super::id_list::MOST;
+use crate::vocabulary::file::{
+    BARE_NAMES, EXTENSIONS, HIDDEN_ENDINGS, HTTP_METHODS, LIBRARIES, SCRIPT_DIRS, WITH_VARIANTS,
+};
 
-/// In order, for a binary search.
-const EXTENSIONS: &[&str] = &[
-    "adoc",
-    "astro",
-    "bash",
-    "bat",
-    "bicep",
-    "c",
-    "cc",
-    "cfg",
-    "cjs",
-    "clj",
-    "cmake",
-    "conf",
-    "cpp",
-    "cs",
-    "cshtml",
-    "csproj",
-    "css",
-    "csv",
-    "cts",
-    "cu",
-    "dart",
-    "ejs",
-    "erb",
-    "erl",
-    "ex",
-    "exs",
-    "fs",
-    "gd",
-    "go",
-    "gql",
-    "gradle",
-    "graphql",
-    "groovy",
-    "h",
-    "hbs",
-    "hcl",
-    "heex",
-    "hpp",
-    "hs",
-    "htm",
-    "html",
-    "ico",
-    "ini",
-    "ipynb",
-    "j2",
-    "java",
-    "jl",
-    "jpg",
-    "js",
-    "json",
-    "jsonc",
-    "jsonl",
-    "jsx",
-    "kt",
-    "kts",
-    "less",
-    "lock",
-    "lua",
-    "md",
-    "mdc",
-    "mdx",
-    "mjs",
-    "mk",
-    "ml",
-    "mod",
-    "mts",
-    "nix",
-    "pbxproj",
-    "php",
-    "plist",
-    "png",
-    "prisma",
-    "properties",
-    "proto",
-    "ps1",
-    "psm1",
-    "py",
-    "pyi",
-    "razor",
-    "rb",
-    "resx",
-    "rs",
-    "rst",
-    "sass",
-    "scala",
-    "scss",
-    "sh",
-    "sln",
-    "sol",
-    "sql",
-    "svelte",
-    "svg",
-    "swift",
-    "tex",
-    "tf",
-    "tfvars",
-    "tmpl",
-    "toml",
-    "tpl",
-    "ts",
-    "tscn",
-    "tsx",
-    "twig",
-    "txt",
-    "vue",
-    "xaml",
-    "xcstrings",
-    "xml",
-    "yaml",
-    "yml",
-    "zig",
-    "zsh",
-];
-const BARE_NAMES: &str = "Makefile Dockerfile Containerfile Gemfile Justfile justfile Procfile \
-    Rakefile Jenkinsfile Podfile Pipfile Caddyfile README CHANGELOG LICENSE CODEOWNERS";
-/// Libraries whose names end in `.js`, in lower case.
-const LIBRARIES: &str = "node next nuxt vue react express nest three chart d3 alpine angular \
-    ember backbone moment day pdf p5 solid auth nextauth anime video highlight fabric ethers \
-    web3 discord transformers tensorflow cytoscape mermaid leaflet pixi babylon fuse hls";
 const LONGEST_PATH: usize = 300;
 
 /// The files in `text`, each once, in the order that they come.
 pub fn named_in(text: &str) -> Vec<String> {
     let (mut files, mut seen) = (vec![], BTreeSet::new());
-    for word in spaced(text).split(ends_word).filter(|word| may_name_file(word)) {
+    let text = spaced(text);
+    for word in text.split(ends_word).filter(|word| may_name_file(word)) {
+        if is_operand(&text[..offset_in(text.as_bytes(), word.as_bytes())], word) {
+            continue;
+        }
         for choice in expand_braces(word) {
             // In a link, `[text](path)`, either part may name a file.
             let choice = if choice.contains(']') { choice.replace("](", ",") } else { choice };
@@ -154,6 +41,29 @@ pub fn named_in(text: &str) -> Vec<String> {
         }
     }
     files
+}
+
+/// Whether `word` is what a request asks for, or where a command's output goes.
+fn is_operand(before: &str, word: &str) -> bool {
+    let mut previous = before.trim_end_matches([' ', '`']).rsplit(ends_word);
+    let previous = previous.next().unwrap_or_default();
+    if word.starts_with('/') && is_one_of(previous.as_bytes(), HTTP_METHODS) {
+        return true;
+    }
+    // Outside code, `Settings > app.json` is a menu.
+    let is_in_code = || {
+        before
+            .bytes()
+            .rev()
+            .take(LONGEST_PATH)
+            .take_while(|b| *b != b'\n')
+            .filter(|b| *b == b'`')
+            .count()
+            % 2
+            == 1
+    };
+    let operator = previous.trim_start_matches(['1', '2', '&']);
+    matches!(operator, ">" | ">>" | "<") && is_in_code()
 }
 
 /// A quick look that settles most words.
@@ -213,7 +123,12 @@ fn file(word: &str) -> Option<String> {
         if path.contains('\\') { path.replace("\\_", "_").replace('\\', "/") } else { path.into() };
     let path = path.strip_prefix("./").unwrap_or(&path);
     let (directory, name) = path.rsplit_once('/').unwrap_or(("", path));
-    (!path.contains('*') && is_file_name(directory, name)).then(|| path.to_owned())
+    // `<name>/a.md` has a placeholder, and `2>>err.txt` a redirection.
+    let is_redirection = path.contains('>') && !path.contains('<');
+    let is_address =
+        path.starts_with('/') && directory.is_empty() || directory.starts_with("/.well-known");
+    (!path.contains('*') && !is_redirection && !is_address && is_file_name(directory, name))
+        .then(|| path.to_owned())
 }
 
 /// Takes off the brackets, emphasis and stops of the sentence around a path.
@@ -238,7 +153,7 @@ fn without_punctuation(word: &str) -> &str {
 fn is_file_name(directory: &str, name: &str) -> bool {
     let Some((stem, extension)) = name.rsplit_once('.') else {
         let last_directory = directory.rsplit('/').next().unwrap_or_default();
-        let is_script = matches!(last_directory, "bin" | ".husky" | ".githooks")
+        let is_script = SCRIPT_DIRS.contains(&last_directory)
             && !name.is_empty()
             && !directory.starts_with(['/', '!']);
         return is_script || is_one_of(name.as_bytes(), BARE_NAMES);
@@ -246,8 +161,7 @@ fn is_file_name(directory: &str, name: &str) -> bool {
     let is_known = EXTENSIONS.binary_search(&extension).is_ok();
     if stem.is_empty() {
         // `.ts` is a kind of file and `.active` a class, but `.npmrc` is a file.
-        let endings = ["rc", "ignore", "config", "attributes", "keep", "-version", "env"];
-        return endings.iter().any(|ending| extension.ends_with(ending));
+        return HIDDEN_ENDINGS.iter().any(|ending| extension.ends_with(ending));
     }
     if extension == "js" && is_one_of(stem.to_ascii_lowercase().as_bytes(), LIBRARIES) {
         return directory.starts_with(char::is_lowercase) && stem.starts_with(char::is_lowercase);
@@ -257,51 +171,8 @@ fn is_file_name(directory: &str, name: &str) -> bool {
         && extension.bytes().all(|b| b.is_ascii_lowercase() || b.is_ascii_digit());
     // In `user.name/user.email` and `example.com/yaml.v3`, what stands first is no directory.
     let has_directory = !directory.is_empty() && !directory.trim_start_matches('.').contains('.');
-    let is_variant = stem == ".env" || stem == "Dockerfile";
+    let is_variant = WITH_VARIANTS.contains(&stem);
     is_known || looks_like_extension && (has_directory || is_variant)
-}
-
-/// Files, each with whoever named it first.
-///
-/// Two names may be one file if they differ only in case, or if one is the end of the other, as
-/// `rows.rs` is of `src/rows.rs`. Holding a task back for nothing costs less than a clash.
-pub struct FileSet<T> {
-    paths: BTreeMap<Fingerprint, T>,
-    /// What is left of each path without its first directory, its first two, and so on.
-    endings: BTreeMap<Fingerprint, T>,
-}
-
-/// Stands for a path, in far less memory. Two paths with one fingerprint only take turns.
-type Fingerprint = u64;
-
-impl<T> Default for FileSet<T> {
-    fn default() -> Self {
-        Self { paths: BTreeMap::new(), endings: BTreeMap::new() }
-    }
-}
-
-impl<T: Copy> FileSet<T> {
-    pub fn insert(&mut self, file: &str, owner: T) {
-        let (path, endings) = fingerprints(file);
-        self.paths.entry(path).or_insert(owner);
-        endings.into_iter().for_each(|ending| _ = self.endings.entry(ending).or_insert(owner));
-    }
-
-    /// Who has named what may be this file.
-    pub fn owner(&self, file: &str) -> Option<T> {
-        let (path, endings) = fingerprints(file);
-        let same = self.paths.get(&path).or_else(|| self.endings.get(&path));
-        same.or_else(|| endings.iter().find_map(|ending| self.paths.get(ending))).copied()
-    }
-}
-
-/// That of a path, and those of its eight shortest endings.
-fn fingerprints(file: &str) -> (Fingerprint, Vec<Fingerprint>) {
-    let path = file.trim_start_matches("../").to_lowercase();
-    let fingerprint = |path: &str| BuildHasherDefault::<DefaultHasher>::new().hash_one(path);
-    let endings =
-        path.rmatch_indices('/').take(8).map(|(slash, _)| fingerprint(&path[slash + 1..]));
-    (fingerprint(&path), endings.collect())
 }
 
 #[cfg(test)]
@@ -322,23 +193,15 @@ mod tests {
             ("在src/a.py中添加b.py，见 docs/说明.md。", "src/a.py b.py docs/说明.md"),
             ("maps/town.tmx, .env.example and bin/deploy", "maps/town.tmx .env.example bin/deploy"),
             ("src/models/, /api/orders, and/or user.name, e.g. v1.2", ""),
+            ("Serve /openapi.json, GET `/v1/feed.xml` and /.well-known/keys.json", ""),
+            ("`run 2>>err.txt >out.csv`, `sort > a.txt` and `wc < b.txt`", ""),
+            (
+                "Edit /etc/app/app.conf and <name>/a.md, in Tools > b.json",
+                "/etc/app/app.conf <name>/a.md b.json",
+            ),
             ("Node.js, React/Next.js, *.rs, .ts and https://example.com/a.md", ""),
         ] {
             assert_eq!(named_in(text).join(" "), expected, "{text}");
-        }
-    }
-
-    #[test]
-    fn a_shorter_name_may_be_the_same_file() {
-        let mut set = FileSet::default();
-        set.insert("src/rows.rs", 1);
-        for (file, owner) in [
-            ("rows.rs", Some(1)),
-            ("app/src/Rows.rs", Some(1)),
-            ("tests/rows.rs", None),
-            ("arrows.rs", None),
-        ] {
-            assert_eq!(set.owner(file), owner, "{file}");
         }
     }
 }

@@ -1,13 +1,17 @@
-//! What tasks need of each other: their written dependencies, those of their parents, and their
-//! own children.
-//!
-//! The graph is never built whole. [`Search`] walks as much of it as can be reached from the tasks
-//! that it is given, and reads each of those once.
+//! What tasks need of each other: their written dependencies, those of their parents and their
+//! phase, and their own children.
 
 use std::collections::BTreeMap;
 
+use super::entry::MAX_TASKS;
+use super::lanes::Lanes;
 use super::list::List;
+use super::search::{self, Search};
 use super::task::Task;
+
+/// Of a section that a task depends on, it names this many tasks at the end. They come after the
+/// others, and the list stays linear.
+const LAST_OF_SECTION: usize = 100;
 
 /// A dependency on an id that no task has.
 pub struct UnknownDependency<'l> {
@@ -15,116 +19,51 @@ pub struct UnknownDependency<'l> {
     pub id: String,
 }
 
-/// A task, and the indices of those that must be done before it.
-pub struct Node<'l> {
-    pub task: Task<'l>,
-    pub needs: Vec<u32>,
-}
-
-/// A task on the path that the search is following.
-struct Frame {
-    /// Its place in `Search::pending`.
-    place: usize,
-    /// How many of its needs have been followed.
-    followed: usize,
-    /// The earliest place in `Search::pending` that it is known to lead back to.
-    earliest: usize,
-}
-
-#[derive(Clone, Copy)]
-enum State {
-    Unseen,
-    /// With its place in `Search::pending`.
-    Pending(u32),
-    Reported,
-}
-
-/// Tarjan's search for groups of tasks that need each other, with no recursion, since a chain may
-/// be as long as the list.
-pub struct Search<'l> {
+/// A search over the tasks of `list`, by their indices. Closed ones are needed only `with_closed`.
+pub fn search<'l>(
     list: &'l List<'l>,
-    /// Whether done tasks are needed too.
-    with_done: bool,
-    /// By the index of each task.
-    states: Vec<State>,
-    /// The tasks that were reached and whose groups are not complete.
-    pending: Vec<Node<'l>>,
-    /// The written dependencies of parents, which each of their children asks for.
-    of_parents: BTreeMap<usize, Vec<Task<'l>>>,
-}
-
-impl<'l> Search<'l> {
-    pub fn new(list: &'l List<'l>, with_done: bool) -> Self {
-        Self {
-            list,
-            with_done,
-            states: vec![State::Unseen; list.entries.len()],
-            pending: vec![],
-            of_parents: BTreeMap::new(),
-        }
-    }
-
-    /// Reports each new group that `start` leads to, after the groups that it needs. A group is one
-    /// task, or the tasks of a cycle.
-    pub fn visit(&mut self, start: Task<'l>, mut report: impl FnMut(Vec<Node<'l>>)) {
-        if !matches!(self.states[start.index()], State::Unseen) {
-            return;
-        }
-        let mut path = vec![self.enter(start)];
-        while let Some(frame) = path.last_mut() {
-            if let Some(&need) = self.pending[frame.place].needs.get(frame.followed) {
-                frame.followed += 1;
-                match self.states[need as usize] {
-                    State::Pending(place) => frame.earliest = frame.earliest.min(place as usize),
-                    State::Reported => {}
-                    State::Unseen => path.push(self.enter(self.list.task(need as usize))),
-                }
-                continue;
-            }
-            let Frame { place, earliest, .. } = *frame;
-            path.pop();
-            match path.last_mut() {
-                Some(caller) if earliest < place => caller.earliest = caller.earliest.min(earliest),
-                _ => {
-                    let group: Vec<_> = self.pending.drain(place..).collect();
-                    group.iter().for_each(|node| self.states[node.task.index()] = State::Reported);
-                    report(group);
-                }
-            }
-        }
-    }
-
-    fn enter(&mut self, task: Task<'l>) -> Frame {
-        let place = self.pending.len();
-        let needs = self.needs(task);
-        self.states[task.index()] = State::Pending(place as u32);
-        self.pending.push(Node { task, needs });
-        Frame { place, followed: 0, earliest: place }
-    }
-
-    fn needs(&mut self, task: Task<'l>) -> Vec<u32> {
+    lanes: Option<&'l Lanes>,
+    with_closed: bool,
+) -> Search<impl FnMut(usize) -> Vec<u32>> {
+    // The written dependencies of parents, which each of their children asks for.
+    let mut of_parents = BTreeMap::<usize, Vec<Task>>::new();
+    Search::new(list.entries.len(), move |index| {
+        let task = list.task(index);
         let mut needs = written(task);
         for parent in task.ancestors() {
-            let inherited = self.of_parents.entry(parent.index()).or_insert_with(|| {
-                let is_inside =
-                    |need: &Task| *need == parent || need.ancestors().any(|above| above == parent);
+            let inherited = of_parents.entry(parent.index()).or_insert_with(|| {
+                let is_inside = |need: &Task| need.lineage().any(|above| above == parent);
                 written(parent).into_iter().filter(|need| !is_inside(need)).collect()
             });
             needs.extend(&*inherited);
         }
+        let of_phase = lanes.into_iter().flat_map(|lanes| lanes.named_tasks(task));
+        needs.extend(of_phase.map(|&index| list.task(index as usize)));
         // A parent waits for its children, so a child cannot wait for it.
         needs.retain(|&need| task.ancestors().all(|parent| parent != need));
         if task.entry().is_parent {
             needs.extend(task.parts());
         }
-        needs.retain(|need| self.with_done || !need.is_done());
+        needs.retain(|need| with_closed || !need.is_closed());
         needs.into_iter().map(|need| need.index() as u32).collect()
-    }
+    })
 }
 
 /// The tasks that `task` itself says it depends on.
 fn written(task: Task) -> Vec<Task> {
-    task.depends_on().iter().filter_map(|id| task.resolve(id)).collect()
+    task.depends_on().iter().filter_map(|id| meant_by(task, id)).flatten().collect()
+}
+
+/// The task that `task` means by `id`. With no such task, `5` may mean the section `## 5. Export`.
+fn meant_by<'l>(task: Task<'l>, id: &str) -> Option<Vec<Task<'l>>> {
+    if let Some(need) = task.resolve(id) {
+        return Some(vec![need]);
+    }
+    let list = task.list;
+    let section = *list.phases_labelled(id).first()?;
+    let is_own = list.sections_around(task.entry().section as usize).any(|own| own == section);
+    let last = list.tasks_under(section).rev().take(LAST_OF_SECTION);
+    Some(last.filter(|need| !is_own && !need.is_set_aside()).collect())
 }
 
 /// What is wrong with the dependencies of some tasks.
@@ -158,33 +97,38 @@ impl List<'_> {
         let unknown = unknown.iter().take(SHOWN).map(|UnknownDependency { task, id }| {
             format!("line {}: {} depends on {id}, which is no task", task.line(), task.name())
         });
-        cycles.chain(unknown).collect()
+        let of_phases = self.phase_faults().into_iter().take(SHOWN);
+        let of_phases = of_phases.map(|fault| format!("line {}: {}", fault.line, fault.message));
+        cycles.chain(unknown).chain(of_phases).collect()
     }
 
-    fn faults(&self, with_done: bool) -> Faults<'_> {
-        let (mut faults, mut search) = (Faults::default(), Search::new(self, with_done));
+    fn faults(&self, with_closed: bool) -> Faults<'_> {
+        let (mut faults, mut search) = (Faults::default(), search(self, None, with_closed));
         // What a checklist says is read as the details of its task.
         for task in self.entries().filter(|task| !task.entry().in_checklist) {
-            if task.is_done() && !with_done {
+            if task.is_closed() && !with_closed {
                 continue;
             }
             let mut leads_on = false;
             for id in task.depends_on() {
-                match task.resolve(&id) {
+                match meant_by(task, &id) {
                     // Every cycle has a step forward in the file, or down from a parent.
-                    Some(need) => {
-                        leads_on |= need.index() >= task.index() || need.entry().is_parent
+                    Some(needs) => {
+                        leads_on |= needs
+                            .iter()
+                            .any(|need| need.index() >= task.index() || need.entry().is_parent)
                     }
-                    None if faults.unknown.len() < super::MAX_TASKS => {
+                    None if faults.unknown.len() < MAX_TASKS => {
                         faults.unknown.push(UnknownDependency { task, id });
                     }
                     None => {}
                 }
             }
             if leads_on {
-                search.visit(task, |group| {
-                    if group.len() > 1 || group[0].needs.contains(&(group[0].task.index() as u32)) {
-                        let mut cycle: Vec<_> = group.into_iter().map(|node| node.task).collect();
+                search.visit(task.index(), |group| {
+                    if search::is_cycle(&group) {
+                        let mut cycle: Vec<_> =
+                            group.iter().map(|node| self.task(node.index)).collect();
                         cycle.sort_unstable_by_key(|task| task.index());
                         faults.cycles.push(cycle);
                     }

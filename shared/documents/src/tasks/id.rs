@@ -5,19 +5,15 @@
 //! numbered = digits, then parts after dots              1.2   2.1a   3.4.1   1.   2)   3:
 //! ```
 //!
-//! `S3 is set up`, `3 retries are enough` and `2.5 GB at most` open with no id.
+//! `S3 is set up` and `3 retries are enough` open with no id. Whether `2.5 GB at most` or
+//! `ESP32 port` does, only the other tasks of the list can tell.
 
 use std::cmp::Ordering;
 
+use crate::vocabulary::order::TASK_LETTERS;
+
 /// No id is longer, which keeps each look at a word short.
 const LONGEST: usize = 40;
-
-/// What makes an amount of the number before it. The case counts: `1.2 Hours page` is a task.
-const UNITS: &str = "% × x ms s sec secs second seconds min mins minute minutes h hr hrs hour hours \
-    day days week weeks month months times kB KB MB GB TB KiB MiB GiB px rem \
-    秒 分 天 日 周 倍 초 분 일 배";
-/// Units that words may run on from, as in `6.5小时完成`. `天` is not: `1.2天气` is task 1.2.
-const LONG_UNITS: [&str; 7] = ["小时", "小時", "個小時", "个小时", "分钟", "分鐘", "시간"];
 
 /// The end of the run of bytes from `from` that pass `test`.
 fn run_end(bytes: &[u8], from: usize, test: fn(&u8) -> bool) -> usize {
@@ -88,37 +84,19 @@ pub fn split_number(text: &str) -> Option<(&str, &str)> {
 /// Like `split_number`, for a number that is written as an id: dotted, or with a mark after it.
 pub fn split_numbered(text: &str) -> Option<(&str, &str)> {
     let (number, rest) = split_number(text)?;
-    let is_id = match rest.trim_start_matches(['*', '\\']).strip_prefix(['.', ')', ':', '：', '、'])
+    // As in `3 (P). Add x`.
+    let mark = [" (P)", " [P]"].iter().find_map(|tag| rest.strip_prefix(tag)).unwrap_or(rest);
+    let is_id = match mark.trim_start_matches(['*', '\\']).strip_prefix(['.', ')', ':', '：', '、'])
     {
         // `10:30` is a time.
         Some(after) => !after.starts_with(|c: char| c.is_ascii_digit()),
-        None => number.contains('.') && !rest.starts_with(['+', '/']) && !is_amount(number, rest),
+        None => {
+            number.contains('.')
+                && !rest.trim_start().starts_with(['%', '×'])
+                && !rest.starts_with(['+', '/'])
+        }
     };
     is_id.then_some((number, rest))
-}
-
-/// Whether `number` and the `rest` after it are an amount: `2.5 GB`, `6.5小时` or `1.5-2 hours`.
-pub fn is_amount(number: &str, rest: &str) -> bool {
-    // `2.1b` is a part of task 2.1, but no task has so many parts that one is `2.1s`.
-    if number.ends_with('s') || number.ends_with(".5h") {
-        return true;
-    }
-    let upper_end = rest.strip_prefix(['-', '–', '~']).and_then(split_number);
-    let rest = upper_end.map_or(rest, |(_, rest)| rest);
-    let word = rest.strip_prefix(' ').unwrap_or(rest);
-    // In `2.1 x-axis` and `2.1 s.rs`, the letter is a part of a name.
-    let is_whole = |after: &str| {
-        let after = after.strip_prefix(['-', '_', '.']).unwrap_or(after);
-        !after.starts_with(char::is_alphanumeric)
-    };
-    // Most tasks open with a capital and a small letter, as hardly any unit does.
-    let may_be_unit = !matches!(word.as_bytes(), [b'A'..=b'Z', b'a'..=b'h' | b'j'..=b'z', ..]);
-    may_be_unit
-        && number.bytes().filter(|&byte| byte == b'.').count() <= 1
-        && (rest.starts_with(['%', '×'])
-            || LONG_UNITS.iter().any(|unit| rest.starts_with(unit))
-            || (UNITS.split(' ').chain(LONG_UNITS))
-                .any(|unit| word.strip_prefix(unit).is_some_and(is_whole)))
 }
 
 pub fn is_numbered(id: &str) -> bool {
@@ -130,7 +108,7 @@ pub fn is_task_id(id: &str) -> bool {
     let letters = id.bytes().take_while(u8::is_ascii_alphabetic).count();
     // As in `US1-T005`.
     let ends_in_task = || id.split_once("-T").is_some_and(|(_, number)| is_numbered(number));
-    matches!(&id[..letters], "T" | "t" | "TSK" | "TASK" | "CHK") || ends_in_task()
+    TASK_LETTERS.contains(&&id[..letters]) || ends_in_task()
 }
 
 /// Whether `inner` is numbered below `outer`, as `2.1` is below `2`.
@@ -186,6 +164,11 @@ impl<'a> Counter<'a> {
         let stem = id.trim_end_matches(|c: char| c.is_ascii_digit());
         let digits = &id[stem.len()..];
         Some(Self { stem, number: digits.parse().ok()?, width: digits.len() })
+    }
+
+    /// Like `of`, where letters may follow the number, as in `T012a`.
+    pub fn ignoring_suffix(id: &'a str) -> Option<Self> {
+        Self::of(id.trim_end_matches(|c: char| c.is_ascii_alphabetic()))
     }
 
     /// The id that differs from this one only in having `number`.
@@ -250,24 +233,9 @@ mod tests {
             ("1.5x faster", None),
             ("1.5GB at most", None),
             ("2FA: on", None),
-            ("6.5小时", None),
-            ("6.5小时完成", None),
-            ("6.5 小时（估计）", None),
-            ("1.5倍", None),
-            ("2.5 GB at most", None),
-            ("1.5 hours.", None),
-            ("1.5-2 days", None),
             ("1.5 × faster", None),
-            ("1.5s to start", None),
-            ("2.5h of review", None),
-            ("2.1h Add x", Some("2.1h")),
-            ("1.2天气组件", Some("1.2")),
-            ("1.2 小时级统计", Some("1.2")),
-            ("1.2 Hours page", Some("1.2")),
-            ("1.2 GB18030 input", Some("1.2")),
-            ("1.2 x-axis labels", Some("1.2")),
-            ("1.2. GB and MB labels", Some("1.2")),
-            ("1.2.3 MB labels", Some("1.2.3")),
+            ("3 (P). Add x", Some("3")),
+            ("3 (P) retries", None),
         ] {
             assert_eq!(split_numbered(text).map(|(id, _)| id), id, "{text}");
         }

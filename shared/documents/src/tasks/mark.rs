@@ -5,29 +5,33 @@
 //! open    [ ]  []   [-]  [~]             Status: Blocked     Status: Completed 2 of 5
 //! ```
 
-use base::word::is_one_of;
+use std::ops::Range;
+
 use bstr::ByteSlice;
+use markdown::Block;
 
-use super::classify::Line;
+use crate::vocabulary::Words;
+use crate::vocabulary::state::{DONE, HEDGE, OPEN, OUT_OF, STATUS, TICKS, WORK_LEFT};
 
-const TICKS: [char; 5] = ['✅', '✓', '✔', '☑', '\u{fe0f}'];
-const DONE_WORDS: &str = "x ｘ done complete completed 完成 已完成 完了 완료 completado completada \
-    hecho concluído concluída feito готово выполнено";
-/// With `_` for a space.
-const OPEN_WORDS: &str = "pending todo to_do wip in_progress not_started blocked";
-const STATUS_WORDS: &str = "status 状态 狀態 状態 ステータス 상태 estado статус";
-/// After a word such as `Done`, these take it back.
-const HEDGES: &str = "when once if except but partly partially only soon";
+/// How a mark is written.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Form {
+    Box,
+    /// The value of a status line or column.
+    Status,
+    /// A picture, or a remark in a heading. A box could stand in its place.
+    Sign,
+}
 
 #[derive(Clone, Copy)]
 pub struct Mark {
     /// The index of the entry that it marks.
     pub owner: u32,
     pub line: u32,
-    /// For a box, the offset of what is between its brackets.
+    /// Where its text is in the list. That of a box is what stands between the brackets.
     pub offset: u32,
-    /// For a box, the length of what is between its brackets.
-    pub box_width: Option<u8>,
+    pub length: u16,
+    pub form: Form,
     pub done: bool,
 }
 
@@ -74,30 +78,35 @@ impl<'a> Checkbox<'a> {
     }
 
     /// The mark of this box, which stands on `line`.
-    pub(super) fn mark(&self, line: &Line) -> Mark {
-        Mark {
-            offset: line.offset_of(self.inside) as u32,
-            box_width: Some(self.inside.len() as u8),
-            ..Mark::without_box(self.done, line)
-        }
+    pub(super) fn mark(&self, line: &Block) -> Mark {
+        Mark::new(Form::Box, self.inside, self.done, line)
     }
 }
 
 impl Mark {
-    pub fn without_box(done: bool, line: &Line) -> Self {
-        Self { owner: 0, line: line.number as u32, offset: 0, box_width: None, done }
+    /// `text` is a slice of `line`.
+    pub fn new(form: Form, text: &[u8], done: bool, line: &Block) -> Self {
+        let (offset, length) =
+            (line.offset_of(text) as u32, text.len().min(u16::MAX.into()) as u16);
+        Self { owner: 0, line: line.number as u32, offset, length, form, done }
     }
 
     pub fn is_box(&self) -> bool {
-        self.box_width.is_some()
+        self.form == Form::Box
+    }
+
+    pub fn range(&self) -> Range<usize> {
+        self.offset as usize..self.offset as usize + usize::from(self.length)
     }
 
     /// What a status such as `✅ Done`, `In progress` or `[ ]` says, if anything.
-    pub fn of_status(value: &[u8], line: &Line) -> Option<Self> {
-        let value = &value[value.iter().take_while(|b| b"*_`- \t".contains(b)).count()..];
-        match Checkbox::at(value) {
+    pub fn of_status(value: &[u8], line: &Block) -> Option<Self> {
+        let bare = &value[value.iter().take_while(|b| b"*_`- \t".contains(b)).count()..];
+        match Checkbox::at(bare) {
             Some(checkbox) => Some(checkbox.mark(line)),
-            None => Some(Self::without_box(status_is_done(&value.to_str_lossy())?, line)),
+            None => {
+                Some(Self::new(Form::Status, value, status_is_done(&bare.to_str_lossy())?, line))
+            }
         }
     }
 }
@@ -106,9 +115,14 @@ fn status_is_done(status: &str) -> Option<bool> {
     let ticked = status.starts_with(TICKS);
     let text = status.trim_start_matches(|c| TICKS.contains(&c) || "*_ \u{a0}—–".contains(c));
     let (first, rest) = text.split_at(first_word(text).len());
-    if means_done(first) {
-        let second = first_word(rest.trim_start_matches(|c: char| !c.is_alphanumeric()));
-        Some(!is_among(HEDGES, second) && !has_partial_count(rest))
+    if shows_work_left(text) {
+        Some(false)
+    } else if means_done(first) {
+        let rest = rest.trim_start_matches(|c: char| !c.is_alphanumeric());
+        // Further on, a share is more often a result: `Done, with 80% coverage`.
+        let is_share =
+            split_figure(rest).is_some_and(|(part, rest)| part < 100 && rest.starts_with('%'));
+        Some(!HEDGE.has(first_word(rest)) && !is_share)
     } else if text.is_empty() {
         ticked.then_some(true)
     } else {
@@ -117,47 +131,48 @@ fn status_is_done(status: &str) -> Option<bool> {
     }
 }
 
-/// Whether the first figure in `text` says that some is left: `2 of 5`, `2/5` or `40%`.
-fn has_partial_count(text: &str) -> bool {
-    fn split_figure(text: &str) -> Option<(u32, &str)> {
-        let (digits, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
-        Some((digits.parse().ok()?, rest.trim_start()))
-    }
-    let text = text.trim_start_matches(|c: char| !c.is_alphanumeric());
-    let Some((part, rest)) = split_figure(text) else { return false };
-    let whole = ["/", "of", "out of"].iter().find_map(|word| rest.strip_prefix(word));
-    match whole.and_then(|whole| split_figure(whole.trim_start())) {
-        // `3/10/2026` is a date.
-        Some((whole, after)) => part < whole && !after.starts_with('/'),
-        None => part < 100 && rest.starts_with('%'),
-    }
+/// Whether any part of a status says that some is left: `pending`, `except`, `2 of 5`.
+fn shows_work_left(status: &str) -> bool {
+    let status = status.replace(['-', '_'], " ");
+    let opens_word =
+        |at: &usize| !status[..*at].ends_with(|c: char| c.is_alphanumeric() || c == '/');
+    status.char_indices().map(|(at, _)| at).filter(opens_word).any(|at| {
+        let text = &status[at..];
+        let opens_with =
+            |words: Words| words.strip(text).is_some_and(|rest| first_word(rest).is_empty());
+        opens_with(OPEN) || opens_with(WORK_LEFT) || is_partial_count(text) == Some(true)
+    })
+}
+
+/// Whether the `2 of 5` or `2/5` that opens `text` is short of the whole. `3/10/2026` is a date.
+fn is_partial_count(text: &str) -> Option<bool> {
+    let (part, rest) = split_figure(text)?;
+    let (whole, after) = split_figure(OUT_OF.strip(rest)?.trim_start())?;
+    Some(part < whole && !after.starts_with('/'))
+}
+
+fn split_figure(text: &str) -> Option<(u32, &str)> {
+    let (digits, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
+    Some((digits.parse().ok()?, rest.trim_start()))
 }
 
 pub fn first_word(text: &str) -> &str {
     text.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default()
 }
 
-/// Whether `word`, in any case, is one of the space-separated `words`.
-pub fn is_among(words: &str, word: &str) -> bool {
-    is_one_of(word.to_lowercase().as_bytes(), words)
-}
-
 pub fn means_done(word: &str) -> bool {
-    !word.is_empty() && (word.chars().all(|c| TICKS.contains(&c)) || is_among(DONE_WORDS, word))
+    !word.is_empty() && (word.chars().all(|c| TICKS.contains(&c)) || DONE.has(word))
 }
 
 pub fn means_open(status: &[u8]) -> bool {
-    is_among(OPEN_WORDS, &status.to_str_lossy().trim().replace([' ', '-'], "_"))
-}
-
-/// Whether `label` is `Status`, in any emphasis.
-pub fn is_status_label(label: &[u8]) -> bool {
-    is_among(STATUS_WORDS, label.to_str_lossy().trim_matches(['*', '_', '`', ' ']))
+    OPEN.has(&status.to_str_lossy().trim().replace(['_', '-'], " "))
 }
 
 /// Whether a table's column with this title holds statuses.
 pub fn is_status_column(title: &[u8]) -> bool {
-    is_status_label(title) || means_done(title.to_str_lossy().trim_matches(['*', '?']))
+    let title = title.to_str_lossy();
+    let title = title.trim_matches(['*', '_', '`', ' ', '?']);
+    STATUS.has(title) || means_done(title)
 }
 
 #[cfg(test)]
@@ -176,6 +191,10 @@ mod tests {
             ("Done (2/5)", Some(false)),
             ("Complete: 40%", Some(false)),
             ("Done, except the docs", Some(false)),
+            ("Done for 1 of 3 formats", Some(false)),
+            ("Complete (pending review)", Some(false)),
+            ("✅ Done; docs are in-progress", Some(false)),
+            ("Done on 2026/03/10, with a button", Some(true)),
             ("Not complete", Some(false)),
             ("✅ Ready to start", None),
             ("", None),

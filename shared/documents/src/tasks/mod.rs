@@ -20,52 +20,64 @@
 //!   - [ ] Odd rows too          no id, so the checklist of 1.2: counted, but done along with it
 //! ```
 //!
-//! A list is read in three passes, each in linear time:
+//! The modules stand in layers, each of which uses only those before it:
 //!
-//! 1. `classify` says what kind of line each is, and `shape` whether it holds a task.
-//! 2. `parse` walks the lines, and keeps an entry for each task, under its heading and its parent.
-//! 3. `settle` looks at all entries together: which only mention a task, and which are done.
+//! 1. A line's words: `id`, `id_list`, `title`, `label`, `mark`, `field`, `files`, `references`,
+//!    `citations`, `remark` and `depends`.
+//! 2. The list: `entry`, `list`, `task`, `details`, `state`, `name`, `duplicates`, `phase`
+//!    and `changes`.
+//! 3. Its order: `stories`, `scope`, `search`, `lanes`, `graph`, `file_set` and `schedule`.
+//! 4. `read` makes a list of bytes, and `edit` makes new bytes of a list.
 //!
 //! An entry holds places in the input, not copies. Its text, details, files and references are read
 //! from there when a [`Task`] is asked for them, which for most tasks is never.
 
-mod aside;
+mod changes;
 mod citations;
-mod classify;
+mod depends;
+mod details;
+mod duplicates;
+pub mod edit;
 mod entry;
+mod field;
+mod file_set;
 mod files;
-pub mod flip;
 mod graph;
 mod id;
 mod id_list;
+mod label;
+mod lanes;
 mod list;
 mod mark;
-mod parse;
+mod name;
 mod phase;
+mod read;
 mod references;
+mod remark;
 mod schedule;
 mod scope;
-mod settle;
-mod shape;
-mod steps;
+mod search;
+mod state;
+mod stories;
 mod task;
 mod title;
-mod waves;
 
-pub use files::FileSet;
+pub use changes::Changes;
+pub use duplicates::Duplicate;
+pub use entry::{MAX_TASKS, State};
+pub use field::FieldName;
+pub use file_set::FileSet;
 pub use graph::UnknownDependency;
-pub use list::{Duplicate, List};
+pub use lanes::{PhaseFault, PhaseFaultKind};
+pub use list::List;
 pub use mark::Checkbox;
-pub use parse::MAX_TASKS;
 pub use phase::Phase;
-pub use schedule::{Schedule, Taken, schedule};
+pub use remark::in_text as remark_in;
+pub use schedule::{Schedule, Taken, schedule, schedule_unattended};
 pub use scope::Scope;
 pub use task::Task;
 
-/// Whether the list in `bytes` has tasks, and all but the optional ones are done.
+/// Whether the list in `bytes` has tasks, and none is outstanding.
 pub fn is_finished(bytes: &[u8]) -> bool {
-    List::parse(bytes).is_ok_and(|list| {
-        let has_tasks = list.tasks().next().is_some();
-        has_tasks && list.conflict().is_none() && !list.tasks().any(Task::is_outstanding)
-    })
+    List::parse(bytes).is_ok_and(|list| list.conflict().is_none() && list.is_finished())
 }

@@ -1,148 +1,174 @@
-//! The headings that are phases.
-//!
-//! ```text
-//! worded      ## Phase 1: Setup    ## Phase 3.1    ## Phase A    ## 阶段 2    ## 第二阶段
-//! numbered    ## 1. Parser         only the outermost, and only where no worded phase has a task
-//! neither     ## Phase Dependencies
-//! ```
+//! The phases of a list, and what each says before its first task.
 
-use super::id;
+use std::collections::BTreeMap;
+
+use bstr::ByteSlice;
+use markdown::Blocks;
+
+use super::entry::Role;
+use super::label::{numbered_label, worded_label};
 use super::list::List;
 use super::task::Task;
+use crate::vocabulary::Words;
+use crate::vocabulary::order::GOAL_FIELD;
 
-const PHASE_WORDS: [&str; 11] = [
-    "phase",
-    "阶段",
-    "階段",
-    "フェーズ",
-    "단계",
-    "페이즈",
-    "fase",
-    "etapa",
-    "фаза",
-    "этап",
-    "giai đoạn",
-];
+type Labels = Vec<Option<Box<str>>>;
 
 pub struct Phase<'l> {
     pub name: String,
+    pub(super) section: usize,
     /// Its counted tasks, without those of a phase inside it.
     pub tasks: Vec<Task<'l>>,
 }
 
-/// The label of each section that is a phase, such as `3.1` or `a`, by the section's index.
-pub(super) struct Labels(pub Vec<Option<Box<str>>>);
-
-impl Labels {
-    pub fn of(list: &List) -> Self {
-        let titles = || list.sections.iter().map(|section| list.texts.get(section.title));
-        let worded = Self(titles().map(worded_label).collect());
-        if worded.hold_a_task(list) {
-            return worded;
-        }
-        let mut numbered = Self(vec![]);
-        for (section, title) in list.sections.iter().zip(titles()) {
-            let is_inner = numbered.phase_of(list, section.outer).is_some();
-            numbered.0.push(numbered_label(title).filter(|_| !is_inner && section.level > 1));
-        }
-        if numbered.hold_a_task(list) { numbered } else { worded }
-    }
-
-    /// The innermost phase that `section` is, or is in.
-    fn phase_of(&self, list: &List, section: u32) -> Option<usize> {
-        list.sections_around(section as usize).find(|&section| self.0[section].is_some())
-    }
-
-    fn hold_a_task(&self, list: &List) -> bool {
-        list.tasks().any(|task| self.phase_of(list, task.entry().section).is_some())
-    }
+/// A field that stands between a heading and its first task.
+pub(super) struct OpeningField {
+    pub line: usize,
+    pub value: String,
 }
 
 impl List<'_> {
+    /// The label of each section that is a phase, such as `3.1` or `a`, by the section's index.
+    pub(super) fn labels(&self) -> &Labels {
+        self.labels.get_or_init(|| {
+            let titles = || self.sections.iter().map(|section| self.texts.get(section.title));
+            let hold_a_task = |labels: &Labels| {
+                self.tasks().any(|task| self.phase_in(labels, task.entry().section).is_some())
+            };
+            let worded = titles().map(worded_label).collect();
+            if hold_a_task(&worded) {
+                return worded;
+            }
+            let mut numbered = vec![];
+            for (section, title) in self.sections.iter().zip(titles()) {
+                let is_inner = self.phase_in(&numbered, section.outer).is_some();
+                numbered.push(numbered_label(title).filter(|_| !is_inner && section.level > 1));
+            }
+            if hold_a_task(&numbered) { numbered } else { worded }
+        })
+    }
+
+    fn phase_in(&self, labels: &Labels, section: u32) -> Option<usize> {
+        self.sections_around(section as usize).find(|&section| labels[section].is_some())
+    }
+
+    /// The innermost phase that `section` is, or is in.
+    pub(super) fn phase_around(&self, section: u32) -> Option<usize> {
+        self.phase_in(self.labels(), section)
+    }
+
+    /// The phase with this `label`, and those numbered below it. Where several have one label,
+    /// those without tasks only discuss it.
+    pub(super) fn phases_labelled(&self, label: &str) -> Vec<usize> {
+        let by_label = self.by_label.get_or_init(|| {
+            let mut by_label = BTreeMap::<_, Vec<u32>>::new();
+            for (section, label) in self.labels().iter().enumerate() {
+                let Some(label) = label else { continue };
+                let same = by_label.entry(label.clone()).or_default();
+                if same.is_empty() || self.tasks_under(section).next().is_some() {
+                    same.push(section as u32);
+                }
+            }
+            by_label
+        });
+        let below = by_label
+            .range::<Box<str>, _>(Box::from(format!("{label}."))..Box::from(format!("{label}/")));
+        let found = by_label.get(label).into_iter().chain(below.map(|(_, sections)| sections));
+        found.flatten().map(|&section| section as usize).collect()
+    }
+
+    /// The index of the first section after `section` that is not inside it.
+    pub(super) fn section_end(&self, section: usize) -> usize {
+        let is_inside = |later: &&super::entry::Section| later.level > self.sections[section].level;
+        section + 1 + self.sections[section + 1..].iter().take_while(is_inside).count()
+    }
+
+    /// The entries under a heading, and under the headings inside it.
+    pub(super) fn tasks_under(&self, section: usize) -> impl DoubleEndedIterator<Item = Task<'_>> {
+        let after = self.sections.get(self.section_end(section));
+        let end = after.map_or(self.entries.len(), |after| after.first_entry as usize);
+        let tasks =
+            (self.sections[section].first_entry as usize..end).map(|index| self.task(index));
+        tasks.filter(|task| task.entry().role != Role::Mention)
+    }
+
+    /// The text of a heading, without emphasis.
+    pub(super) fn title(&self, section: usize) -> String {
+        self.texts.get(self.sections[section].title).replace("**", "")
+    }
+
+    /// The first field with one of these `names` between a phase's heading and its first task.
+    pub(super) fn opening_field(&self, phase: usize, names: Words) -> Option<OpeningField> {
+        let heading = self.sections[phase];
+        let next = (phase + 1..self.sections.len()).find(|&later| {
+            self.sections[later].level <= heading.level || self.labels()[later].is_some()
+        });
+        let mut end =
+            next.map_or(self.texts.input.len(), |next| self.sections[next].heading.start as usize);
+        if let Some(first) = self.tasks_under(phase).next() {
+            end = end.min(first.own_line().start);
+        }
+        let opening = self.texts.input.get(heading.heading.start as usize..end)?;
+        let mut blocks = Blocks::new(opening);
+        while let Some(block) = blocks.read() {
+            let field =
+                markdown::Field::of(block.content).filter(|field| names.has_bytes(field.name));
+            if let Some(field) = field {
+                let line = heading.line as usize + block.number - 1;
+                return Some(OpeningField { line, value: field.value.to_str_lossy().into_owned() });
+            }
+        }
+        None
+    }
+
     /// The phases with their tasks. An empty one counts only at a level where others have tasks,
     /// which leaves out the headings of a section that merely discusses the phases.
     pub fn phases(&self) -> Vec<Phase<'_>> {
-        let labels = Labels::of(self);
         let mut tasks = vec![vec![]; self.sections.len()];
         let mut level_counts = [self.tasks().next().is_none(); 7];
         for task in self.tasks() {
-            if let Some(phase) = labels.phase_of(self, task.entry().section) {
+            if let Some(phase) = self.phase_around(task.entry().section) {
                 tasks[phase].push(task);
                 level_counts[usize::from(self.sections[phase].level)] = true;
             }
         }
-        let mut phases = vec![];
-        for ((section, label), tasks) in self.sections.iter().zip(labels.0).zip(tasks) {
-            if label.is_some() && level_counts[usize::from(section.level)] {
-                let title = self.texts.get(section.title).trim_end_matches(['#', ' ']);
-                phases.push(Phase { name: title.replace("**", ""), tasks });
-            }
-        }
-        phases
+        let is_listed = |&(section, _): &(usize, _)| {
+            self.labels()[section].is_some()
+                && level_counts[usize::from(self.sections[section].level)]
+        };
+        let listed = tasks.into_iter().enumerate().filter(is_listed);
+        listed.map(|(section, tasks)| Phase { name: self.title(section), section, tasks }).collect()
+    }
+
+    /// A warning for each phase that has no task, since its work may be yet to plan.
+    pub fn empty_phase_warnings(&self) -> Vec<String> {
+        const SHOWN: usize = 10;
+        let is_empty = |phase: &Phase| {
+            let label = self.labels()[phase.section].as_deref().unwrap_or_default();
+            let same = self.phases_labelled(label);
+            same.into_iter().all(|section| self.tasks_under(section).next().is_none())
+        };
+        let empty =
+            self.phases().into_iter().filter(|phase| phase.tasks.is_empty() && is_empty(phase));
+        let warning = |Phase { name, section, .. }| {
+            format!(
+                "line {}: '{name}' has no task, so its work may be yet to plan",
+                self.sections[section].line
+            )
+        };
+        empty.take(SHOWN).map(warning).collect()
     }
 }
 
-fn without_decoration(title: &str) -> &str {
-    title.trim_start_matches(|c: char| !c.is_alphanumeric())
-}
-
-fn is_numeral(c: char) -> bool {
-    c.is_numeric() || !c.is_ascii() && "零一二三四五六七八九十".contains(c)
-}
-
-/// The number or letter, in lower case, of a title that has a word for "phase".
-pub(super) fn worded_label(title: &str) -> Option<Box<str>> {
-    let start: String = without_decoration(title).chars().take(24).collect();
-    let title = start.to_lowercase();
-    if let Some(rest) = PHASE_WORDS.iter().find_map(|word| title.strip_prefix(word)) {
-        let text = rest.trim_start_matches(|c: char| c.is_whitespace() || c == '-');
-        let label = text.split(|c: char| !c.is_alphanumeric() && c != '.').next()?;
-        let letters = label.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-        let is_roman = !letters.is_empty() && letters.chars().all(|c| "ivx".contains(c));
-        let is_letter = rest.starts_with(char::is_whitespace) && (letters.len() == 1 || is_roman);
-        return (text.starts_with(is_numeral) || is_letter)
-            .then(|| label.trim_end_matches('.').into());
+impl Task<'_> {
+    /// The heading of its phase.
+    pub fn phase(self) -> Option<String> {
+        Some(self.list.title(self.list.phase_around(self.entry().section)?))
     }
-    // In Chinese, Japanese and Korean the number may come first.
-    let counted = title.trim_start_matches('第').trim_start();
-    let (label, rest) =
-        counted.split_at(counted.len() - counted.trim_start_matches(is_numeral).len());
-    let is_word = |word: &&str| !word.is_ascii() && rest.trim_start().starts_with(word);
-    (!label.is_empty() && PHASE_WORDS.iter().any(is_word)).then(|| label.into())
-}
 
-/// The number that a title opens with. `## 3 open questions` and `## 2026 plan` have none.
-pub(super) fn numbered_label(title: &str) -> Option<Box<str>> {
-    let title = without_decoration(title);
-    let bare = || {
-        let (number, rest) = id::split_number(title)?;
-        let is_title =
-            number.len() <= 2 && !rest.strip_prefix(' ')?.starts_with(char::is_lowercase);
-        is_title.then_some((number, rest))
-    };
-    Some(id::split_numbered(title).or_else(bare)?.0.to_lowercase().into())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn labels() {
-        for (title, label) in [
-            ("Phase 1: Setup", Some("1")),
-            ("🚀 **PHASE 3.1.** Tests", Some("3.1")),
-            ("Phase A", Some("a")),
-            ("Phase IV - Polish", Some("iv")),
-            ("阶段 2：核心", Some("2")),
-            ("第二阶段", Some("二")),
-            ("Phase Dependencies", None),
-            ("1. Parser", Some("1")),
-            ("2 Writer", Some("2")),
-            ("3 open questions", None),
-            ("2026 Plan", None),
-        ] {
-            assert_eq!(worded_label(title).or(numbered_label(title)).as_deref(), label, "{title}");
-        }
+    /// What its phase says that it is for.
+    pub fn goal(self) -> Option<String> {
+        let phase = self.list.phase_around(self.entry().section)?;
+        Some(self.list.opening_field(phase, GOAL_FIELD)?.value)
     }
 }

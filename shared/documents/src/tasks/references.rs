@@ -1,49 +1,24 @@
-//! The tasks and the requirements that a task refers to.
+//! The tasks that a task says it depends on.
 //!
 //! ```text
-//! dependency   = phrase ids      (depends on T012, T013)   after T3   _Depends: 1.1_
-//! requirement  = label numbers   _Requirements: 1.2, 3.1-3.3_   Validates: Requirement R4
-//!              | FR-004          anywhere; also NFR-1, SC-2 and their like
-//! ids, numbers = item ("," | "and" | "/" | "&" item)*,   where an item is one or a range
+//! dependency = phrase list      (depends on T012, T013)   after T3   _Depends: 1.1_
 //! ```
 //!
 //! A dependency may be another task's, as in `T005 depends on T004`; [`sentence`] tells.
 
+mod phrase;
 mod sentence;
 
 use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
-use super::id::{self, Counter};
-use super::id_list::{MOST, Reference, read_list, skip_decoration, strip_phrase, word_starts};
-use super::mark::{first_word, is_among};
-use super::title::Title;
+pub use phrase::{dependency_at, split_lettered};
 use sentence::{Sentence, Subject};
 
-/// What follows these can only be something that the task depends on. Longer ones come first.
-const DEPENDENCY_PHRASES: [&str; 19] = [
-    "depends on",
-    "depends upon",
-    "depend on",
-    "dependent on",
-    "depending on",
-    "depende de",
-    "depends_on",
-    "depends",
-    "dependencies",
-    "dependency",
-    "deps",
-    "blocked by",
-    "blocked on",
-    "prerequisites",
-    "prerequisite",
-    "依赖于",
-    "依赖",
-    "依存",
-    "의존",
-];
-/// These also come before amounts and versions, as in `after 1.5 seconds`.
-const LOOSE_PHRASES: [&str; 3] = ["after", "requires", "needs"];
+use super::id;
+use super::id_list::{MOST, Reference, skip_decoration, word_starts};
+use super::title::Title;
+use crate::vocabulary::order::{FEATURE, NOT, OF};
 
 /// The tasks that a task says it depends on, each once. `text` is its words, then its details.
 pub fn dependencies(text: &str) -> Vec<Reference> {
@@ -51,9 +26,10 @@ pub fn dependencies(text: &str) -> Vec<Reference> {
     let title = LazyCell::new(|| text.lines().next().unwrap_or_default());
     let own = LazyCell::new(|| Title::of(&title).id);
     let (mut read_to, mut subject) = (0, Subject::This);
-    for at in word_starts(text, may_open_dependency) {
+    for at in word_starts(text, |start| phrase::may_open(&start)) {
         if at >= read_to
             && found.len() < MOST
+            && phrase::may_open(&text.as_bytes()[at..])
             && let Some((references, rest)) = dependency_at(&text[at..])
         {
             let sentence = Sentence {
@@ -74,87 +50,34 @@ pub fn dependencies(text: &str) -> Vec<Reference> {
     found
 }
 
-pub fn opens_with_dependency(text: &str) -> bool {
-    dependency_at(text).is_some()
-}
-
-/// The ids after the phrase that opens `text`, and what follows them.
-fn dependency_at(text: &str) -> Option<(Vec<Reference>, &str)> {
-    let sure = strip_phrase(text, &DEPENDENCY_PHRASES);
-    let rest = skip_decoration(sure.or_else(|| strip_phrase(text, &LOOSE_PHRASES))?);
-    let labelled = strip_phrase(rest, &["tasks", "task", "任务"]).map(skip_decoration);
-    let is_sure = sure.is_some() || labelled.is_some();
-    let split = |text| {
-        let text = strip_phrase(text, &["task "]).unwrap_or(text);
-        split_lettered(text).or_else(|| {
-            // A number that a word follows is an amount, as in `depends on 3 services`.
-            let (number, rest) = id::split_number(text)?;
-            let next = first_word(rest.trim_start_matches(' '));
-            let is_amount = next.starts_with(|c: char| c.is_ascii_alphabetic())
-                && !is_among("and to through is are being for", next);
-            let is_dotted = number.contains('.');
-            let is_id =
-                labelled.is_some() || is_sure && is_dotted || !is_amount && (is_sure || is_dotted);
-            (is_id && !id::is_amount(number, rest)).then_some((number, rest))
-        })
-    };
-    let (written, rest) = read_list(labelled.unwrap_or(rest), split);
-    let mut references = vec![];
-    for Reference { id, is_certain } in written {
-        // The list may have one task `T150a-c`, or the three that it stands for.
-        let parts = id::lettered_parts(&id);
-        let is_task = id::is_task_id(&id) || id::is_numbered(&id) && is_sure;
-        references.push(Reference { id, is_certain: is_certain && is_task && parts.is_empty() });
-        references.extend(parts.into_iter().map(|id| Reference { id, is_certain: false }));
-    }
-    references.truncate(MOST);
-    (!references.is_empty()).then_some((references, rest))
-}
-
-/// Like `id::split_lettered`, where words may run on from the id, as in `依赖T003完成`.
-fn split_lettered(text: &str) -> Option<(&str, &str)> {
-    let ascii = text.bytes().take(64).take_while(u8::is_ascii).count();
-    let (id, _) = id::split_lettered(&text[..ascii])?;
-    // In `T001-003`, the hyphen makes a range.
-    let is_range = |(first, last): &(&str, &str)| match (Counter::of(first), Counter::of(last)) {
-        (Some(first), Some(last)) => last.stem.is_empty() && first.width.min(last.width) > 1,
-        _ => false,
-    };
-    let id = id.split_once('-').filter(is_range).map_or(id, |(first, _)| first);
-    Some(text.split_at(id.len()))
-}
-
 /// Whether the phrase after `before` is denied, or turned round as in `被依赖` (is needed by).
 fn is_denied(before: &str) -> bool {
     let before = before.trim_end_matches(' ');
     let in_word = |c: &char| c.is_ascii_alphanumeric() || *c == '\'';
     let length = before.chars().rev().take(40).take_while(in_word).count();
-    is_among("no not never doesn't don't without", &before[before.len() - length..])
-        || before.ends_with(['不', '无', '被'])
+    NOT.has(&before[before.len() - length..])
+        || NOT.iter().any(|word| !word.is_ascii() && before.ends_with(word))
 }
 
 /// `of feature 003`, `in 002-maps` or `(spec 4)`, after a list of ids.
 fn names_another_feature(after: &str) -> bool {
     let after = after.trim_start_matches([' ', '(']);
-    let place = strip_phrase(after, &["of ", "in ", "from "]).map(skip_decoration);
+    let place = OF.strip(after).map(skip_decoration);
     let is_numbered_name = |name: &str| name.bytes().take_while(u8::is_ascii_digit).count() == 3;
     place.is_some_and(is_numbered_name)
-        || strip_phrase(place.unwrap_or(after), &["feature ", "spec ", "specs/", "change "])
+        || FEATURE
+            .strip(place.unwrap_or(after))
             .is_some_and(|name| place.is_some() || id::is_numbered(name))
-}
-
-fn may_open_dependency(start: [u8; 3]) -> bool {
-    let start = start.map(|byte| byte.to_ascii_lowercase());
-    matches!(&start, b"dep" | b"blo" | b"pre" | b"aft" | b"req" | b"nee")
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::vocabulary::order::{AFTER, DEPENDS_ON};
 
     #[test]
     fn every_phrase_and_label_is_found() {
-        for phrase in DEPENDENCY_PHRASES.iter().chain(&LOOSE_PHRASES) {
+        for phrase in DEPENDS_ON.iter().chain(AFTER.iter()) {
             assert_eq!(dependencies(&format!("a {phrase} T1")).len(), 1, "{phrase}");
         }
     }
@@ -178,7 +101,9 @@ mod tests {
             ("Requires FR-001", "FR-001?"),
             ("Retry after 1.5 seconds, or after 3", ""),
             ("It depends on 3 services", ""),
-            ("It depends on 2.5 GB of memory", ""),
+            ("It depends on 2.5 GB of memory", "2.5?"),
+            ("Beta (depends on 002-export)", ""),
+            ("It depends on 2-factor login, and needs 1.2_old", ""),
             ("被依赖：T003", ""),
             ("Dependencies: None\nT004", ""),
             ("It does not depend on T003", ""),

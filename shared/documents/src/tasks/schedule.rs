@@ -18,13 +18,19 @@
 //! If no such task is left, those that are set aside are offered, once the steps before theirs are
 //! done. Within a cycle, only what a task needs of earlier ones counts. So following needs from any
 //! task at the front ends at one that needs nothing, and the list cannot stall.
+//!
+//! Where phases run side by side, each [lane](super::lanes) has a front of its own, and is held
+//! back while one that it waits for has work. If that holds back every task, as a cycle of phases
+//! does, the one front of the whole list decides.
 
 use std::collections::BTreeMap;
 
-use super::files::FileSet;
-use super::graph::{Node, Search};
+use super::file_set::FileSet;
+use super::graph;
+use super::lanes::Lanes;
 use super::list::List;
 use super::scope::Scope;
+use super::search::Node;
 use super::task::Task;
 
 /// The most sentences that `waiting` has.
@@ -44,6 +50,8 @@ pub struct Schedule<'l> {
     pub next: Vec<Task<'l>>,
     /// If nothing may and tasks are open, what they wait for.
     pub waiting: Vec<String>,
+    /// All whose time has come, whatever their states, the claims and the files.
+    pub due: Vec<Task<'l>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -59,69 +67,126 @@ struct Candidate<'l> {
 }
 
 pub fn schedule<'l>(list: &'l List<'l>, scope: &Scope, taken: &[Taken]) -> Schedule<'l> {
-    let Front { turn: front, mut candidates } = find_front(list, scope);
-    let mut offer = Offer::new(list, taken);
+    schedule_some(list, scope, taken, |_| true)
+}
+
+/// The schedule for an agent that nobody watches, which leaves alone what is optional, set aside
+/// or for a person.
+pub fn schedule_unattended<'l>(list: &'l List<'l>, scope: &Scope, taken: &[Taken]) -> Schedule<'l> {
+    schedule_some(list, scope, taken, |task| !task.is_set_aside() && !task.needs_person())
+}
+
+fn schedule_some<'l>(
+    list: &'l List<'l>,
+    scope: &Scope,
+    taken: &[Taken],
+    is_wanted: fn(Task) -> bool,
+) -> Schedule<'l> {
+    let mut due = find_due(list, scope);
     // Optional work comes before work that someone has put off.
-    candidates.sort_unstable_by_key(|Candidate { task, turn }| {
+    due.sort_unstable_by_key(|Candidate { task, turn }| {
         (*turn, *turn == Turn::Last && !task.is_optional(), task.entry().step, task.index())
     });
-    candidates.retain(|Candidate { task, turn }| match turn {
-        Turn::Step(_) => *turn == front,
-        Turn::Last => Turn::Step(task.entry().step) <= front,
-    });
-    let together = |a: &Candidate, b: &Candidate| {
-        a.turn == b.turn && a.task.entry().step == b.task.entry().step
+    let together = |a: &Candidate, b: &Candidate| match (a.turn, b.turn) {
+        (Turn::Step(_), Turn::Step(_)) => true,
+        _ => a.turn == b.turn && a.task.entry().step == b.task.entry().step,
     };
-    for batch in candidates.chunk_by(together) {
+    let mut offer = Offer::new(list, taken);
+    for batch in due.chunk_by(together) {
         if offer.next.is_empty() {
-            batch.iter().for_each(|candidate| offer.consider(candidate.task));
+            let tasks = batch.iter().map(|candidate| candidate.task);
+            tasks.filter(|&task| is_wanted(task)).for_each(|task| offer.consider(task));
         }
     }
     let waiting = if offer.next.is_empty() { offer.reasons } else { vec![] };
-    Schedule { next: offer.next, waiting }
+    Schedule {
+        next: offer.next,
+        waiting,
+        due: due.iter().map(|candidate| candidate.task).collect(),
+    }
 }
 
-struct Front<'l> {
-    turn: Turn,
+/// The open tasks that wait for no other.
+fn find_due<'l>(list: &'l List<'l>, scope: &Scope) -> Vec<Candidate<'l>> {
+    let lanes = Lanes::of(list);
+    let Turns { front, of_tasks, mut candidates } = find_turns(list, scope, lanes.as_ref());
+    let has_come = |candidate: &Candidate, front: Turn| match candidate.turn {
+        Turn::Step(_) => candidate.turn <= front,
+        Turn::Last => Turn::Step(candidate.task.entry().step) <= front,
+    };
+    if let Some(lanes) = &lanes {
+        let fronts = fronts_of_lanes(list, lanes, &of_tasks);
+        let is_due = |candidate: &Candidate| {
+            fronts[lanes.of_task(candidate.task)].is_some_and(|front| has_come(candidate, front))
+        };
+        if candidates.iter().any(|candidate| candidate.turn != Turn::Last && is_due(candidate)) {
+            candidates.retain(is_due);
+            return candidates;
+        }
+    }
+    candidates.retain(|candidate| has_come(candidate, front));
+    candidates
+}
+
+/// The front of each lane; `None` while it is held back.
+fn fronts_of_lanes(list: &List, lanes: &Lanes, turns: &[Option<Turn>]) -> Vec<Option<Turn>> {
+    let mut earliest = vec![Turn::Last; lanes.count()];
+    for task in list.entries() {
+        let lane = lanes.of_task(task);
+        earliest[lane] = earliest[lane].min(turns[task.index()].unwrap_or(Turn::Last));
+    }
+    let waiting = lanes.waiting(|lane| earliest[lane] != Turn::Last);
+    let mut earliest_so_far = Turn::Last;
+    let front = |lane: usize| {
+        earliest_so_far = earliest_so_far.min(earliest[lane]);
+        match lanes.has_line(lane) {
+            true => (!waiting[lane]).then_some(earliest[lane]),
+            false => Some(earliest_so_far),
+        }
+    };
+    (0..lanes.count()).map(front).collect()
+}
+
+struct Turns<'l> {
+    front: Turn,
+    /// By the index of each task that the search has reached.
+    of_tasks: Vec<Option<Turn>>,
     /// All whose step is not past the front, and perhaps some more.
     candidates: Vec<Candidate<'l>>,
 }
 
-/// Goes through the open tasks step by step, and stops once no later one can be at the front.
-fn find_front<'l>(list: &'l List<'l>, scope: &Scope) -> Front<'l> {
-    let open = list.entries().filter(|&task| !task.is_done() && scope.needs(task));
+/// Goes through the open tasks step by step. Without lanes, it stops once no later one can be at
+/// the front.
+fn find_turns<'l>(list: &'l List<'l>, scope: &Scope, lanes: Option<&Lanes>) -> Turns<'l> {
+    let open = list.entries().filter(|&task| !task.is_closed() && scope.needs(task));
     let mut open: Vec<_> = open.map(|task| task.unit().index() as u32).collect();
     open.sort_unstable_by_key(|&index| (list.entries[index as usize].step, index));
 
-    let mut front = Front { turn: Turn::Last, candidates: vec![] };
-    let mut search = Search::new(list, false);
-    // Both are by the index of each task, and filled in as the search reaches it.
-    let mut turns: Vec<Option<Turn>> = vec![None; list.entries.len()];
-    let mut set_aside: Vec<Option<bool>> = vec![None; list.entries.len()];
+    let of_tasks = vec![None; list.entries.len()];
+    let mut turns = Turns { front: Turn::Last, of_tasks, candidates: vec![] };
+    let mut search = graph::search(list, lanes, false);
     for task in open.into_iter().map(|index| list.task(index as usize)) {
-        if Turn::Step(task.entry().step) > front.turn {
+        if lanes.is_none() && Turn::Step(task.entry().step) > turns.front {
             break;
         }
-        search.visit(task, |mut group| {
-            group.sort_unstable_by_key(|node| order_in_cycle(node.task));
-            for Node { task, needs } in group {
-                let mut lineage = [task].into_iter().chain(task.ancestors());
-                let is_aside = lineage.any(|task| {
-                    *set_aside[task.index()].get_or_insert_with(|| task.is_set_aside())
-                });
-                let own = if is_aside { Turn::Last } else { Turn::Step(task.entry().step) };
+        search.visit(task.index(), |mut group| {
+            group.sort_unstable_by_key(|node| order_in_cycle(list.task(node.index)));
+            for Node { index, needs } in group {
+                let task = list.task(index);
+                let own =
+                    if task.is_set_aside() { Turn::Last } else { Turn::Step(task.entry().step) };
                 // What has no turn yet is later in the same cycle, and is passed over.
-                let needed = needs.iter().filter_map(|&need| turns[need as usize]).max();
+                let needed = needs.iter().filter_map(|&need| turns.of_tasks[need as usize]).max();
                 let turn = needed.map_or(own, |needed| needed.max(own));
-                turns[task.index()] = Some(turn);
-                front.turn = front.turn.min(turn);
+                turns.of_tasks[index] = Some(turn);
+                turns.front = turns.front.min(turn);
                 if needed.is_none() {
-                    front.candidates.push(Candidate { task, turn });
+                    turns.candidates.push(Candidate { task, turn });
                 }
             }
         });
     }
-    front
+    turns
 }
 
 /// The order of the steps and then of the file, but with each parent after its children.
@@ -152,7 +217,7 @@ impl<'l, 't> Offer<'l, 't> {
         };
         for claim in taken {
             let task = list.task(claim.task);
-            if !task.is_done() {
+            if !task.is_closed() {
                 offer.taken.insert(claim.task, claim);
                 task.files().iter().for_each(|file| offer.busy.insert(file, task.index() as u32));
             }

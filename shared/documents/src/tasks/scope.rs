@@ -1,15 +1,14 @@
 //! The part of a list that a question is about: all of it, one story or one phase.
 
 use std::collections::BTreeSet;
-use std::rc::Rc;
 
 use base::{Error, Result, text};
 
+use super::id;
+use super::label::worded_label;
 use super::list::List;
-use super::phase::Labels;
+use super::stories::{stories_of_sections, story_key};
 use super::task::Task;
-use super::{id, id_list, title};
-use crate::requirements;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Standing {
@@ -44,7 +43,7 @@ impl Scope {
             }
         }
         let is_open_inside =
-            |task: &Task| standings[task.index()] == Standing::Inside && !task.is_done();
+            |task: &Task| standings[task.index()] == Standing::Inside && !task.is_closed();
         let last_open = list.entries().filter(is_open_inside).last().map_or(0, Task::index);
         for standing in &mut standings[last_open..] {
             if *standing == Standing::Prerequisite {
@@ -67,11 +66,6 @@ impl Scope {
     pub(super) fn needs(&self, task: Task) -> bool {
         self.standing(task) != Standing::Outside
     }
-}
-
-/// What `US2`, `us-02` and `2` have in common.
-fn story_key(name: &str) -> String {
-    title::story_number(name).unwrap_or(name).trim_start_matches('0').to_lowercase()
 }
 
 fn of_story(list: &List, story: &str) -> Result<Vec<Standing>> {
@@ -101,53 +95,70 @@ fn of_story(list: &List, story: &str) -> Result<Vec<Standing>> {
     Ok(standings)
 }
 
-/// For each section, the stories that its heading names, or else the nearest heading around it.
-fn stories_of_sections(list: &List) -> Vec<Rc<[String]>> {
-    let mut found: Vec<Rc<[String]>> = vec![];
-    for section in &list.sections {
-        let keys = requirements::mentions(list.texts.bytes(section.title)).map(|named| named.key);
-        let stories = keys.filter(|key| title::story_number(key).is_some());
-        let own: Rc<[_]> = stories.take(id_list::MOST).map(|key| key.to_uppercase()).collect();
-        let outer = found.get(section.outer as usize).filter(|_| own.is_empty());
-        found.push(outer.cloned().unwrap_or(own));
-    }
-    found
+/// The sections that `phase` names: by a label such as `3`, by the text of any heading, or as
+/// `Phase 3`. Phase 3 takes in phase 3.1.
+pub(super) fn sections_named(list: &List, phase: &str) -> BTreeSet<usize> {
+    let words = |title: &str| -> Vec<_> {
+        title
+            .split(|c: char| !c.is_alphanumeric())
+            .filter(|word| !word.is_empty())
+            .map(str::to_lowercase)
+            .collect()
+    };
+    let by_label = |label: &str| list.phases_labelled(label).into_iter().collect::<BTreeSet<_>>();
+    let by_title = || {
+        let wanted = words(phase);
+        (1..list.sections.len())
+            .filter(|&section| !wanted.is_empty() && words(&list.title(section)) == wanted)
+            .collect()
+    };
+    // Phases that have letters, or numerals of another script, are also known by their turn.
+    let by_turn = || {
+        let labels = || {
+            list.labels()
+                .iter()
+                .enumerate()
+                .filter_map(|(section, label)| Some((section, label.as_deref()?)))
+        };
+        let turn = phase
+            .parse::<usize>()
+            .ok()
+            .filter(|_| !labels().any(|(_, label)| id::is_numbered(label)));
+        turn.and_then(|turn| labels().nth(turn.checked_sub(1)?))
+            .map(|(section, _)| section)
+            .into_iter()
+            .collect()
+    };
+    let by_words = || worded_label(phase).map(|label| by_label(&label)).unwrap_or_default();
+    let ways: [&dyn Fn() -> BTreeSet<usize>; 4] =
+        [&|| by_label(&phase.to_lowercase()), &by_turn, &by_title, &by_words];
+    ways.into_iter().map(|way| way()).find(|found| !found.is_empty()).unwrap_or_default()
 }
 
-/// For each entry, whether it is in the phase. Phase 3 takes in phase 3.1.
+/// For each entry, whether it is in the phase.
 fn in_phase(list: &List, phase: &str) -> Result<Vec<bool>> {
-    let wanted = phase.to_lowercase();
-    let is_wanted =
-        |label: &[u8]| label == wanted.as_bytes() || id::is_below(label, wanted.as_bytes());
-    let Labels(labels) = Labels::of(list);
-    let phases: Vec<_> = labels
-        .iter()
-        .enumerate()
-        .filter_map(|(section, label)| Some((section, label.as_deref()?)))
-        .collect();
-    let mut chosen: BTreeSet<_> = phases
-        .iter()
-        .filter(|(_, label)| is_wanted(label.as_bytes()))
-        .map(|&(section, _)| section)
-        .collect();
-    // Phases that have letters, or numerals of another script, are also known by their turn.
-    if !phases.iter().any(|(_, label)| id::is_numbered(label)) {
-        let nth = wanted.parse::<usize>().ok().and_then(|turn| phases.get(turn.checked_sub(1)?));
-        chosen.extend(nth.map(|&(section, _)| section));
-    }
+    let chosen = sections_named(list, phase);
+    let labels: Vec<_> = list.labels().iter().flatten().collect();
     let mut inside = vec![false; list.entries.len()];
     for task in list.entries() {
-        inside[task.index()] = if phases.is_empty() {
+        inside[task.index()] = if chosen.is_empty() && labels.is_empty() {
             // With no such headings, as in most of Kiro's lists, task 3 and its children are phase 3.
-            task.id().is_some_and(|id| is_wanted(id.as_bytes()))
-                || task.parent().is_some_and(|parent| inside[parent.index()])
+            task.id().is_some_and(|id| {
+                id.eq_ignore_ascii_case(phase) || id::is_below(id.as_bytes(), phase.as_bytes())
+            }) || task.parent().is_some_and(|parent| inside[parent.index()])
         } else {
             list.sections_around(task.entry().section as usize)
                 .any(|section| chosen.contains(&section))
         };
     }
     if chosen.is_empty() && !inside.contains(&true) {
-        let choices = text::choices("phases", phases.iter().map(|(_, label)| label.to_uppercase()));
+        let choices = match labels.is_empty() {
+            true => text::choices(
+                "headings",
+                (1..list.sections.len()).map(|section| text::clip(&list.title(section), 40)),
+            ),
+            false => text::choices("phases", labels.iter().map(|label| label.to_uppercase())),
+        };
         return Err(Error::no(format!("no phase {phase}")).hint(choices));
     }
     Ok(inside)

@@ -32,17 +32,18 @@ struct Tag<'a>(&'a str);
 impl<'a> Title<'a> {
     /// Finds the id and `[P]`, and allocates nothing.
     pub fn of(words: &'a str) -> Self {
-        Self::read(words, |_| {})
+        Self::read(words, true, |_| {})
     }
 
     /// Calls `on_tag` for each tag but the id's, in the order of the words.
-    fn read(words: &'a str, mut on_tag: impl FnMut(Tag<'a>)) -> Self {
+    fn read(words: &'a str, may_have_id: bool, mut on_tag: impl FnMut(Tag<'a>)) -> Self {
         let mut title = Self::default();
         let mut rest = words.trim();
         loop {
             let bare = without_emphasis(rest);
             let after = if let Some((tag, after)) = Tag::at_start(bare) {
-                if title.id.is_none()
+                if may_have_id
+                    && title.id.is_none()
                     && let Some(id) = tag.as_id()
                 {
                     title.id = Some(id);
@@ -51,7 +52,8 @@ impl<'a> Title<'a> {
                     on_tag(tag);
                 }
                 after
-            } else if title.id.is_none()
+            } else if may_have_id
+                && title.id.is_none()
                 && let Some((id, after)) = split_id(bare)
             {
                 title.id = Some(id);
@@ -109,8 +111,13 @@ pub fn with_plain_spaces(text: Cow<str>) -> Cow<str> {
 
 /// The words without the id and the tags that are understood.
 pub fn text(words: &str) -> String {
+    text_of(words, true)
+}
+
+/// Like `text`, where the list may have shown that what opens the words is no id.
+pub fn text_of(words: &str, may_have_id: bool) -> String {
     let mut text = String::new();
-    let title = Title::read(words, |tag| {
+    let title = Title::read(words, may_have_id, |tag| {
         if !tag.is_understood() {
             text.extend(["[", tag.0.trim(), "] "]);
         }
@@ -126,7 +133,7 @@ pub fn text(words: &str) -> String {
 /// The stories that the tags name, with ranges filled in.
 pub fn stories(words: &str) -> Vec<String> {
     let mut stories = vec![];
-    Title::read(words, |tag| {
+    Title::read(words, true, |tag| {
         for part in tag.parts().filter(|part| is_story(part)) {
             if stories.len() < super::id_list::MOST {
                 stories.extend(story_range(part).unwrap_or_else(|| vec![part.to_owned()]));

@@ -4,6 +4,7 @@
 //! The lists name exact forms: labels, statuses and tags. They do not grow to guess at sentences.
 
 pub mod check;
+pub mod file;
 pub mod order;
 pub mod plan;
 pub mod requirement;

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use base::{Error, Result};
 use documents::tasks::List;
-use documents::tasks::flip::Flip;
+use documents::tasks::edit::{Request, Verb};
 use frame::Context;
 
 use super::board::Board;
@@ -23,10 +23,10 @@ pub fn check_feature(
         let (agent, task, list) = (&held.agent, &held.task.name, &held.list);
         let problem =
             format!("the current feature is {current}, but {agent} holds {task} of {list}");
-        let is_ticked = |Flip { name, done }: &Flip| {
-            *done && name.trim_end_matches('.').eq_ignore_ascii_case(task)
+        let is_ticked = |Request { name, verb }: &Request| {
+            *verb != Verb::Undo && name.trim_end_matches('.').eq_ignore_ascii_case(task)
         };
-        if options.flips.iter().any(is_ticked) {
+        if options.requests.iter().any(is_ticked) {
             return Err(Error::bad(problem).hint("name the feature that is meant"));
         }
         if options.action.agent() == Some(agent) {

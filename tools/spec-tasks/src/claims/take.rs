@@ -41,7 +41,7 @@ pub fn take<'a>(
         ledger.hold(old.task, agent);
         return Taking::Got { task: old.task, from: Some(old.agent.clone()) };
     }
-    let Schedule { next, waiting } = schedule(list, scope, &taken(&claims));
+    let Schedule { next, waiting, .. } = schedule(list, scope, &taken(&claims));
     let Some(&task) = next.first() else { return Taking::Waiting(waiting) };
     ledger.hold(task, agent);
     Taking::Got { task, from: None }

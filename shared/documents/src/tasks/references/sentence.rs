@@ -14,20 +14,16 @@
 
 use std::cmp::Ordering;
 
-use super::{Reference, dependency_at};
-use crate::tasks::classify::without_bullets;
+use markdown::without_bullets;
+
+use super::phrase::dependency_at;
 use crate::tasks::id;
-use crate::tasks::mark::is_among;
+use crate::tasks::id_list::Reference;
 use crate::tasks::title::Title;
+use crate::vocabulary::order::{AND, BEFORE, FINISH, LINKING};
 
 /// How far the words on each side of a dependency are read, which keeps a long line linear.
 const NEAR: usize = 200;
-
-/// The words that may stand between a subject and its phrase, as in `T009 can only start after`.
-const LINKING_WORDS: &str = "also and are be begin begins but can come comes completed directly do \
-    done execute executed go goes hard has have immediately implement in is it last may must only \
-    parallel run runs sequential sequentially should start started starts strictly task tasks then \
-    this to which will";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Subject {
@@ -51,7 +47,7 @@ pub struct Sentence<'a> {
 impl Sentence<'_> {
     pub fn subject(&self) -> Subject {
         let (earlier, clause) = split_clause(self.before);
-        let last = words(clause).rev().find(|word| !is_among(LINKING_WORDS, word));
+        let last = words(clause).rev().find(|word| !LINKING.has(word));
         // In a detail such as `T007 (depends on T004)`, the subject stands before the bracket.
         let is_remark = !self.is_in_title && last.is_none() && earlier.ends_with('(');
         let opening =
@@ -115,12 +111,12 @@ impl Sentence<'_> {
         let mut rest = near.split(['\n', ';', ',', '(', ')']).next().unwrap_or_default();
         loop {
             let (word, next) = rest.trim_start().split_once(' ').unwrap_or((rest.trim(), ""));
-            if dependency_at(rest.trim_start()).is_some() || is_among("before blocks", word) {
+            if dependency_at(rest.trim_start()).is_some() || BEFORE.has(word) {
                 return true;
             }
             // `and after T003` is one more dependency of the same task.
-            let is_linking = is_among(LINKING_WORDS, word) || is_among("finish complete", word);
-            if next.is_empty() || !is_linking || is_among("and but", word) {
+            let is_linking = LINKING.has(word) || FINISH.has(word);
+            if next.is_empty() || !is_linking || AND.has(word) {
                 return false;
             }
             rest = next;

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use super::super::flip;
+use super::tests::ticked;
 use super::*;
 
 /// A linear congruential generator.
@@ -96,7 +96,7 @@ fn run(seed: u64, dependencies: Dependencies) {
             finished_in: None,
         };
         let taken: Vec<_> = held.iter().map(take).collect();
-        let Schedule { next, waiting } = schedule(&list, &Scope::default(), &taken);
+        let Schedule { next, waiting, .. } = schedule(&list, &Scope::default(), &taken);
         let next: Vec<_> = next.iter().map(|task| task.name()).collect();
         let case = format!(
             "seed {seed}, held {held:?}, next {next:?}\n{}",
@@ -135,10 +135,7 @@ fn run(seed: u64, dependencies: Dependencies) {
             held.push(next[random.below(next.len())].clone());
         } else {
             let finished = held.swap_remove(random.below(held.len()));
-            let edits = flip::edits(&[list], &[flip::Flip { name: finished, done: true }])
-                .unwrap()
-                .remove(0);
-            bytes = flip::apply(&bytes, edits).unwrap();
+            bytes = ticked(&bytes, vec![finished]);
         }
     }
 }

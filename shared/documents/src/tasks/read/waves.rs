@@ -12,7 +12,7 @@ use bstr::ByteSlice;
 use markdown::{Item, Lines, Reader};
 use serde_json::Value;
 
-use super::list::List;
+use crate::tasks::list::List;
 
 const KEY: &str = "\"waves\"";
 

@@ -11,21 +11,17 @@
 //! ### Notes                Heading(3)   closes T001, and opens a section
 //! ```
 
+use std::cell::OnceCell;
+
 use base::{Error, Result};
 use bstr::ByteSlice;
-use markdown::Prose;
+use markdown::{Block, Blocks, Kind};
 
-use super::classify::{Kind, Line};
-use super::entry::{Entry, Role, Section, Shape, Span, Texts};
-use super::list::List;
-use super::mark::Mark;
-use super::phase;
 use super::shape::{self, Found};
-
-/// The most tasks that a list may have. Headings and marks have the same limit.
-pub const MAX_TASKS: usize = 1_000_000;
-/// Tasks that are nested deeper are taken as siblings.
-pub const MAX_NESTING: usize = 16;
+use crate::tasks::entry::{Entry, MAX_NESTING, MAX_TASKS, Role, Section, Shape, Span, Texts};
+use crate::tasks::label;
+use crate::tasks::list::List;
+use crate::tasks::mark::Mark;
 
 /// From the outermost to the innermost.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -47,11 +43,6 @@ enum Previous {
     /// A blank line, a heading or a rule.
     #[default]
     Break,
-    /// The first line of a paragraph, which an underline would make a heading.
-    Opening {
-        text: Span,
-        line: usize,
-    },
     Row {
         status_column: Option<usize>,
     },
@@ -62,9 +53,8 @@ struct Parser<'a> {
     list: List<'a>,
     /// The entries that the line is under, the innermost last.
     open: Vec<OpenEntry>,
-    /// The innermost section that the line is in, and the line of its heading.
+    /// The innermost section that the line is in.
     section: usize,
-    section_line: usize,
     /// Whether that section is new, and has had neither a task nor a status.
     section_is_empty: bool,
     /// The entry that stands for a phase with a status, until the next task is seen.
@@ -82,14 +72,13 @@ pub fn read(bytes: &[u8]) -> Result<List<'_>> {
         list: List { texts: Texts::new(bytes), sections, ..List::default() },
         open: vec![],
         section: 0,
-        section_line: 0,
         section_is_empty: false,
         phase_entry: None,
         previous: Previous::Break,
     };
-    let mut prose = Prose::new(bytes);
-    for line in prose.by_ref() {
-        parser.previous = parser.line(&Line::classify(&line));
+    let mut blocks = Blocks::new(bytes);
+    while let Some(line) = blocks.read() {
+        parser.previous = parser.line(&line);
         let List { entries, sections, marks, .. } = &parser.list;
         if entries.len().max(sections.len() - 1).max(marks.len()) > MAX_TASKS {
             let message = format!("more than the limit of {MAX_TASKS} tasks, boxes or headings");
@@ -97,32 +86,51 @@ pub fn read(bytes: &[u8]) -> Result<List<'_>> {
         }
     }
     parser.close(Depth::Heading(0), bytes.len());
-    prose.warnings.into_iter().for_each(|warning| parser.list.warn(|_| warning));
+    blocks.into_warnings().into_iter().for_each(|warning| parser.list.warn(|_| warning));
     Ok(parser.list)
 }
 
 impl Parser<'_> {
     /// Takes in a line, and says what the next should know of it.
-    fn line(&mut self, line: &Line) -> Previous {
+    fn line(&mut self, line: &Block) -> Previous {
         match line.kind {
             Kind::Blank => {}
             Kind::Conflict => _ = self.list.conflict.get_or_insert(line.number),
+            Kind::Heading { .. } if line.is_underlined && self.is_only_words(line) => {
+                return self.words(&Block { kind: Kind::Text, ..*line });
+            }
             Kind::Heading { level } => self.heading(level, line),
-            Kind::Rule { level } => self.rule(level, line),
+            Kind::Underline if self.section_line() + 1 == line.number => {
+                self.list.sections[self.section].heading.end = line.end() as u32;
+            }
+            Kind::Underline | Kind::Rule => self.close(Depth::Heading(0), line.start),
             Kind::Row => return self.row(line),
             Kind::Item | Kind::Text => return self.words(line),
         }
         Previous::Break
     }
 
-    fn heading(&mut self, level: u8, line: &Line) {
+    /// Whether a line with a rule below it is a task, a detail or a closing remark, and no heading.
+    fn is_only_words(&self, line: &Block) -> bool {
+        let is_in_task = self.open.iter().any(|open| open.depth <= Depth::Paragraph);
+        label::worded_label(&line.content.to_str_lossy()).is_none()
+            && (is_in_task
+                || line.is_closing_remark()
+                || shape::item(&Block { kind: Kind::Text, ..*line }).is_some())
+    }
+
+    fn section_line(&self) -> usize {
+        self.list.sections[self.section].line as usize
+    }
+
+    fn heading(&mut self, level: u8, line: &Block) {
         self.close(Depth::Heading(level), line.start);
         self.leave_sections(level);
         match shape::heading(line) {
             Some(found) => self.add(found, line, Some(Depth::Heading(level))),
             None => {
                 let title = self.list.texts.keep(&line.content.to_str_lossy());
-                self.enter_section(title, level, line.number);
+                self.enter_section(title, level, line);
                 if let Some(mark) = shape::status_in_title(line) {
                     self.add_phase(mark, line);
                 }
@@ -130,26 +138,15 @@ impl Parser<'_> {
         }
     }
 
-    fn rule(&mut self, level: u8, line: &Line) {
-        if let Previous::Opening { text, line: number } = self.previous {
-            // A closing remark often has a rule right below it, and is not meant as a heading.
-            let title = self.list.texts.get(text);
-            let is_remark = !self.open.is_empty() || title.contains("**") || title.ends_with('.');
-            if !is_remark || phase::worded_label(title).is_some() {
-                self.leave_sections(level);
-                self.enter_section(text, level, number);
-            }
-        }
-        self.close(Depth::Heading(0), line.start);
-    }
-
-    fn row(&mut self, line: &Line) -> Previous {
+    fn row(&mut self, line: &Block) -> Previous {
         self.close(Depth::Indent(line.indent), line.start);
         let status_column = match self.previous {
             Previous::Row { status_column } => status_column,
             _ => None,
         };
-        if let Some(found) = shape::row(line, status_column) {
+        if let Some(found) =
+            shape::row(line, status_column).filter(|found| !self.is_detail(found, line))
+        {
             self.add(found, line, None);
         }
         match self.previous {
@@ -159,12 +156,12 @@ impl Parser<'_> {
     }
 
     /// A list item or a line of text.
-    fn words(&mut self, line: &Line) -> Previous {
-        if let Some(found) = shape::item(line) {
+    fn words(&mut self, line: &Block) -> Previous {
+        if let Some(found) = shape::item(line).filter(|found| !self.is_detail(found, line)) {
             self.task(found, line);
             return Previous::Words;
         }
-        let follows_words = matches!(self.previous, Previous::Words | Previous::Opening { .. });
+        let follows_words = matches!(self.previous, Previous::Words);
         let belongs_above = match line.kind {
             // A sentence may wrap with no indentation, but a bold label starts something new.
             Kind::Text => !line.content.starts_with(b"**"),
@@ -175,15 +172,22 @@ impl Parser<'_> {
             self.close(Depth::Indent(line.indent), line.start);
         }
         self.status(line);
-        if line.kind == Kind::Text && !follows_words && line.indent == 0 && line.content.len() < 200
-        {
-            let text = self.list.texts.keep(&line.content.to_str_lossy());
-            return Previous::Opening { text, line: line.number };
-        }
         Previous::Words
     }
 
-    fn task(&mut self, found: Found, line: &Line) {
+    /// Whether what looks like a task has no mark, and is indented under a box that has an id, as
+    /// a test case `T1: an empty key gives nil` is.
+    fn is_detail(&self, found: &Found, line: &Block) -> bool {
+        let is_under = |open: &OpenEntry| {
+            let entry = &self.list.entries[open.index];
+            entry.shape == Shape::Box
+                && !entry.id.is_empty()
+                && open.depth < Depth::Indent(line.indent.saturating_sub(1))
+        };
+        found.mark.is_none() && found.more_marks.is_empty() && self.open.iter().any(is_under)
+    }
+
+    fn task(&mut self, found: Found, line: &Block) {
         // One stray space before a bullet does not nest it.
         self.close(Depth::Indent(line.indent.saturating_sub(1)), line.start);
         if found.shape == Shape::Sentence {
@@ -198,7 +202,7 @@ impl Parser<'_> {
     }
 
     /// Gives the mark of a status line to the task that it is under, or to an empty phase.
-    fn status(&mut self, line: &Line) {
+    fn status(&mut self, line: &Block) {
         let mut open = self.open.iter().rev().map(|open| open.index);
         let entries = &self.list.entries;
         let phase = self.phase_entry.filter(|&at| entries[at].section as usize == self.section);
@@ -214,13 +218,13 @@ impl Parser<'_> {
     }
 
     /// Makes the section a piece of work with this mark, if it is a phase.
-    fn add_phase(&mut self, mark: Mark, line: &Line) {
+    fn add_phase(&mut self, mark: Mark, line: &Block) {
         self.section_is_empty = false;
         let title = self.list.texts.get(self.list.sections[self.section].title).to_owned();
-        if phase::worded_label(&title).or_else(|| phase::numbered_label(&title)).is_some() {
+        if label::worded_label(&title).or_else(|| label::numbered_label(&title)).is_some() {
             self.add(Found::new(Shape::Phase, title.into(), Some(mark)), line, None);
             let index = self.list.entries.len() - 1;
-            self.list.entries[index].line = self.section_line as u32;
+            self.list.entries[index].line = self.section_line() as u32;
             self.phase_entry = Some(index);
         }
     }
@@ -238,15 +242,21 @@ impl Parser<'_> {
         }
     }
 
-    fn enter_section(&mut self, title: Span, level: u8, line: usize) {
-        self.list.sections.push(Section { title, level, outer: self.section as u32 });
+    fn enter_section(&mut self, title: Span, level: u8, line: &Block) {
+        self.list.sections.push(Section {
+            title,
+            level,
+            heading: Span::new(line.start..line.end()),
+            line: line.number as u32,
+            first_entry: self.list.entries.len() as u32,
+            outer: self.section as u32,
+        });
         self.section = self.list.sections.len() - 1;
-        self.section_line = line;
         self.section_is_empty = true;
     }
 
     /// With a `depth`, the deeper lines that follow belong to the entry.
-    fn add(&mut self, found: Found, line: &Line, depth: Option<Depth>) {
+    fn add(&mut self, found: Found, line: &Block, depth: Option<Depth>) {
         if found.shape != Shape::Sentence {
             self.drop_status_of_phase();
             self.section_is_empty = false;
@@ -270,6 +280,7 @@ impl Parser<'_> {
             optional: found.optional,
             in_checklist: false,
             is_parent: false,
+            state: OnceCell::new(),
         });
         let marks = found.mark.into_iter().chain(found.more_marks);
         self.list.marks.extend(marks.map(|mark| Mark { owner: index as u32, ..mark }));

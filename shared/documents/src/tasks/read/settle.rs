@@ -10,10 +10,11 @@
 
 use bstr::ByteSlice;
 
-use super::entry::{Role, Shape};
-use super::id;
-use super::list::List;
-use super::parse::MAX_NESTING;
+use crate::tasks::entry::MAX_NESTING;
+use crate::tasks::entry::{Role, Shape};
+use crate::tasks::field::FieldName;
+use crate::tasks::id;
+use crate::tasks::list::List;
 
 /// What stands under an entry, at any depth.
 #[derive(Clone, Copy, Default)]
@@ -46,7 +47,7 @@ pub fn settle(list: &mut List) {
             format!(
                 "line {}: {} is also the id of line {}",
                 again.line(),
-                again.name(),
+                again.id().unwrap_or_default(),
                 first.line()
             )
         });
@@ -202,6 +203,11 @@ fn decide_states(list: &mut List, below: &[Below]) {
         if has_boxes && (below.has_open_box || !says_open) {
             entry.role = Role::Group;
             entry.done = !below.has_open_box;
+            // One that was skipped leaves its boxes as they were.
+            let is_skipped = says_done
+                && !says_open
+                && list.task(index).fields().iter().any(|field| field.name == FieldName::Skipped);
+            list.entries[index].done |= is_skipped;
             continue;
         }
         entry.done = says_done && !says_open;

@@ -13,10 +13,10 @@
 
 use std::collections::BTreeMap;
 
-use super::entry::Role;
-use super::list::List;
-use super::task::Task;
 use super::waves;
+use crate::tasks::entry::Role;
+use crate::tasks::list::List;
+use crate::tasks::task::Task;
 
 /// Gives each entry its step.
 pub fn number(list: &mut List) {

@@ -14,12 +14,15 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use bstr::ByteSlice;
+use markdown::{Block, Kind, without_bullets};
 
-use super::classify::{Kind, Line, without_bullets};
-use super::entry::{Shape, offset_in};
-use super::id;
-use super::mark::{self, Checkbox, Mark};
-use super::title::{self, Title};
+use crate::tasks::entry::{Shape, offset_in};
+use crate::tasks::field;
+use crate::tasks::id;
+use crate::tasks::mark::{self, Checkbox, Form, Mark};
+use crate::tasks::title::{self, Title};
+use crate::vocabulary::order::CHECK_LETTERS;
+use crate::vocabulary::state::{BEFORE_A_NOUN, DRAWN_OPEN, DRAWN_TICKED, GREEN_TICK, STATUS};
 
 /// The cells of a table row that are looked at.
 const MOST_COLUMNS: usize = 1000;
@@ -83,13 +86,13 @@ impl<'a> Found<'a> {
 }
 
 /// The task in a list item or on a line of text.
-pub fn item<'a>(line: &Line<'a>) -> Option<Found<'a>> {
+pub fn item<'a>(line: &Block<'a>) -> Option<Found<'a>> {
     let bulleted = line.kind == Kind::Item;
     let emphasis = line.content.iter().take_while(|b| b"*_~".contains(b)).count();
     let bare = &line.content[emphasis..];
     if let Some(checkbox) = Checkbox::at(bare) {
         let starred = after_star(checkbox.rest).filter(|_| emphasis == 0);
-        let words = starred.unwrap_or(checkbox.rest).to_str_lossy();
+        let words = field::strip(starred.unwrap_or(checkbox.rest)).to_str_lossy();
         let mut found = Found::new(Shape::Box, words, Some(checkbox.mark(line)));
         found.optional = starred.is_some();
         let has_id = !found.id.is_empty();
@@ -105,17 +108,20 @@ pub fn item<'a>(line: &Line<'a>) -> Option<Found<'a>> {
     drawn_box(line).or_else(|| plain(line))
 }
 
-/// `- ⬜ 1.2 Add x`: a numbered task whose box is a picture, and so cannot be ticked.
-fn drawn_box<'a>(line: &Line<'a>) -> Option<Found<'a>> {
+/// `- ⬜ 1.2 Add x`: a numbered task whose box is a picture.
+fn drawn_box<'a>(line: &Block<'a>) -> Option<Found<'a>> {
     let (_, end, picture) =
         line.content.char_indices().next().filter(|_| line.kind == Kind::Item)?;
-    let done = match picture {
-        '✅' | '☑' => true,
-        '⬜' | '☐' | '🔲' | '⏳' => false,
-        _ => return None,
-    };
-    let words = without_emoji(line.content[end..].to_str().ok()?);
-    let found = Found::new(Shape::Box, words.into(), Some(Mark::without_box(done, line)));
+    let done = DRAWN_TICKED.contains(&picture);
+    if !done && !DRAWN_OPEN.contains(&picture) {
+        return None;
+    }
+    let words = without_emoji(field::strip(&line.content[end..]).to_str().ok()?);
+    let found = Found::new(
+        Shape::Box,
+        words.into(),
+        Some(Mark::new(Form::Sign, &line.content[..end], done, line)),
+    );
     (id::is_numbered(found.id()) && found.id().contains('.')).then_some(found)
 }
 
@@ -130,7 +136,7 @@ fn after_star(after_box: &[u8]) -> Option<&[u8]> {
 }
 
 /// A task that opens with its id: `T001: Add x` or `- T001 Add x [x]`.
-fn plain<'a>(line: &Line<'a>) -> Option<Found<'a>> {
+fn plain<'a>(line: &Block<'a>) -> Option<Found<'a>> {
     if !may_open_with_id(line.content) {
         return None;
     }
@@ -171,7 +177,7 @@ fn may_open_with_id(text: &[u8]) -> bool {
 }
 
 /// The task in a heading.
-pub fn heading<'a>(line: &Line<'a>) -> Option<Found<'a>> {
+pub fn heading<'a>(line: &Block<'a>) -> Option<Found<'a>> {
     let title = without_bullets(line.content);
     if !may_open_with_id(title) && !title.contains(&b'[') {
         return None;
@@ -185,23 +191,15 @@ pub fn heading<'a>(line: &Line<'a>) -> Option<Found<'a>> {
     (is_task && !found.is_dropped()).then_some(found)
 }
 
-fn cells<'a>(line: &Line<'a>) -> impl Iterator<Item = &'a [u8]> + use<'a> {
-    markdown::table_cells(line.content)
-        .into_iter()
-        .flatten()
-        .take(MOST_COLUMNS)
-        .map(|(_, cell)| cell)
-}
-
 /// The column of statuses that this first row of a table names.
-pub fn status_column(line: &Line) -> Option<usize> {
-    cells(line).position(mark::is_status_column)
+pub fn status_column(line: &Block) -> Option<usize> {
+    line.cells().take(MOST_COLUMNS).position(mark::is_status_column)
 }
 
 /// The task in a table row.
-pub fn row<'a>(line: &Line<'a>, status_column: Option<usize>) -> Option<Found<'a>> {
+pub fn row<'a>(line: &Block<'a>, status_column: Option<usize>) -> Option<Found<'a>> {
     let (mut marks, mut words) = (vec![], vec![]);
-    for (column, cell) in cells(line).enumerate() {
+    for (column, cell) in line.cells().take(MOST_COLUMNS).map(field::strip).enumerate() {
         let is_row_number = column == 0 && cell.iter().all(u8::is_ascii_digit);
         let checkbox = Checkbox::at(cell.strip_prefix(b"- ").unwrap_or(cell));
         if let Some(checkbox) = checkbox.filter(|checkbox| !checkbox.may_be_tag) {
@@ -218,38 +216,36 @@ pub fn row<'a>(line: &Line<'a>, status_column: Option<usize>) -> Option<Found<'a
     let words = bstr::join(" ", words).to_str_lossy().into_owned();
     let found = Found { more_marks: marks, ..Found::new(Shape::Row, words.into(), None) };
     // With no status, a row about a check only traces it to the tasks that meet it.
-    let is_trace = found.id().starts_with("CHK") && found.more_marks.is_empty();
+    let is_trace = found.id().starts_with(CHECK_LETTERS) && found.more_marks.is_empty();
     let is_task = found.has_box() || found.names_one_task() && !is_trace;
     (found.has_lettered_id() && is_task && !found.is_dropped()).then_some(found)
 }
 
 /// The mark of a line such as `**Status**: Complete`.
-pub fn status(line: &Line) -> Option<Mark> {
-    // A quick look for either colon, by its first byte, settles most lines.
-    line.content[..line.content.len().min(72)].find_byteset([b':', "：".as_bytes()[0]])?;
-    let mut start = line.content.char_indices().take(24);
-    let (label_end, value_start, _) = start.find(|(.., c)| matches!(c, ':' | '：'))?;
-    mark::is_status_label(&line.content[..label_end])
-        .then(|| Mark::of_status(&line.content[value_start..], line))?
+pub fn status(line: &Block) -> Option<Mark> {
+    let field = line.field().filter(|field| STATUS.has_bytes(field.name))?;
+    Mark::of_status(field.value, line)
 }
 
 /// The mark that ends a heading: `Phase 2 [PENDING]`, `Phase 2 (pending)` or `Phase 2 - pending`.
-pub fn status_in_title(line: &Line) -> Option<Mark> {
+pub fn status_in_title(line: &Block) -> Option<Mark> {
     let title = line.content;
     if title.ends_with(b"]") {
         let checkbox = Checkbox::at(&title[title.rfind_byte(b'[')?..])?;
         let is_status = !checkbox.may_be_tag || mark::means_open(checkbox.inside);
         return is_status.then(|| checkbox.mark(line));
     }
-    let remark = match title.strip_suffix(b")") {
-        Some(rest) => rest.rsplit_once_str("(")?.1,
-        None => title.rsplit_once_str(" - ").or_else(|| title.rsplit_once_str("—"))?.1,
+    let (before, remark) = match title.strip_suffix(b")") {
+        Some(rest) => rest.rsplit_once_str("(")?,
+        None => title.rsplit_once_str(" - ").or_else(|| title.rsplit_once_str("—"))?,
     };
-    mark::means_open(remark).then(|| Mark::without_box(false, line))
+    let with_brackets = title[before.len()..].trim_ascii_start();
+    mark::means_open(remark).then(|| Mark::new(Form::Sign, with_brackets, false, line))
 }
 
 /// The task in `text`, without the box or the ✅ that marks it.
-fn marked<'a>(shape: Shape, text: &'a [u8], line: &Line) -> Found<'a> {
+fn marked<'a>(shape: Shape, text: &'a [u8], line: &Block) -> Found<'a> {
+    let text = field::strip(text);
     let (mut words, mut mark) = (text.to_str_lossy().into_owned(), None);
     if let Some((at, checkbox)) = Checkbox::within(text) {
         let (before, after) = (text[..at].to_str_lossy(), checkbox.rest.to_str_lossy());
@@ -258,10 +254,12 @@ fn marked<'a>(shape: Shape, text: &'a [u8], line: &Line) -> Found<'a> {
             mark = Some(checkbox.mark(line));
         }
     }
-    let mut ticks = words.match_indices('✅').take(8);
+    let mut ticks = words.match_indices(GREEN_TICK).take(8);
     if ticks.any(|(at, tick)| !is_in_sentence(&words[..at], &words[at + tick.len()..])) {
-        words = words.replace('✅', "");
-        mark = mark.or(Some(Mark::without_box(true, line)));
+        words = words.replace(GREEN_TICK, "");
+        let tick = text.char_indices().rfind(|(.., c)| *c == GREEN_TICK);
+        mark = mark
+            .or(tick.map(|(start, end, _)| Mark::new(Form::Sign, &text[start..end], true, line)));
     }
     Found::new(shape, without_emoji(&words).to_owned().into(), mark)
 }
@@ -281,7 +279,7 @@ fn is_in_sentence(before: &str, after: &str) -> bool {
     let next = mark::first_word(after.trim_start_matches([' ', '*', '\u{fe0f}']));
     let is_verdict = mark::means_done(next) || next.bytes().all(|b| b.is_ascii_uppercase());
     let goes_on = next.starts_with(char::is_alphabetic) && !is_verdict;
-    goes_on || previous != text_before && matches!(previous, "a" | "the" | "with" | "as")
+    goes_on || previous != text_before && BEFORE_A_NOUN.has(previous)
 }
 
 /// The offsets of the ids of tasks in `text`.
@@ -292,14 +290,14 @@ fn task_ids_in(text: &str) -> impl Iterator<Item = usize> {
 
 #[cfg(test)]
 mod tests {
-    use markdown::ProseLine;
+    use markdown::Blocks;
 
     use super::*;
 
     /// The shape, the id, and what the line's own marks say.
     fn describe(text: &str) -> String {
-        let prose = ProseLine { number: 1, start: 0, text: text.as_bytes().into() };
-        let line = Line::classify(&prose);
+        let mut blocks = Blocks::new(text.as_bytes());
+        let line = blocks.read().unwrap();
         let found = match line.kind {
             Kind::Heading { .. } => heading(&line),
             Kind::Row => row(&line, None),

@@ -1,0 +1,60 @@
+//! The edits that a call asks for, and what is worth a warning after them.
+
+use base::{Error, Result};
+use documents::tasks::edit::{self, Addition, Request, Verb};
+use documents::tasks::{List, State, Task};
+use frame::Context;
+
+use crate::document::Document;
+
+/// Ticks, unticks, blocks and skips tasks. [`Document::parse`] then checks the result.
+pub fn apply(documents: &mut [Document], requests: &[Request], note: Option<&str>) -> Result<()> {
+    let lists = documents.iter().map(Document::parse).collect::<Result<Vec<_>>>()?;
+    let plans = edit::plan(&lists, requests, note)?;
+    let states: Vec<_> =
+        lists.into_iter().map(|list| list.entries().map(Task::is_done).collect()).collect();
+    for ((document, mut plan), was_done) in documents.iter_mut().zip(plans).zip(states) {
+        if !plan.splices.is_empty() {
+            document.edit(edit::apply(&document.bytes, &mut plan.splices));
+            document.was_done = was_done;
+        }
+        document.plan = Some(plan);
+    }
+    Ok(())
+}
+
+/// Adds a task, and gives its line.
+pub fn add(document: &mut Document, addition: &Addition, cx: &mut Context) -> Result<usize> {
+    if document.bytes.is_empty() {
+        cx.warn(format!("{} was started with this task", document.path.display()));
+    }
+    let (bytes, line) = edit::add(&document.parse()?, addition)?;
+    document.edit(bytes);
+    Ok(line)
+}
+
+/// The task that was added on `line`, if it reads as one that is open.
+pub fn added<'l>(list: &'l List, line: usize) -> Result<Task<'l>> {
+    list.find(&format!("@{line}")).ok().filter(|task| !task.is_done()).ok_or_else(|| {
+        Error::bad(format!("line {line} would not read back as an open task"))
+            .hint("nothing was changed; add it by hand, or use other words")
+    })
+}
+
+/// Warns where an edit has done less than may have been meant.
+pub fn warn_of_work_left(document: &Document, list: &List, cx: &mut Context) {
+    for (task, verb) in document.named(list) {
+        let name = task.name();
+        if verb == Verb::Done && task.state() == State::Skipped {
+            cx.warn(format!("{name} stays skipped; reopen it first, with --undo {name}"));
+        } else if let Some(child) = edit::open_child(task).filter(|_| verb == Verb::Done) {
+            cx.warn(format!("{name} is ticked, but its child {} is open", child.name()));
+        }
+        let is_left =
+            |parent: &Task| parent.is_outstanding() && edit::open_child(*parent).is_none();
+        if let Some(parent) = task.parent().filter(|parent| verb == Verb::Skip && is_left(parent)) {
+            let parent = parent.name();
+            cx.warn(format!("nothing under {parent} is open now; close it with --done {parent}"));
+        }
+    }
+}
