@@ -1,6 +1,9 @@
 //! `spec-check`, through its executable. The forms of single lines are tested beside their readers.
 
+mod agreement;
+mod pull_request;
 mod random;
+mod since;
 
 use serde_json::json;
 
@@ -40,6 +43,9 @@ const CRITERIA: &str = "### Requirement 1: Rows
 
 1. WHEN totals are asked for THEN they are shown
 ";
+
+const NESTED: &str =
+    "### Requirement 1\n##### 1.1 Header\n1. Has names\n##### 1.2 Rows\n1. Are sorted\n";
 
 /// A project with one feature, in the layout that `feature` implies.
 fn project(feature: &str, documents: &[(&str, &str)]) -> Dir {
@@ -164,8 +170,8 @@ fn only_the_lists_own_ids_can_be_duplicates() {
         ("- [ ] B01 a\n- [ ] B02 b\n- [ ] B02 c".into(), Some(3)),
         ("## A\n- [ ] 1. a\n- [ ] 2. b\n## B\n- [ ] 1. c\n- [ ] 2. d".into(), None),
         ("## A\n- [ ] 1. a\n- [ ] 2. b\n## B\n- [ ] 2. c\n- [ ] 3. d".into(), Some(5)),
-        ("- [x] T1 a\n## Progress log\n### May 3\n- [x] T1 Did a".into(), None),
-        ("## 进度\n- [x] T1 Did a\n## Setup\n- [x] T1 a".into(), None),
+        ("- [x] T1 a\n## Progress log\n### May 3\n- [x] T1 Did a".into(), Some(4)),
+        ("## Cart\n- [ ] T1 a\n## Order entry\n- [ ] T1 b".into(), Some(4)),
         ("## Remaining work\n- [ ] T1 a\n- [ ] T1 b".into(), Some(3)),
         ("- [ ] T1 a\n## Notes\n## Phase 2: Status page\n- [ ] T1 b".into(), Some(4)),
         ("- [ ] 1. a\n- [ ] 1. b".into(), Some(2)),
@@ -193,6 +199,120 @@ fn kiro_criteria_must_be_cited() {
     assert_eq!(found(&task("1, 2.1, 2.2, 3.1"), ""), ["tasks.md:1:unknown-id"; 2]);
     assert_eq!(found(&kiro("# No tasks yet\n"), ""), NONE);
     assert_eq!(found(&spec_kit(SPEC, TASKS), "--enable uncovered"), ["spec.md:11:uncovered"]);
+}
+
+#[test]
+fn criteria_are_defined_and_cited_in_each_of_their_forms() {
+    let two = "### Requirement 1\n1. a\n2. b\n";
+    for (spec, cited, expected) in [
+        ("### Requisito 1\n1. a\n", "_Requisitos: 1.1, 9.9_", Some("tasks.md:1:unknown-id")),
+        ("### Wymaganie 1\n1. a\n2. b\n", "_Wymagania: 1.1_", Some("requirements.md:3:uncovered")),
+        (
+            "### Requirement 1\n1.1 `out.csv` has a header\n1.2 rows are sorted\n1.3 The file ends\n",
+            "_Requirements: 1.1, 1.2, 1.3_",
+            None,
+        ),
+        (NESTED, "_Requirements: 1.1.1, 1.2.1_", None),
+        (NESTED, "_Requirements: 1_", None),
+        (NESTED, "_Requirements: 1.2.1_", Some("requirements.md:3:uncovered")),
+        (
+            "Requirement 1\n---\n1. a\n2. b\n",
+            "_Requirements: 1.1_",
+            Some("requirements.md:4:uncovered"),
+        ),
+        (two, "_Requirements: Allocation 1.1_", Some("requirements.md:3:uncovered")),
+        (two, "_Requirements: All users 1.1_", Some("requirements.md:3:uncovered")),
+        (two, "_需求: 全文检索 1.1_", Some("requirements.md:3:uncovered")),
+        (two, "_Requirements: all requirements, 1.1 most_", None),
+        (two, "_Requirements: 1.1_\n  - _Note: 1.2 is next_", Some("requirements.md:3:uncovered")),
+    ] {
+        for saved in saved_forms(spec) {
+            let tasks = format!("- [ ] 1. Export\n  - {cited}\n");
+            let dir = project(KIRO, &[("requirements.md", &saved), ("tasks.md", &tasks)]);
+            assert_eq!(found(&dir, ""), Vec::from_iter(expected), "{saved:?} {cited}");
+        }
+    }
+}
+
+#[test]
+fn a_requirement_is_covered_only_by_a_task_that_will_meet_it() {
+    let spec =
+        "- **AUTH-01**: Users log in\n- **FR-002**: Rows are kept\n- **UTF-8**: An encoding\n";
+    let (first, second) = (&["spec.md:1:uncovered"][..], &["spec.md:2:uncovered"][..]);
+    for (tasks, expected) in [
+        ("- [ ] T1 Meet AUTH-01 and FR-002 in UTF-16", &[][..]),
+        ("- [ ] T1 Meet FR-002", first),
+        ("- [ ] T1 Meet AUTH-01, AUTH-09 and FR-002", &["tasks.md:1:unknown-id"]),
+        ("- [ ] T1 Meet AUTH-01; see spec 007 FR-002", second),
+        ("- [ ] T1 Meet AUTH-01\n  - _Requirements: FR-002 of 007-search_", second),
+        ("- [ ] T1 Meet AUTH-01; see spec 001 FR-002", &[]),
+        ("- [ ] T1 Meet AUTH-01\n- [x] T2 Meet FR-002 and FR-009\n  - _Skipped: no need_", second),
+        (
+            "- [ ] T1 Meet AUTH-01\n- [x] T2 a\n  - _Requirements: all_\n  - _Skipped: no need_",
+            second,
+        ),
+        ("- [ ] T1 Meet AUTH-01\n  - _Blocked: FR-002 is unclear_", second),
+    ] {
+        assert_eq!(found(&spec_kit(spec, tasks), "--enable uncovered"), expected, "{tasks}");
+    }
+}
+
+#[test]
+fn what_sets_a_task_aside_sets_a_story_aside() {
+    for (remark, is_aside) in [
+        ("(cancelled)", true),
+        ("(withdrawn)", true),
+        ("(out of scope)", true),
+        ("(future)", true),
+        ("(removed)", true),
+        ("— postponed to v2", true),
+        ("(dropped by a worker)", false),
+    ] {
+        let spec = format!("{SPEC}### User Story 3 - Print {remark}\n");
+        let dir = spec_kit(&spec, &format!("{TASKS}- [ ] T003 Print {remark}\n"));
+        assert_eq!(found(&dir, "").is_empty(), is_aside, "{remark}");
+        let task = &dir.json("spec-tasks --show T003")["TASK"];
+        assert_eq!(task["STATE"] == "deferred", is_aside, "{remark}");
+    }
+}
+
+#[test]
+fn the_dependencies_of_phases_are_checked() {
+    let phases = |first, second| {
+        let tasks = format!(
+            "## Phase 1\n_Depends: {first}_\n- [ ] T1 a\n## Phase 2\n_Depends: {second}_\n- [ ] T2 b\n"
+        );
+        spec_kit("", &tasks)
+    };
+    assert_eq!(found(&phases("none", "Phase 1"), ""), NONE);
+    assert_eq!(found(&phases("none", "Phase 9"), ""), ["tasks.md:5:unknown-id"]);
+    assert_eq!(found(&phases("Phase 2", "Phase 1"), ""), ["tasks.md:2:cycle"]);
+    assert!(warns(&phases("none", "on the weather").json("spec-check"), "line 5"));
+}
+
+#[test]
+fn markdown_has_the_findings_and_the_requirements_as_text() {
+    let dir =
+        spec_kit("- **FR-001**: <b>a</b> | [NEEDS CLARIFICATION: *how*?]\n", "- [ ] T1 FR-001\n");
+    let expected = r"### Spec check: 1 finding
+
+| Where | Rule | Finding |
+| --- | --- | --- |
+| specs/001-export/spec.md:1 | clarification | \[NEEDS CLARIFICATION: \*how\*?\] is open; write the answer in its place |
+
+| Id | Tasks | Requirement or story |
+| --- | --- | --- |
+| FR-001 | T1 | \<b>a\</b> \| \[NEEDS CLARIFICATION: \*how\*?\] |
+";
+    assert_eq!(
+        dir.sh("spec-check -C specs --list --markdown").exits(1).json()["MARKDOWN"],
+        expected
+    );
+    assert_eq!(dir.sh("spec-check --list --markdown --text").exits(1).stdout, expected);
+    let clean = spec_kit(SPEC, TASKS).json("spec-check --all --markdown");
+    assert_eq!(clean["MARKDOWN"], "### Spec check: no findings\n");
+    let flood = spec_kit(&"[DATE]\n".repeat(203), "").sh("spec-check --markdown --text").exits(1);
+    assert!(flood.stdout.ends_with("|\n\nAnd 3 more.\n"), "{}", flood.dump);
 }
 
 #[test]

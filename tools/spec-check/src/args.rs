@@ -3,6 +3,7 @@
 use base::{Error, Result, text};
 use frame::{Args, Flag, Tool};
 use project::layout::{self, Layout, Role};
+use project::since::SINCE;
 
 use crate::finding::{Rule, Rules};
 
@@ -13,6 +14,8 @@ const DISABLE: Flag = Flag::value("disable", "RULES", "Switch these rules off");
 const ENABLE: Flag = Flag::value("enable", "RULES", "Switch on these rules, such as uncovered");
 const LIST: Flag =
     Flag::switch("list", "Add REQUIREMENTS and STORIES, with the tasks that cite them");
+const MARKDOWN: Flag =
+    Flag::switch("markdown", "Add MARKDOWN, for a pull request or a job summary");
 
 /// Too many of its findings on real documents are false; see docs/accuracy.md.
 const OFF_BY_DEFAULT: [Rule; 1] = [Rule::TemplateLine];
@@ -29,6 +32,8 @@ pub const TOOL: Tool = Tool {
         DISABLE,
         ENABLE,
         LIST,
+        SINCE,
+        MARKDOWN,
         project::flag::DIR,
         project::flag::LAYOUT,
         Flag::DIRECTORY,
@@ -38,7 +43,7 @@ pub const TOOL: Tool = Tool {
         "spec-check --text",
         "spec-check --only spec,plan --disable placeholder",
         "spec-check --list --pick REQUIREMENTS.ID,REQUIREMENTS.TASKS",
-        "spec-check --all --text",
+        "spec-check --all --since main --text",
     ],
     man: include_str!("../spec-check.1"),
 };
@@ -49,6 +54,8 @@ pub struct Options {
     pub all: bool,
     pub open: bool,
     pub list: bool,
+    pub since: Option<String>,
+    pub markdown: bool,
     /// The documents to report on.
     pub roles: Vec<Role>,
     enabled: Rules,
@@ -85,6 +92,9 @@ pub fn parse(mut args: Args) -> Result<Options> {
     {
         return Err(Error::bad(format!("{} is both enabled and disabled", rule.name())));
     }
+    if enabled.has(Rule::Stale) && !args.has(SINCE) {
+        return Err(Error::bad(format!("the rule stale needs {SINCE}")));
+    }
     let roles = args.list(ONLY)?.iter().map(|name| role(name)).collect::<Result<Vec<_>>>()?;
     Ok(Options {
         feature,
@@ -92,6 +102,8 @@ pub fn parse(mut args: Args) -> Result<Options> {
         all: args.has(ALL),
         open: args.has(OPEN),
         list: args.has(LIST),
+        since: args.text(SINCE)?,
+        markdown: args.has(MARKDOWN),
         roles: if roles.is_empty() { Role::ALL.into() } else { roles },
         enabled,
         disabled,

@@ -1,12 +1,15 @@
 //! The rules, and what they find.
 
+use std::fmt::Display;
+
 use base::text;
 use bstr::ByteSlice;
 
 /// The most findings that are kept for one document.
 pub const MAX_FINDINGS: usize = 10_000;
+const MAX_WARNINGS: usize = 100;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Rule {
     Clarification,
     Placeholder,
@@ -18,10 +21,11 @@ pub enum Rule {
     Conflict,
     Uncovered,
     TemplateLine,
+    Stale,
 }
 
 impl Rule {
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 11] = [
         Self::Clarification,
         Self::Placeholder,
         Self::DuplicateId,
@@ -32,6 +36,7 @@ impl Rule {
         Self::Conflict,
         Self::Uncovered,
         Self::TemplateLine,
+        Self::Stale,
     ];
 
     pub fn name(self) -> &'static str {
@@ -46,6 +51,7 @@ impl Rule {
             Self::Conflict => "conflict",
             Self::Uncovered => "uncovered",
             Self::TemplateLine => "template-line",
+            Self::Stale => "stale",
         }
     }
 
@@ -89,9 +95,14 @@ impl FromIterator<Rule> for Rules {
     }
 }
 
+/// The subject of a finding that stands for all that its rule could find in a document.
+pub const EVERY: &str = "*";
+
 pub struct Finding {
     pub line: usize,
     pub rule: Rule,
+    /// What it is about, such as an id, in words that stay the same when lines move.
+    pub subject: String,
     pub message: String,
 }
 
@@ -112,16 +123,32 @@ impl Findings {
         Self { rules, ignored: vec![], kept: vec![], left_out: 0, warnings: vec![] }
     }
 
-    pub fn add(&mut self, line: usize, rule: Rule, message: impl FnOnce() -> String) {
+    pub fn add(
+        &mut self,
+        line: usize,
+        rule: Rule,
+        subject: &str,
+        message: impl FnOnce() -> String,
+    ) {
         let comment = self.ignored.binary_search_by_key(&line, |(line, _)| *line);
         if !self.rules.has(rule) || comment.is_ok_and(|index| self.ignored[index].1.has(rule)) {
             return;
         }
         if self.kept.len() < MAX_FINDINGS {
-            self.kept.push(Finding { line, rule, message: message() });
+            self.kept.push(Finding { line, rule, subject: subject.into(), message: message() });
         } else {
             self.left_out += 1;
         }
+    }
+
+    pub fn warn(&mut self, line: usize, warning: impl Display) {
+        if self.warnings.len() < MAX_WARNINGS {
+            self.warnings.push(format!("line {line}: {warning}"));
+        }
+    }
+
+    pub fn sort(&mut self) {
+        self.kept.sort_by_key(|finding| finding.line);
     }
 }
 

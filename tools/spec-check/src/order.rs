@@ -1,23 +1,31 @@
-//! The rules that need only the list of tasks: its dependencies and its parallel steps.
+//! The rules that need only the list of tasks: its ids, its dependencies and its parallel steps.
 
 use std::collections::{HashMap, HashSet};
 
-use base::word::is_one_of;
-use documents::tasks::{List, Task};
+use documents::tasks::{Duplicate, List, PhaseFault, PhaseFaultKind, Task};
+use documents::vocabulary::check::{BEFORE_A_READ_FILE, COMMON_STEMS, CONSTITUTION, RUN};
 use project::layout::{LAYOUTS, Layout};
 
 use crate::finding::{Findings, Rule, excerpt};
 
 pub fn check(list: &List, findings: &mut Findings) {
+    for Duplicate { first, again } in list.duplicates() {
+        let id = again.id().unwrap_or_default();
+        findings.add(again.line(), Rule::DuplicateId, id, || {
+            let (id, first) = (excerpt(id), first.line());
+            format!("task {id} is also defined on line {first}; give one of them a new id")
+        });
+    }
     for unknown in list.unknown_dependencies() {
-        findings.add(unknown.task.line(), Rule::UnknownId, || {
+        findings.add(unknown.task.line(), Rule::UnknownId, &unknown.id, || {
             let (task, id) = (excerpt(unknown.task.name()), excerpt(&unknown.id));
             format!("task {task} depends on {id}, which is no task; correct the id or add the task")
         });
     }
     for cycle in list.cycles() {
-        findings.add(cycle[0].line(), Rule::Cycle, || {
-            let names: Vec<_> = cycle.iter().take(20).map(|task| task.name()).collect();
+        let names: Vec<_> = cycle.iter().take(20).map(|task| task.name()).collect();
+        let subject = names.iter().min().map_or("", String::as_str);
+        findings.add(cycle[0].line(), Rule::Cycle, subject, || {
             let names = excerpt(names.join(", "));
             match cycle.len() {
                 1 => format!("task {names} depends on itself; remove that dependency"),
@@ -25,20 +33,21 @@ pub fn check(list: &List, findings: &mut Findings) {
             }
         });
     }
+    for PhaseFault { line, kind, message } in list.phase_faults() {
+        let rule = match kind {
+            PhaseFaultKind::Unknown => Rule::UnknownId,
+            PhaseFaultKind::Cycle => Rule::Cycle,
+            PhaseFaultKind::Unread => {
+                findings.warn(line, message);
+                continue;
+            }
+        };
+        findings.add(line, rule, &message, || message.clone());
+    }
     if findings.rules.has(Rule::ParallelClash) {
         list.steps().iter().for_each(|step| clashes(step, findings));
     }
 }
-
-/// The one document of a whole project that tasks work from. A layout lists those of a feature.
-const CONSTITUTION: &str = "constitution.md";
-
-/// The words before a file that a task only reads.
-const READING_WORDS: &str = "per see like from following follow mirror mirroring matching against \
-    using via reference ref cf";
-
-/// Names that a project has in many directories, so that without one they name no certain file.
-const COMMON_STEMS: &str = "Dockerfile __init__ index layout mod page route";
 
 /// Reports each open task of a step that names a file which an earlier one names too.
 fn clashes(step: &[Task], findings: &mut Findings) {
@@ -57,11 +66,11 @@ fn clashes(step: &[Task], findings: &mut Findings) {
             clash = clash.or(earlier.filter(is_parallel).map(|earlier| (earlier, file)));
         }
         if let Some((earlier, file)) = clash {
-            findings.add(task.line(), Rule::ParallelClash, || {
+            findings.add(task.line(), Rule::ParallelClash, &file, || {
                 let [first, second] = [earlier, task].map(|task| excerpt(task.name()));
                 format!(
                     "parallel tasks {first} and {second} both name {}; put one after the other",
-                    excerpt(file)
+                    excerpt(&file)
                 )
             });
         }
@@ -71,21 +80,19 @@ fn clashes(step: &[Task], findings: &mut Findings) {
 /// The files that a task names, less those that it seems only to read or run.
 fn files_to_change(task: Task) -> Vec<String> {
     let (mut files, text) = (task.files(), task.text());
-    let mut is_read = words(&text).next().is_some_and(|verb| verb.eq_ignore_ascii_case("run"));
+    let mut is_read = words(&text).next().is_some_and(|verb| RUN.has(verb));
     let only_runs = is_read;
-    let whole_text = text + "\n" + &task.details();
+    let prose = task.prose();
     let mut read = HashSet::new();
-    for word in words(&whole_text) {
+    for word in words(&prose) {
         if is_read {
             read.insert(word.trim_start_matches("./"));
         }
-        is_read = only_runs || is_one_of(word.to_ascii_lowercase().as_bytes(), READING_WORDS);
+        is_read = only_runs || BEFORE_A_READ_FILE.has(word);
     }
     files.retain(|file| {
         let stem = file.split('.').next().unwrap_or_default();
-        !read.contains(file.as_str())
-            && !is_reference(file)
-            && !is_one_of(stem.as_bytes(), COMMON_STEMS)
+        !read.contains(file.as_str()) && !is_reference(file) && !COMMON_STEMS.contains(&stem)
     });
     files
 }

@@ -6,9 +6,11 @@ use base::{Record, Result, record, text};
 use documents::requirements::Kind;
 use frame::{Context, Reply, Rows, key};
 
+use crate::args::Options;
 use crate::citations::Citations;
 use crate::finding::Findings;
 use crate::review::Review;
+use crate::summary::Summary;
 
 /// The most findings that one call prints.
 const MAX_PRINTED: usize = 100_000;
@@ -26,11 +28,17 @@ pub struct Report {
     lists: Vec<(&'static str, Rows)>,
     /// In place of the rows, for `--text`.
     text: String,
+    /// For `--markdown`.
+    summary: Option<Summary>,
 }
 
 impl Report {
-    pub fn new() -> Self {
-        Self { current_dir: std::env::current_dir().unwrap_or_default(), ..Self::default() }
+    pub fn new(root: &Path, options: &Options) -> Self {
+        Self {
+            current_dir: std::env::current_dir().unwrap_or_default(),
+            summary: options.markdown.then(|| Summary::new(root, options.since.is_some())),
+            ..Self::default()
+        }
     }
 
     /// Adds the findings of the document at `path`.
@@ -46,6 +54,9 @@ impl Report {
                 self.first_finding = as_text();
             }
             self.printed_count += 1;
+            if let Some(summary) = &mut self.summary {
+                summary.add_finding(path, finding);
+            }
             if cx.wants_text() {
                 self.text += &(as_text() + "\n");
             } else {
@@ -67,6 +78,9 @@ impl Report {
             for (spec, document) in review.specs.iter().zip(review.documents) {
                 for definition in spec.definitions().iter().filter(|found| found.kind == kind) {
                     let tasks = citations.task_names(spec, definition)?;
+                    if let Some(summary) = &mut self.summary {
+                        summary.add_definition(definition, &tasks);
+                    }
                     if cx.wants_text() {
                         let tasks = if tasks.is_empty() { "-".into() } else { tasks.join(",") };
                         table.push(vec![definition.id.clone(), tasks, definition.text.clone()]);
@@ -101,11 +115,13 @@ impl Report {
             cx.warn(format!("of {count} findings, {} are not printed", count - self.printed_count));
         }
         let mut keys = record! { "FILE_COUNT" => self.file_count, key::FINDINGS => () };
+        let markdown = self.summary.map(|summary| summary.render(count));
+        keys.extend(markdown.clone().map(|text| (key::MARKDOWN.into(), text.into())));
         keys.extend(context);
         let reply = Reply::new(keys).with_rows(key::FINDINGS, self.findings);
         let reply =
             self.lists.into_iter().fold(reply, |reply, (key, rows)| reply.with_rows(key, rows));
-        reply.with_text(cx, || self.text).check(count == 0, || match count {
+        reply.with_text(cx, || markdown.unwrap_or(self.text)).check(count == 0, || match count {
             1 => format!("1 finding, at {first}"),
             _ => format!("{count} findings, the first at {first}"),
         })

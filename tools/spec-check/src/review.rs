@@ -1,15 +1,17 @@
 //! Running the rules over the documents of one feature.
 
-use base::Result;
-use documents::requirements::{MAX_IDS, Spec, too_many_ids};
+use std::path::Path;
+
+use base::{Error, Result};
+use documents::requirements::{MAX_IDS, Spec, id, too_many_ids};
 use documents::tasks::List;
 use project::Role;
 
 use crate::citations::Citations;
 use crate::documents::Document;
 use crate::finding::{Findings, Rule, Rules, excerpt};
+use crate::order;
 use crate::prose::{self, Template};
-use crate::{duplicates, order};
 
 /// The documents of a feature, with what the readers made of them.
 pub struct Review<'a> {
@@ -21,20 +23,21 @@ pub struct Review<'a> {
 }
 
 impl<'a> Review<'a> {
-    pub fn new(documents: &'a [Document]) -> Result<Self> {
+    /// `blame` says in an error which document could not be read.
+    pub fn new(documents: &'a [Document], blame: impl Fn(&Path, Error) -> Error) -> Result<Self> {
         let (mut specs, mut list, mut ids) = (vec![], List::parse(b"")?, 0);
         for Document { role, path, bytes, .. } in documents {
             match role {
                 Role::Spec => {
-                    let spec = Spec::parse(bytes).map_err(|e| e.at(path.display()))?;
+                    let spec = Spec::parse(bytes).map_err(|e| blame(path, e))?;
                     ids += spec.definitions().len() + spec.duplicates().len();
                     if ids > MAX_IDS {
-                        return Err(too_many_ids().at(path.display()));
+                        return Err(blame(path, too_many_ids()));
                     }
                     specs.push(spec);
                 }
                 Role::Plan => {}
-                Role::Tasks => list = List::parse(bytes).map_err(|e| e.at(path.display()))?,
+                Role::Tasks => list = List::parse(bytes).map_err(|e| blame(path, e))?,
             }
         }
         Ok(Self { documents, specs, list })
@@ -45,8 +48,8 @@ impl<'a> Review<'a> {
     pub fn findings(
         &self,
         citations: &Citations,
-        rules: impl Fn(&Document) -> Rules,
-        template: impl Fn(&Document) -> Vec<u8>,
+        rules: &dyn Fn(&Document) -> Rules,
+        template: &dyn Fn(&Document) -> Vec<u8>,
     ) -> Vec<Findings> {
         let mut all = vec![];
         for document in self.documents {
@@ -67,14 +70,10 @@ impl<'a> Review<'a> {
             && self.list.entries().next().is_some()
         {
             let (others, tasks) = self.documents.split_at(of_others.len());
-            duplicates::check(&self.list, &tasks[0].bytes, of_tasks);
             order::check(&self.list, of_tasks);
             citations.unknown_ids(&self.list, others, of_tasks);
             citations.stories_without_tasks(&self.list, of_others);
-            citations.uncovered(&tasks[0].bytes, of_others);
-        }
-        for findings in &mut all {
-            findings.kept.sort_by_key(|finding| finding.line);
+            citations.uncovered(&self.list, &tasks[0].bytes, of_others);
         }
         all
     }
@@ -82,7 +81,7 @@ impl<'a> Review<'a> {
 
 fn repeated_definitions(spec: &Spec, findings: &mut Findings) {
     for duplicate in spec.duplicates() {
-        findings.add(duplicate.line, Rule::DuplicateId, || {
+        findings.add(duplicate.line, Rule::DuplicateId, &id::key(&duplicate.id), || {
             let (id, first) = (excerpt(&duplicate.id), duplicate.first_line);
             format!("{id} is also defined on line {first}; give one of them a new id, or join them")
         });

@@ -12,8 +12,16 @@ use std::collections::BTreeSet;
 
 use super::id;
 use super::id_list::{MOST, read_list, skip_decoration, word_starts};
+use super::task::Task;
 use crate::requirements::id::{coined_len, labelled_len};
 use crate::requirements::{Citation, feature_named, words};
+
+impl Task<'_> {
+    /// All the ids that it may cite, for a caller that knows the specification.
+    pub fn citations(self) -> Vec<Citation> {
+        citations(&self.prose())
+    }
+}
 
 /// The requirements of its own feature that `text` surely cites, each once.
 pub fn requirements(text: &str) -> Vec<String> {
@@ -22,7 +30,7 @@ pub fn requirements(text: &str) -> Vec<String> {
 }
 
 /// All that `text` may cite, each once.
-pub fn citations(text: &str) -> Vec<Citation> {
+fn citations(text: &str) -> Vec<Citation> {
     let (mut found, mut seen) = (vec![], BTreeSet::new());
     let mut read_to = 0;
     for at in word_starts(text, may_open_citation) {

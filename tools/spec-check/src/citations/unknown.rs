@@ -16,8 +16,9 @@ use base::text;
 use bstr::ByteSlice;
 use documents::requirements::{Kind, id, mentions};
 use documents::tasks::List;
+use documents::vocabulary::requirement::FEATURE;
 
-use super::{Citations, Unknown, whole_of, whole_text};
+use super::cited::{Citations, Unknown, whole_of};
 use crate::documents::Document;
 use crate::finding::{Findings, Rule, excerpt};
 
@@ -52,13 +53,13 @@ impl Citations<'_> {
         };
         for of_one_task in self.unknown.chunk_by(|a, b| a.task == b.task) {
             let task = of_one_task[0].task;
-            let own = LazyCell::new(|| own_ids(&whole_text(task)));
+            let own = LazyCell::new(|| own_ids(&task.prose()));
             for Unknown { kind, id, .. } in of_one_task {
                 let key = id::key(id);
                 if may_exist(*kind, &key) || *kind == Kind::Requirement && !own.contains(&key) {
                     continue;
                 }
-                findings.add(task.line(), Rule::UnknownId, || {
+                findings.add(task.line(), Rule::UnknownId, &key, || {
                     let (task, id) = (excerpt(task.name()), excerpt(id));
                     let kind = if *kind == Kind::Story { "story" } else { "requirement" };
                     format!(
@@ -112,6 +113,6 @@ fn other_feature(line: &[u8]) -> Option<usize> {
         let before = before.trim_end_with(|c| c == ' ' || c == '#');
         let is_padded =
             matches!(line[at..], [b'0', b'0'..=b'9', b'0'..=b'9', b' ' | b'-' | b'\'' | b'/', ..]);
-        is_padded || before.ends_with(b"spec") || before.ends_with(b"feature")
+        is_padded || FEATURE.iter().any(|word| before.ends_with_str(word))
     })
 }

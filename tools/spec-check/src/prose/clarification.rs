@@ -11,35 +11,19 @@
 
 use std::ops::Range;
 
-use base::word::is_one_of;
 use bstr::{ByteSlice, Finder};
 use documents::requirements::id;
+use documents::vocabulary::check::{
+    BEFORE_A_VALUE, NO_MARKER, NO_QUESTION, OPEN_QUESTION, TALK_OF_MARKERS,
+    TRANSLATED_OPEN_QUESTION,
+};
 
-use super::{bare, starts_with_any_case};
+use super::visible::{Visible, bare, starts_with_any_case};
 
-const WORDS_LEN: usize = "NEEDS CLARIFICATION".len();
+const WORDS_LEN: usize = OPEN_QUESTION.len();
 
-/// The marker in translated templates. These count only in brackets, with a question.
-const TRANSLATIONS: [&str; 7] = [
-    "[需要澄清",
-    "[待澄清",
-    "[需要釐清",
-    "[要明確化",
-    "[NECESITA ACLARACIÓN",
-    "[PRECISA DE ESCLARECIMENTO",
-    "[ТРЕБУЕТ УТОЧНЕНИЯ",
-];
-
-/// What stands in place of a question where the marker is explained, or was answered.
-const NO_QUESTION: [&str; 6] = ["...", "…", "specific question]", "question]", "none", "resolved"];
-
-/// The words that a value follows.
-const BEFORE_A_VALUE: &str = "after are at be before by every for in is than to until use uses \
-    using via within";
-
-/// How the words begin by which a sentence speaks of markers.
-const TALK_OF_MARKERS: &str = "ambigu answer assum check clarif entr flag grep item label look \
-    mark placeholder question remain resol scan search tag token unclear unknown unresol";
+/// A few words on each side decide, which keeps a line with many mentions linear.
+const NEAR: usize = 200;
 
 pub struct Markers {
     /// The end of the second word, in capitals and not.
@@ -48,7 +32,9 @@ pub struct Markers {
 
 impl Markers {
     pub fn new() -> Self {
-        Self { endings: [Finder::new("LARIFICATION"), Finder::new("larification")] }
+        let ending = OPEN_QUESTION.split_once(' ').map_or(OPEN_QUESTION, |(_, word)| &word[1..]);
+        let finder = |text: &str| Finder::new(text).into_owned();
+        Self { endings: [finder(&ending.to_uppercase()), finder(ending)] }
     }
 
     /// Whether the words may be in `text`.
@@ -56,15 +42,15 @@ impl Markers {
         self.endings.iter().any(|ending| ending.find(text).is_some())
     }
 
-    /// The place of an open question in a line without code.
-    pub fn find(&self, line: &[u8]) -> Option<Range<usize>> {
+    /// The place of an open question in a line.
+    pub fn find(&self, visible: &Visible) -> Option<Range<usize>> {
+        let line: &[u8] = &visible.text;
         let english = self.endings.iter().flat_map(|ending| places(ending, line));
         let mut english = english.filter_map(|end| {
             let start = end.checked_sub(WORDS_LEN)?;
-            let (needs, clarification) = (&line[start..start + 5], &line[start + 6..end]);
-            let is_words = needs.eq_ignore_ascii_case(b"needs")
-                && clarification.eq_ignore_ascii_case(b"clarification");
-            (is_words && is_open(line, start..end)).then_some(start)
+            let mut pairs = OPEN_QUESTION.bytes().zip(&line[start..end]);
+            let is_words = pairs.all(|(known, b)| known == b' ' || known.eq_ignore_ascii_case(b));
+            (is_words && is_open(visible, start..end)).then_some(start)
         });
         let start = english.next().or_else(|| translated(line))?;
         let start = start - usize::from(line[..start].ends_with(b"["));
@@ -90,20 +76,17 @@ fn translated(line: &[u8]) -> Option<usize> {
         return None;
     }
     line.find_iter("[").find(|&start| {
-        let mut rests =
-            TRANSLATIONS.iter().filter_map(|t| line[start..].strip_prefix(t.as_bytes()));
-        rests.any(asks)
+        let inside = line[start + 1..line.len().min(start + NEAR)].to_str_lossy();
+        TRANSLATED_OPEN_QUESTION.strip(&inside).is_some_and(|rest| asks(rest.as_bytes()))
     })
 }
 
 /// Whether the words at `words` stand for an open question.
-fn is_open(line: &[u8], words: Range<usize>) -> bool {
-    // A few words on each side decide, which keeps a line with many mentions linear.
-    const NEAR: usize = 200;
+fn is_open(visible: &Visible, words: Range<usize>) -> bool {
+    let line: &[u8] = &visible.text;
     let before = bare(&line[words.start.saturating_sub(NEAR)..words.start]);
     let after = bare(&line[words.end..line.len().min(words.end + NEAR)]);
-    let opening = &line[..line.len().min(NEAR)];
-    let is_capitals = line[words.end - 1] == b'N';
+    let is_capitals = line[words.end - 1].is_ascii_uppercase();
     let Some(before) = before.strip_suffix(b"[") else {
         let is_aside = ["(", " -", "—"].iter().any(|mark| before.ends_with_str(mark));
         let is_whole_value = after.is_empty() || after.starts_with(b"|") || after == b".";
@@ -113,13 +96,12 @@ fn is_open(line: &[u8], words: Range<usize>) -> bool {
     };
     let Some(after) = after.strip_prefix(b"]").map(bare) else { return asks(after) };
     let before = bare(before);
-    let is_checklist =
-        markdown::list_item(opening).is_some_and(|item| matches!(item, [b'[', _, b']', ..]));
+    let is_checklist = visible.after_box().is_some();
     let goes_on = after.first().is_some_and(|b| b.is_ascii_lowercase() || *b == b'(');
     let follows_sentence = [".", "?", "。", "？"].iter().any(|end| before.ends_with_str(end));
-    let is_requirement = id::labelled_len(bare(content(opening))).is_some();
-    let opens_item =
-        matches!(before, b"-" | b"+") || before.is_empty() && opening.starts_with(b"* ");
+    let opening = &visible.content()[..visible.content().len().min(NEAR)];
+    let is_requirement = id::labelled_len(bare(opening)).is_some();
+    let opens_item = visible.opens_item_at(words.start - "[".len());
     let stands_alone = follows_sentence || is_field(before) || is_requirement || opens_item;
     !is_checklist
         && is_question(after.strip_prefix(b":").unwrap_or(after))
@@ -133,13 +115,13 @@ fn stands_for_value(before: &[u8], after: &[u8]) -> bool {
         words.map(<[u8]>::to_ascii_lowercase).collect()
     };
     let is_talk = |word: &Vec<u8>| {
-        TALK_OF_MARKERS.split(' ').any(|start| word.starts_with(start.as_bytes()))
-            || is_one_of(word, "no none nothing")
+        TALK_OF_MARKERS.iter().any(|start| word.starts_with(start.as_bytes()))
+            || NO_MARKER.has_bytes(word)
     };
     let ends_in_word = before.last().is_some_and(u8::is_ascii_alphabetic);
     let (before, after) = (words(before), words(after));
     ends_in_word
-        && before.last().is_some_and(|word| is_one_of(word, BEFORE_A_VALUE))
+        && before.last().is_some_and(|word| BEFORE_A_VALUE.has_bytes(word))
         && !before.iter().chain(&after).any(is_talk)
 }
 
@@ -158,8 +140,4 @@ fn is_question(text: &[u8]) -> bool {
 fn is_field(before: &[u8]) -> bool {
     let is_first_cell = before == b"|";
     [":", "：", "|"].iter().any(|end| before.ends_with_str(end)) && !is_first_cell
-}
-
-fn content(line: &[u8]) -> &[u8] {
-    markdown::list_item(line).unwrap_or(line)
 }

@@ -7,14 +7,15 @@
 
 use base::Result;
 use bstr::ByteSlice;
+use documents::vocabulary::check::IGNORE_COMMENT;
 
-use super::starts_with_any_case;
+use super::visible::starts_with_any_case;
 use crate::finding::{Rule, Rules, excerpt};
 
 /// The rules that `comment` switches off: none, if it is any other comment.
 pub fn rules(comment: &[u8]) -> Result<Rules> {
     let mut rest = &comment[..comment.len() - "-->".len()];
-    for word in ["<!--", "spec-check", ":", "ignore"] {
+    for word in ["<!--"].into_iter().chain(IGNORE_COMMENT) {
         if !starts_with_any_case(rest, word) {
             return Ok(Rules::default());
         }

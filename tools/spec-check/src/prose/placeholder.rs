@@ -14,77 +14,13 @@ use std::cell::OnceCell;
 use std::collections::HashSet;
 
 use bstr::ByteSlice;
+use documents::vocabulary::check::{
+    EXPLAINED_TAGS, FILL_IN_COMMENTS, FILL_IN_EXAMPLE, FILL_IN_OPENINGS, FILL_INS, OPEN_QUESTION,
+    OTHER_FILL_IN_OPENINGS, SAMPLE_TASK_ID, UNFILLED_INPUT,
+};
 use markdown::Lines;
 
-use super::{bare, starts_with_any_case};
-
-/// The fill-ins in brackets of Spec Kit and cc-sdd that nobody would write for another reason.
-const STOCK: &[&str] = &[
-    "DATE",
-    "FEATURE",
-    "FEATURE NAME",
-    "FEATURE_NAME",
-    "Brief Title",
-    "Entity 1",
-    "Entity 2",
-    "Entity1",
-    "Entity2",
-    "boundary condition",
-    "endpoint/feature",
-    "error scenario",
-    "expected outcome",
-    "initial state",
-    "response/action",
-    "user journey",
-];
-
-/// How the longer ones begin.
-const STOCK_OPENINGS: &[&str] = &[
-    "###-feature",
-    "Add more user stor",
-    "Brief description of what",
-    "Describe how this can",
-    "Describe the main user",
-    "Describe this user",
-    "Document the selected",
-    "Explain the value",
-    "Extract from feature",
-    "Gates determined",
-    "How to verify this",
-    "What it represents",
-    "e.g.,",
-    "single/web/mobile",
-];
-
-/// How the fill-ins that are not in square brackets begin: cc-sdd's, then OpenSpec's.
-const OTHER_OPENINGS: &[&str] = &[
-    "{{BENEFIT}",
-    "{{CAPABILITY}",
-    "{{DETAIL_ITEM_",
-    "{{INTRODUCTION}",
-    "{{MAJOR_",
-    "{{PROJECT_DESCRIPTION}",
-    "{{REQUIREMENT_",
-    "{{SUB_TASK_",
-    "{{TASK_DESCRIPTION}",
-    "<brief description of",
-    "<what requirement is",
-];
-
-/// The comments that OpenSpec and cc-sdd leave where a text is to go.
-const COMMENTS: &[&str] = &[
-    "condition -->",
-    "expected outcome -->",
-    "requirement name -->",
-    "requirement text -->",
-    "scenario name -->",
-    "Task description -->",
-    "Task Group Name -->",
-    "Will be generated in /kiro",
-];
-
-/// The tags that a finished list of tasks still explains.
-const TAGS: &[&str] = &["ID", "P?", "Story", "Story?", "US?", "USn", "USx", "US#"];
+use super::visible::{Visible, bare, starts_with_any_case};
 
 /// No fill-in is longer, so that looking for its end costs the same on any line.
 const LONGEST: usize = 200;
@@ -121,7 +57,7 @@ fn without_spacing(line: &[u8]) -> Vec<u8> {
 
 pub fn is_comment(comment: &[u8]) -> bool {
     let inside = comment["<!--".len()..].trim_ascii_start();
-    COMMENTS.iter().any(|known| starts_with_any_case(inside, known))
+    FILL_IN_COMMENTS.iter().any(|known| starts_with_any_case(inside, known))
 }
 
 pub enum FillIn<'a> {
@@ -131,9 +67,10 @@ pub enum FillIn<'a> {
     Possible(&'a [u8]),
 }
 
-/// The first fill-in of a line. `visible` is the line without its code.
-pub fn find(visible: &[u8]) -> Option<FillIn<'_>> {
-    if let Some(fill_in) = sample_id(visible).or_else(|| unfilled_input(visible)) {
+/// The first fill-in of a line.
+pub fn find<'a>(line: &'a Visible) -> Option<FillIn<'a>> {
+    let visible: &[u8] = &line.text;
+    if let Some(fill_in) = sample_id(line).or_else(|| unfilled_input(visible)) {
         return Some(FillIn::Stock(fill_in));
     }
     let (mut at, mut is_quoted, mut possible) = (0, false, None);
@@ -153,9 +90,13 @@ pub fn find(visible: &[u8]) -> Option<FillIn<'_>> {
                 if brackets.is_stock() && !is_quoted {
                     return Some(FillIn::Stock(brackets.whole));
                 }
-                possible = possible.or(brackets.could_be_fill_in(before).then_some(brackets.whole));
+                // An item may explain a term, as in `- **[Test]**: a test task`.
+                let is_term = line.opens_item_at(before.len());
+                if !is_term && brackets.could_be_fill_in() {
+                    possible = possible.or(Some(brackets.whole));
+                }
             }
-            _ if OTHER_OPENINGS.iter().any(|opening| near.starts_with_str(opening)) => {
+            _ if OTHER_FILL_IN_OPENINGS.iter().any(|opening| near.starts_with_str(opening)) => {
                 let end = near.find("}}").map(|end| end + 2).or(near.find(">").map(|end| end + 1));
                 return Some(FillIn::Stock(&near[..end.unwrap_or(near.len())]));
             }
@@ -166,14 +107,15 @@ pub fn find(visible: &[u8]) -> Option<FillIn<'_>> {
 }
 
 /// `TXXX` where a task has its id.
-fn sample_id(line: &[u8]) -> Option<&[u8]> {
-    let [b'[', _, b']', text @ ..] = markdown::list_item(line)? else { return None };
-    bare(text).get(..4).filter(|id| id == b"TXXX")
+fn sample_id(line: &Visible) -> Option<&'static [u8]> {
+    bare(line.after_box()?).starts_with_str(SAMPLE_TASK_ID).then_some(SAMPLE_TASK_ID.as_bytes())
 }
 
 /// `$ARGUMENTS` where the description of the feature belongs.
 fn unfilled_input(line: &[u8]) -> Option<&'static [u8]> {
-    line.trim_ascii_end().ends_with(b": \"$ARGUMENTS\"").then_some(b"$ARGUMENTS")
+    let before =
+        line.trim_ascii_end().strip_suffix(b"\"")?.strip_suffix(UNFILLED_INPUT.as_bytes())?;
+    before.ends_with(b": \"").then_some(UNFILLED_INPUT.as_bytes())
 }
 
 /// A pair of square brackets that is no link.
@@ -199,27 +141,24 @@ impl<'a> Brackets<'a> {
     }
 
     fn is_stock(&self) -> bool {
-        STOCK.iter().any(|stock| self.inside == stock.as_bytes())
+        FILL_INS.iter().any(|stock| self.inside == stock.as_bytes())
             || self.has_stock_opening()
-            || self.inside.contains(&b',')
-                && self.inside.contains_str(", e.g., ")
-                && !self.is_question()
+            || self.inside.contains_str(FILL_IN_EXAMPLE) && !self.is_question()
     }
 
     fn has_stock_opening(&self) -> bool {
-        STOCK_OPENINGS.iter().any(|opening| self.inside.starts_with_str(opening))
+        FILL_IN_OPENINGS.iter().any(|opening| self.inside.starts_with_str(opening))
     }
 
     fn is_question(&self) -> bool {
-        starts_with_any_case(self.inside, "needs clarification")
+        starts_with_any_case(self.inside, OPEN_QUESTION)
     }
 
-    /// Whether it is neither a box, a tag, a question, nor the term that an item explains.
-    fn could_be_fill_in(&self, before: &[u8]) -> bool {
+    /// Whether it is neither a box, a tag nor a question.
+    fn could_be_fill_in(&self) -> bool {
         let is_story = self.inside.starts_with(b"US");
-        let is_tag = self.inside.len() < 2 || TAGS.iter().any(|tag| self.inside == tag.as_bytes());
-        let is_term =
-            before.len() < 12 && markdown::list_item(before).is_some_and(|b| bare(b).is_empty());
-        !is_story && !is_tag && !is_term && !self.is_question()
+        let is_tag =
+            self.inside.len() < 2 || EXPLAINED_TAGS.iter().any(|tag| self.inside == tag.as_bytes());
+        !is_story && !is_tag && !self.is_question()
     }
 }
