@@ -121,6 +121,22 @@ fn citing_the_first_of_many_requirements_makes_no_finding_of_the_rest() {
 }
 
 #[test]
+fn many_new_findings_with_one_cause_are_one() {
+    let task = |number| format!("- [x] T00{number} [US1] Step {number}\n");
+    let dir = branched(&[(SPEC_FILE, SPEC), (TASKS_FILE, &String::from_iter((1..=4).map(task)))]);
+    dir.write(SPEC_FILE, SPEC.replace("Export rows", "Print rows"));
+    dir.write("specs/001-export/plan.md", "[DATE]\n[FEATURE]\n[DATE]\n");
+    let each = ["plan.md:1:placeholder", "plan.md:2:placeholder", "plan.md:3:placeholder"];
+    let expected = [&each[..], &["tasks.md:1:stale"]].concat();
+    assert_eq!(found(&dir, SINCE), expected);
+    let text = dir.sh("spec-check --since main --only tasks --text").stdout;
+    assert!(text.ends_with(" (3 more like it; lines: 2, 3, 4)\n"), "{text}");
+    dir.write("specs/001-export/plan.md", "[DATE]\n".repeat(4));
+    assert_eq!(found(&dir, "--since main --only plan"), each[..1]);
+    assert_eq!(found(&dir, "--only plan").len(), 4);
+}
+
+#[test]
 fn a_ticked_task_is_stale_once_what_it_cites_is_reworded() {
     let ticked = TASKS.replacen("[ ]", "[x]", 1);
     let dir = branched(&[(SPEC_FILE, SPEC), (TASKS_FILE, &ticked)]);

@@ -12,6 +12,7 @@ use crate::baseline;
 use crate::citations::Citations;
 use crate::documents::{self, Document};
 use crate::finding::Rules;
+use crate::fold::fold;
 use crate::report::Report;
 use crate::review::Review;
 
@@ -56,6 +57,9 @@ impl Check<'_> {
         for (document, mut findings) in documents.iter().zip(findings) {
             if is_asked(document) {
                 findings.sort();
+                if since.is_some() {
+                    fold(&mut findings);
+                }
                 cx.warn_of_encoding(&document.bytes, &document.path);
                 report.add(&document.path, &findings, cx);
             }

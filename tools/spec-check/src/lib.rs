@@ -2,8 +2,8 @@
 //!
 //! `check` has `documents` read the files, and `review` run the rules over them: those of `prose` on
 //! single lines, those of `order` on the tasks, and those of `citations` between the tasks and the
-//! specification. For `--since` it does so twice, and `baseline` keeps what is new. `report` makes
-//! the reply.
+//! specification. For `--since` it does so twice, `baseline` keeps what is new, and `fold` joins
+//! what has one cause. `report` makes the reply.
 
 mod args;
 mod baseline;
@@ -11,6 +11,7 @@ mod check;
 mod citations;
 mod documents;
 mod finding;
+mod fold;
 mod order;
 mod prose;
 mod report;

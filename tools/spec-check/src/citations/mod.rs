@@ -16,4 +16,4 @@ mod loose;
 mod stale;
 mod unknown;
 
-pub use cited::Citations;
+pub use cited::{Citations, whole_of};

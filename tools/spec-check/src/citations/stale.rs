@@ -40,8 +40,9 @@ impl Citations<'_> {
             list_then.entries().filter(|task| task.is_done()).map(task_wording).collect();
         for (task, ids) in citing.into_values() {
             if !is_skipped(task) && ticked_then.contains(&task_wording(task)) {
-                findings.add(task.line(), Rule::Stale, "", || {
-                    let (task, ids) = (excerpt(task.name()), excerpt(ids.join(", ")));
+                let ids = excerpt(ids.join(", "));
+                findings.add(task.line(), Rule::Stale, &ids, || {
+                    let task = excerpt(task.name());
                     format!(
                         "task {task} was ticked before the words of {ids} changed; reopen it, or if \
                          it still holds, say so with spec-tasks --done {task} --note TEXT"
