@@ -76,6 +76,8 @@ fn a_feature_that_was_moved_is_the_same_feature() {
     let dir = two_features();
     dir.out("mv specs/002-maps specs/003-maps && echo a >>specs/003-maps/spec.md");
     assert_eq!((count(&dir), found(&dir, SINCE)), (1, vec![]));
+    dir.out("mv specs/003-maps specs/002-atlas");
+    assert_eq!((count(&dir), found(&dir, SINCE)), (1, vec![]));
     dir.out("cp -R specs/001-export specs/004-export");
     assert_eq!(found(&dir, SINCE), ["spec.md:13:placeholder"]);
 }

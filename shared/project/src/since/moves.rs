@@ -4,6 +4,7 @@
 //! 003-maps   ->  done/003-maps                    the same name
 //! add-pins   ->  archive/2026-03-01-add-pins      the same name, less its date or number
 //! 003-maps   ->  003-atlas                        a file with the same name and bytes
+//! 003-maps   ->  003-atlas                        or else the same number
 //! ```
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -18,6 +19,7 @@ enum Sign<'a> {
     Name(&'a [u8]),
     Slug(&'a [u8]),
     Document { name: &'a Path, id: &'a str },
+    Number(u32),
 }
 
 /// The features that show one sign.
@@ -71,5 +73,6 @@ fn signs<'a>(
         let id = &side(change).as_ref().filter(|blob| !blob.id.is_empty())?.id;
         markdown::is_markdown(&feature.join(name)).then_some(Sign::Document { name, id })
     });
-    [Sign::Name(name), Sign::Slug(slug)].into_iter().chain(documents)
+    let number = Stamp::of(name).and_then(Stamp::number).map(Sign::Number);
+    [Sign::Name(name), Sign::Slug(slug)].into_iter().chain(documents).chain(number)
 }
