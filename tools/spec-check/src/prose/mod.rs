@@ -60,26 +60,26 @@ pub fn check(bytes: &[u8], template: &Template, findings: &mut Findings) {
         let left = match fill_in.map(FillIn::Stock).or_else(|| placeholder::find(&text)) {
             Some(FillIn::Stock(fill_in)) => Some((Rule::Placeholder, fill_in)),
             Some(FillIn::Possible(fill_in))
-                if findings.rules.has(Rule::TemplateLine) && template.has(line.text) =>
+                if findings.rules.has(Rule::TemplateLine) && template.has(&text.written) =>
             {
                 Some((Rule::TemplateLine, fill_in))
             }
             _ => None,
         };
         if let Some((rule, fill_in)) = left {
-            findings.add(line.number, rule, &subject(fill_in), || {
+            findings.add(line.number, rule, &subject(fill_in.chars()), || {
                 format!("{} is left from the template; fill it in or remove it", excerpt(fill_in))
             });
         }
         if let Some(marker) = markers.find(&text) {
             // A question that wraps goes on in the next line.
-            let is_bracketed = line.text[marker.start] == b'[';
-            let end = if is_bracketed { bytes.len() } else { line.start + marker.end };
-            let subject = subject(&bytes[line.start + marker.start..end]);
+            let marker = &text.written[marker];
+            let wraps = marker.starts_with(b"[") && !marker.ends_with(b"]");
+            let rest = if wraps { &bytes[line.end()..] } else { &[] };
+            let subject = subject(marker.chars().chain(rest.chars()));
             findings.add(line.number, Rule::Clarification, &subject, || {
-                let marker = excerpt(&line.text[marker]);
-                let wraps = marker.starts_with('[') && !marker.ends_with([']', '…']);
-                let end = if wraps { " …]" } else { "" };
+                let marker = excerpt(marker);
+                let end = if wraps && !marker.ends_with('…') { " …]" } else { "" };
                 format!("{marker}{end} is open; write the answer in its place")
             });
         }
@@ -88,9 +88,9 @@ pub fn check(bytes: &[u8], template: &Template, findings: &mut Findings) {
 }
 
 /// The letters and digits with which a marker or a fill-in opens `text`, however it is wrapped.
-fn subject(text: &[u8]) -> String {
+fn subject(text: impl Iterator<Item = char>) -> String {
     const ENOUGH: usize = 40;
-    let inside = text.chars().take(10 * ENOUGH).take_while(|c| *c != ']');
+    let inside = text.take(10 * ENOUGH).take_while(|c| *c != ']');
     inside.filter(|c| c.is_alphanumeric()).take(ENOUGH).collect()
 }
 

@@ -50,9 +50,7 @@ impl<'a> Template<'a> {
 }
 
 fn without_spacing(line: &[u8]) -> Vec<u8> {
-    let mut line = line.to_vec();
-    line.retain(|b| !b.is_ascii_whitespace());
-    line
+    bstr::concat(line.fields_with(char::is_whitespace))
 }
 
 pub fn is_comment(comment: &[u8]) -> bool {
@@ -68,7 +66,7 @@ pub enum FillIn<'a> {
 }
 
 /// The first fill-in of a line.
-pub fn find<'a>(line: &'a Visible) -> Option<FillIn<'a>> {
+pub fn find(line: &Visible) -> Option<FillIn<'_>> {
     let visible: &[u8] = &line.text;
     if let Some(fill_in) = sample_id(line).or_else(|| unfilled_input(visible)) {
         return Some(FillIn::Stock(fill_in));

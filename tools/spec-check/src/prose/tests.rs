@@ -26,6 +26,7 @@ fn open_questions_are_found() {
             "Keep rows. **[Needs Clarification：多久]**",
             "Keep rows. [NEEDS_CLARIFICATION - how long]",
             "Keep rows. [NEEDS CLARIFICATION:\nhow long?]",
+            "-\u{a0}Keep\u{a0}[NEEDS\u{a0}CLARIFICATION:\u{a0}how long?]",
             "保留 [需要澄清: 多久]",
             "- **Who may export?** [NEEDS CLARIFICATION] Admins do today.",
             "- **FR-001**: Keep rows for [NEEDS CLARIFICATION]",
@@ -75,6 +76,7 @@ fn fill_ins_are_found() {
         "1:placeholder",
         &[
             "# Plan: [FEATURE]",
+            "# Spec:\u{a0}[FEATURE\u{a0}NAME]",
             "**Branch**: `a` | **Date**: [DATE]",
             "**Testing**: [e.g., a runner or NEEDS CLARIFICATION]",
             "- **SC-001**: [A figure, e.g., \"two minutes\"]",

@@ -1,25 +1,27 @@
 //! A line as the rules of prose see it.
 
-use std::borrow::Cow;
-
 use bstr::ByteSlice;
 use markdown::{Block, Kind};
 
-pub struct Visible<'a> {
-    /// The line without its comments, its code and what is struck through. Offsets hold.
-    pub text: Cow<'a, [u8]>,
+const NO_BREAK_SPACE: &str = "\u{a0}";
+
+pub struct Visible {
+    /// The line without its comments, and with plain spaces.
+    pub written: Vec<u8>,
+    /// That, with backticks in place of its code and of what is struck through.
+    pub text: Vec<u8>,
     /// The offset of what follows any bullet or `#`.
     content_start: usize,
     is_item: bool,
 }
 
-impl<'a> Visible<'a> {
-    pub fn of(block: &Block<'a>) -> Self {
-        Self {
-            text: without_code(block.text),
-            content_start: block.offset_of(block.content) - block.start,
-            is_item: block.kind == Kind::Item,
-        }
+impl Visible {
+    pub fn of(block: &Block) -> Self {
+        let (margin, content) = block.text.split_at(block.offset_of(block.content) - block.start);
+        let [margin, content] = [margin, content].map(|part| part.replace(NO_BREAK_SPACE, " "));
+        let written = [&margin[..], &content].concat();
+        let is_item = block.kind == Kind::Item;
+        Self { text: without_code(&written), written, content_start: margin.len(), is_item }
     }
 
     pub fn content(&self) -> &[u8] {
@@ -42,8 +44,8 @@ impl<'a> Visible<'a> {
 }
 
 /// `text` with backticks in place of its code spans and struck-through parts, so that offsets hold.
-fn without_code(text: &[u8]) -> Cow<'_, [u8]> {
-    let (mut visible, mut at) = (Cow::Borrowed(text), 0);
+fn without_code(text: &[u8]) -> Vec<u8> {
+    let (mut visible, mut at) = (text.to_vec(), 0);
     while let Some(next) = text[at..].find_byteset(b"`~") {
         let start = at + next;
         let length = match &text[start..] {
@@ -53,7 +55,7 @@ fn without_code(text: &[u8]) -> Cow<'_, [u8]> {
         };
         at = start + length;
         if length > 2 {
-            visible.to_mut()[start..at].fill(b'`');
+            visible[start..at].fill(b'`');
         }
     }
     visible
