@@ -132,6 +132,12 @@ fn another_worktree_or_repository_inside_is_not_entered() {
 }
 
 #[test]
+fn an_empty_dot_git_is_no_repository() {
+    let dir = Dir::project(&[".git/"]);
+    assert_eq!(dir.write("p.md", fenced("a")).json("md-bash-lint .")["FILE_COUNT"], 1);
+}
+
+#[test]
 fn links_are_followed_in_a_repository_too() {
     let dir = Dir::project(&[]);
     dir.write("../skills/s.md", fenced("a")).write("z.md", fenced("a"));

@@ -6,7 +6,6 @@
 use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
-use std::process::Output;
 
 use base::word::is_one_of;
 use base::{Error, Result};
@@ -14,7 +13,8 @@ use bstr::ByteSlice;
 use frame::input;
 use frame::paths::{self, DOT_GIT};
 use frame::platform::{FileId, path_from_bytes};
-use project::git::Git;
+use project::WorkTree;
+use project::git::{self, Git};
 
 /// Directories of other people's files, which are skipped even where git would not ignore them.
 const SKIPPED: &str = ".git .venv node_modules target";
@@ -50,9 +50,7 @@ pub fn walk(paths: &[PathBuf]) -> Result<Found> {
 #[derive(Clone, Copy, PartialEq)]
 enum Reached {
     Typed,
-    ByLink,
-    /// From a directory that is in no repository.
-    ByWalk,
+    Found,
     /// From a typed directory that git ignores.
     InIgnored,
 }
@@ -80,22 +78,21 @@ impl Walk {
         if reached != Reached::Typed && input::exists(&path.join(VIRTUAL_ENVIRONMENT))? {
             return Ok(());
         }
-        let is_top = is_top_of_repository(&path)?;
-        match reached {
-            Reached::InIgnored if is_top => Ok(()),
-            Reached::InIgnored => self.read_directory(&path, Reached::InIgnored),
-            Reached::ByWalk if !is_top => self.read_directory(&path, Reached::ByWalk),
-            _ if !is_in_repository(&path)? => self.read_directory(&path, Reached::ByWalk),
-            _ => {
-                let names = self.listed_by_git(&path)?;
-                // Someone who types an ignored directory, such as `.claude`, wants it read.
-                let has_prompts = names.iter().any(|name| is_prompt(name.as_os_str()));
-                if reached == Reached::Typed && !is_top && !has_prompts && ignores_all(&path)? {
-                    return self.read_directory(&path, Reached::InIgnored);
-                }
-                names.iter().rev().try_for_each(|name| self.add_listed(&path, name))
-            }
+        let real = input::real_path(&path)?.ok_or_else(|| input::missing(&path))?;
+        let Some(tree) = repository_around(&real)? else {
+            return self.read_directory(&path, Reached::Found);
+        };
+        let is_top = tree.top == real;
+        if reached == Reached::InIgnored {
+            return if is_top { Ok(()) } else { self.read_directory(&path, reached) };
         }
+        let names = self.listed_by_git(&path)?;
+        // Someone who types an ignored directory, such as `.claude`, wants it read.
+        let has_prompts = names.iter().any(|name| is_prompt(name.as_os_str()));
+        if reached == Reached::Typed && !is_top && !has_prompts && ignores_all(&path)? {
+            return self.read_directory(&path, Reached::InIgnored);
+        }
+        names.iter().rev().try_for_each(|name| self.add_listed(&path, name))
     }
 
     fn read_directory(&mut self, dir: &Path, reached: Reached) -> Result<()> {
@@ -131,7 +128,7 @@ impl Walk {
         if metadata.is_symlink() {
             return self.add_link(path);
         }
-        self.pending.push((path, Reached::ByWalk));
+        self.pending.push((path, Reached::Found));
         Ok(())
     }
 
@@ -139,24 +136,24 @@ impl Walk {
         let name = link.file_name().unwrap_or_default();
         let leads_on =
             input::target_of_link(&link)?.is_some_and(|target| is_wanted(name, target.is_dir()));
-        self.links.extend(leads_on.then_some((link, Reached::ByLink)));
+        self.links.extend(leads_on.then_some((link, Reached::Found)));
         Ok(())
     }
 
     /// The paths below `dir`, sorted, that no ignore rule names, be they tracked or not.
     fn listed_by_git(&mut self, dir: &Path) -> Result<Vec<PathBuf>> {
-        let list = |which| ["ls-files", "-z", "--exclude-standard", "--cached", which];
-        let ignored =
-            Git::at(dir).output(&list("--ignored"), b"").map_err(|e| e.at(dir.display()))?;
-        let Output { status, stdout: all, stderr } = Git::at(dir).run(&list("--others"), b"")?;
-        if !status.success() {
-            return Err(failure(dir, &stderr));
-        }
+        let run = |which| {
+            Git::at(dir).run(&["ls-files", "-z", "--exclude-standard", "--cached", which], b"")
+        };
+        let listed = |output| git::succeeded(output, "ls-files").map_err(|e| e.at(dir.display()));
+        let (ignored, all) = (listed(run("--ignored")?)?, run("--others")?);
         // git only warns of a directory or an ignore file that it cannot read. It names those of
         // the repository by a relative path in quotes.
-        let unread =
-            stderr.lines().filter(|line| line.contains(&b'\'') && !line.contains_str("'/"));
-        self.found.errors.extend(unread.map(|line| failure(dir, line)));
+        let warnings = all.stderr.lines().map(ByteSlice::to_str_lossy);
+        let unread = warnings.filter(|line| line.contains('\'') && !line.contains("'/"));
+        let errors = unread.map(|line| Error::bad(line).at("git").at(dir.display()));
+        self.found.errors.extend(errors);
+        let all = listed(all)?;
         let ignored: HashSet<_> = ignored.split_str("\0").collect();
         let names = all.split_str("\0").filter(|name| !name.is_empty() && !ignored.contains(name));
         let mut names: Vec<_> = names.map(|name| path_from_bytes(name).to_owned()).collect();
@@ -165,33 +162,20 @@ impl Walk {
     }
 }
 
-fn is_top_of_repository(dir: &Path) -> Result<bool> {
-    let dot_git = dir.join(DOT_GIT);
-    Ok(input::is_file(&dot_git)? || paths::holds_repository(&dot_git)?)
-}
-
-fn is_in_repository(dir: &Path) -> Result<bool> {
-    let real = input::real_path(dir)?.ok_or_else(|| input::missing(dir))?;
-    for dir in real.ancestors() {
-        if is_top_of_repository(dir)? {
-            return Ok(true);
-        }
-    }
-    Ok(false)
+/// An empty `.git`, which some sandboxes make, marks a work tree to us but not to git.
+fn repository_around(dir: &Path) -> Result<Option<WorkTree>> {
+    let Some(tree) = WorkTree::find(dir)? else { return Ok(None) };
+    let dot_git = tree.top.join(DOT_GIT);
+    Ok((input::is_file(&dot_git)? || paths::holds_repository(&dot_git)?).then_some(tree))
 }
 
 /// Whether git ignores a file in `dir` whatever its name, as it does after `dir/` or `dir/*`.
 fn ignores_all(dir: &Path) -> Result<bool> {
     let output = Git::at(dir).run(&["check-ignore", "--quiet", "--no-index", "\u{1}"], b"")?;
-    match output.status.code() {
-        Some(0) => Ok(true),
-        Some(1) => Ok(false),
-        _ => Err(failure(dir, &output.stderr)),
+    if output.status.code() == Some(1) {
+        return Ok(false);
     }
-}
-
-fn failure(dir: &Path, complaint: &[u8]) -> Error {
-    Error::bad(format!("git: {}", complaint.trim_ascii_end().as_bstr())).at(dir.display())
+    git::succeeded(output, "check-ignore").map(|_| true)
 }
 
 fn is_wanted(name: &OsStr, is_dir: bool) -> bool {
