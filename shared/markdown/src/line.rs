@@ -3,6 +3,7 @@
 //! ```text
 //! document     = [BOM] [front matter] { text ("\n" | "\r\n") } [text]
 //! front matter = "---" { blank | "#" comment } key ":" … "---"     each on a line of its own
+//!              | "+++" … "+++"
 //! ```
 //!
 //! A CR that no LF follows is text. The bytes `a\r\nb` are two lines: number 1 starts at 0, with the
@@ -48,19 +49,22 @@ impl<'a> Lines<'a> {
         Self { bytes, at: encoding::bom_len(bytes), number: 0 }
     }
 
-    /// Takes the YAML front matter off the start of a document, and gives the lines inside it.
+    /// Takes the front matter, YAML or TOML, off the start of a document, and gives its lines.
     pub fn front_matter(&mut self) -> Option<Self> {
-        let is_rule = |line: &Line| line.text.trim_ascii_end() == b"---";
         let mut after = self.clone();
-        after.next().filter(is_rule)?;
+        let rule = after.next()?.text.trim_ascii_end();
         let inside = after.clone();
-        // Without a key first, these are two horizontal rules with text between them.
-        let first = inside.clone().find(|line| !line.is_blank() && !line.text.starts_with(b"#"))?;
-        let (key, _) = first.text.split_once_str(":")?;
-        if !key.iter().all(|&b| b.is_ascii_alphanumeric() || b"_-\"'".contains(&b)) {
+        let opens_with_key = || {
+            let first = inside.clone().find(|l| !l.is_blank() && !l.text.starts_with(b"#"));
+            first.and_then(|line| line.text.split_once_str(":")).is_some_and(|(key, _)| {
+                key.iter().all(|&b| b.is_ascii_alphanumeric() || b"_-\"'".contains(&b))
+            })
+        };
+        // Without a key first, `---` is a horizontal rule.
+        if !(rule == b"+++" || rule == b"---" && opens_with_key()) {
             return None;
         }
-        let close = after.find(is_rule)?;
+        let close = after.find(|line| line.text.trim_ascii_end() == rule)?;
         *self = after;
         Some(inside.until(close.start))
     }
@@ -125,6 +129,7 @@ mod tests {
     fn front_matter_starts_with_a_key_and_is_closed() {
         check("---\nk: v\n---\na", "4@13:a");
         check("---\n# c\nk: v\n--- \n", "");
+        check("+++\nk = 1\n+++\na", "4@14:a");
         check("---\nk: v", "1@0:--- 2@4:k: v");
         check("---\na b: c\n---", "1@0:--- 2@4:a b: c 3@11:---");
     }

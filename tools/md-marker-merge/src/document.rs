@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! document = [preamble] { marker | code fence | any other line }
-//! preamble = front matter between "---" or "+++" lines | a "#!", "<?php" or "<?xml" line
+//! preamble = front matter | a "#!", "<?php" or "<?xml" line
 //! ```
 //!
 //! Each name is paired by itself, so pairs may nest or overlap:
@@ -129,10 +129,8 @@ impl<'a> Document<'a> {
     /// What has a meaning only at the very top of a file.
     pub fn preamble(self) -> &'a [u8] {
         let mut lines = Lines::new(self.bytes);
-        let is_toml_fence = |line: Line| line.text.trim_ascii_end() == b"+++";
         let has_one = self.is_markdown && lines.front_matter().is_some()
             || lines.next().is_some_and(|first| match first.text.trim_ascii_end() {
-                b"+++" => self.is_markdown && lines.any(is_toml_fence),
                 [b'#', b'!', ..] => !self.is_markdown,
                 b"<?php" => !self.is_markdown,
                 line => line.starts_with(b"<?xml ") && line.ends_with(b"?>"),
