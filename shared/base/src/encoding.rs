@@ -20,6 +20,15 @@ pub fn refuse_utf16(bytes: &[u8]) -> Result<()> {
     }
 }
 
+/// Refuses text that cannot be read a line at a time.
+pub fn check_lines(bytes: &[u8]) -> Result<()> {
+    refuse_utf16(bytes)?;
+    if bytes.find_byte(b'\n').is_none() && bytes.trim_ascii_end().find_byte(b'\r').is_some() {
+        return Err(Error::bad("lines end in a bare CR").hint("save it with LF or CRLF"));
+    }
+    Ok(())
+}
+
 pub fn without_bom(bytes: &[u8]) -> &[u8] {
     bytes.strip_prefix(BOM).unwrap_or(bytes)
 }

@@ -6,9 +6,8 @@ use std::io::{self, ErrorKind, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use base::encoding::refuse_utf16;
+use base::encoding::{check_lines, refuse_utf16};
 use base::{Error, MAX_BYTES, Record, Result, json, too_large};
-use bstr::ByteSlice;
 
 use crate::platform::{self, Stdin, is_inherited};
 
@@ -181,11 +180,7 @@ pub fn try_read_start(path: &Path, length: u64) -> Result<Option<Vec<u8>>> {
 /// The bytes of a file of lines; `None` if there is no such file.
 pub fn try_read_text(path: &Path) -> Result<Option<Vec<u8>>> {
     let Some(bytes) = try_read(path)? else { return Ok(None) };
-    refuse_utf16(&bytes).map_err(|e| e.at(path.display()))?;
-    if bytes.find_byte(b'\n').is_none() && bytes.trim_ascii_end().find_byte(b'\r').is_some() {
-        let error = Error::bad("lines end in a bare CR").hint("save it with LF or CRLF");
-        return Err(error.at(path.display()));
-    }
+    check_lines(&bytes).map_err(|e| e.at(path.display()))?;
     Ok(Some(bytes))
 }
 
