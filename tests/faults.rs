@@ -227,7 +227,10 @@ impl Scene {
                 });
                 (now, finished)
             }
-            Some(2) if run.stderr.lines().count() == 1 => (self.dir.snapshot(), &self.before),
+            // A tool that goes on past a bad file also reports on the others.
+            Some(2) if run.stderr.lines().count() == 1 || !run.stdout.is_empty() => {
+                (self.dir.snapshot(), &self.before)
+            }
             _ => return Some(run.dump),
         };
         let wrong = differences(&now, expected);
