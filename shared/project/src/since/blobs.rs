@@ -6,7 +6,6 @@ use std::process::Child;
 use std::sync::{Mutex, PoisonError};
 
 use base::{Error, MAX_BYTES, Result, encoding, too_large};
-use bstr::ByteSlice;
 
 use super::changes::Blob;
 use super::merge_base::MergeBase;
@@ -44,10 +43,7 @@ impl Blobs {
                     .hint(format!("git show {:.12} fetches them", blob.id)));
             }
         };
-        encoding::refuse_utf16(&bytes)?;
-        if bytes.find_byte(b'\n').is_none() && bytes.trim_ascii_end().find_byte(b'\r').is_some() {
-            return Err(Error::bad("lines end in a bare CR"));
-        }
+        encoding::check_lines(&bytes)?;
         Ok(bytes)
     }
 }
