@@ -2,6 +2,8 @@
 
 mod all_or_nothing;
 mod limits;
+mod namesakes;
+mod places;
 mod rename;
 
 use std::fs::File;
@@ -80,6 +82,14 @@ fn names_cannot_leave_the_store() {
         dir.refuses(&format!("wf-state {line}"), 2, "cannot name");
     }
     dir.json("wf-state init 001-हिन्दी.v2");
+}
+
+#[test]
+fn an_empty_variable_is_refused_as_an_empty_option_is() {
+    let dir = started();
+    dir.refuses("WF_STATE_ID= wf-state set K=v", 2, "WF_STATE_ID is empty");
+    dir.refuses("WF_STATE_DIR= wf-state set K=v", 2, "WF_STATE_DIR is empty");
+    dir.out("export WF_STATE_ID=; wf-state set -w w K=v && wf-state list && wf-state rename w v");
 }
 
 #[test]

@@ -23,6 +23,28 @@ fn last_event(dir: &Dir) -> Value {
 }
 
 #[test]
+fn an_error_that_is_over_is_not_shown() {
+    let dir = started("");
+    dir.json("wf-state transition research");
+    assert!(dir.out("wf-state fail boom --text").contains("Last error  boom"));
+    dir.json("wf-state transition complete");
+    assert!(!dir.out("wf-state status --text").contains("boom"));
+    assert_eq!(dir.out("wf-state status -r LAST_ERROR"), "boom");
+}
+
+#[test]
+fn the_hint_for_a_missing_workflow_makes_the_move_possible() {
+    for state in ["specify", "plan", "tasks", "complete", "research", "debug"] {
+        let dir = Dir::project(&["specs/001-a/spec.md"]);
+        let line =
+            format!("spec-docs | wf-state transition {state} - --need spec -r CURRENT_STATE");
+        let refusal = dir.sh(&line).exits(2).stderr;
+        dir.json(refusal.split_once("start it with: ").unwrap().1);
+        assert_eq!(dir.out(&line), state);
+    }
+}
+
+#[test]
 fn a_check_that_says_no_says_why() {
     let dir = started("");
     dir.json("wf-state set A=1 N:=2");

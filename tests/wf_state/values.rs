@@ -6,6 +6,25 @@ use super::started;
 use crate::util::{Dir, utf16, warns};
 
 #[test]
+fn an_operand_may_be_a_whole_object() {
+    let dir = started("");
+    for (store, read) in [
+        ("checkpoint save c", "checkpoint load c"),
+        ("set", "get"),
+        ("log add l", "log show l -r ENTRIES"),
+        ("push L --object", "get -r L"),
+    ] {
+        dir.json(&format!(r#"wf-state {store} ' {{"a": "x=y"}}' b:=2"#));
+        assert!(dir.out(&format!("wf-state {read}")).ends_with(r#""a":"x=y","b":2}"#), "{store}");
+        dir.refuses(&format!(r#"wf-state {store} '{{"a":"x=y"'"#), 2, "JSON");
+    }
+    assert_eq!(
+        dir.out("wf-state checkpoint save e {} >/dev/null && wf-state checkpoint load e"),
+        "{}"
+    );
+}
+
+#[test]
 fn push_appends_a_text_or_an_object() {
     let dir = started("");
     dir.write("note", "one\r\ntwo\n").json("wf-state push L --from note");

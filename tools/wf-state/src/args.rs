@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use base::{Error, Record, Result, text};
+use base::{Error, Record, Result, json, text};
 use frame::{Args, Command, Flag, Tool, key};
 
 use crate::pair::{Pair, check_key};
@@ -283,9 +283,27 @@ fn pairs(texts: Vec<String>) -> Result<Vec<Pair>> {
 }
 
 fn data(args: &mut Args) -> Result<Data> {
-    let object: Record =
-        pairs(args.rest()?)?.into_iter().map(|pair| (pair.key, pair.value)).collect();
-    Ok(if object.is_empty() { Data::Record } else { Data::Pairs(object) })
+    let operands = args.rest()?;
+    if operands.is_empty() {
+        return Ok(Data::Record);
+    }
+    let mut object = Record::new();
+    for operand in operands {
+        if is_object(&operand) {
+            object.extend(json::object(operand.as_bytes())?);
+        } else {
+            let Pair { key, value, .. } = Pair::parse(&operand)?;
+            object.insert(key, value);
+        }
+    }
+    object.keys().try_for_each(|key| check_key(key))?;
+    Ok(Data::Pairs(object))
+}
+
+/// Whether an operand is meant as a JSON object. `{a}=1` is a pair, with an odd key.
+fn is_object(operand: &str) -> bool {
+    let inside = operand.trim_start().strip_prefix('{');
+    inside.is_some_and(|inside| inside.trim_start().starts_with('"') || !inside.contains('='))
 }
 
 fn key(args: &mut Args) -> Result<String> {

@@ -5,8 +5,10 @@ use base::{Error, Record, Result, record, text};
 use frame::{Context, input, key};
 
 use crate::format::{self, Fields, object, string};
+use crate::home::{HOME, Home};
 use crate::keys;
 use crate::pair::check_key;
+use crate::state::State;
 use crate::store::{LockedWorkflow, Workflow};
 
 pub const DIR: &str = "checkpoints";
@@ -22,24 +24,29 @@ struct Checkpoint {
     time: String,
     state: String,
     data: Record,
+    home: Option<Home>,
 }
 
 impl Checkpoint {
     fn read(workflow: &Workflow, name: &str) -> Result<Option<Self>> {
-        format::read(&workflow.dir.join(file(name)), VERSION, |mut fields: Fields| {
+        let path = workflow.dir.join(file(name));
+        let from_fields = |mut fields: Fields| {
             Ok(Self {
                 time: fields.take(TIME, string)?,
                 state: fields.take(STATE, string)?,
                 data: fields.take(DATA, object)?,
+                home: fields.take_optional(HOME, Home::from_json),
             })
-        })
+        };
+        input::try_read(&path)?
+            .map(|bytes| format::parse(bytes, &path, VERSION, from_fields))
+            .transpose()
     }
 
     fn into_bytes(self) -> Result<Vec<u8>> {
-        format::bytes(
-            VERSION,
-            &mut record! { TIME => self.time, STATE => self.state, DATA => self.data },
-        )
+        let mut fields = record! { TIME => self.time, STATE => self.state, DATA => self.data };
+        fields.extend(self.home.map(|home| (HOME.into(), home.to_json())));
+        format::bytes(VERSION, &mut fields)
     }
 
     fn keys(&self, name: &str) -> Record {
@@ -54,13 +61,14 @@ fn file(name: &str) -> String {
 pub fn save(
     locked: &LockedWorkflow,
     name: &str,
-    state: String,
+    state: State,
     data: Record,
     cx: &mut Context,
 ) -> Result<Record> {
     data.keys().try_for_each(|key| check_key(key))?;
     let target = locked.file(&file(name), cx)?;
-    let new = Checkpoint { time: Time::now().rfc3339(), state, data };
+    let new =
+        Checkpoint { time: Time::now().rfc3339(), state: state.current, data, home: state.home };
     let keys = new.keys(name);
     cx.changes.replace(&target, new.into_bytes()?);
     // A file that cannot be read is not overwritten either.
@@ -70,7 +78,7 @@ pub fn save(
 
 pub fn load(workflow: &Workflow, name: &str) -> Result<Record> {
     match Checkpoint::read(workflow, name)? {
-        Some(checkpoint) => Ok(checkpoint.data),
+        Some(Checkpoint { mut data, home, .. }) => workflow.bring(&mut data, home).map(|_| data),
         None => Err(Error::no(format!("no checkpoint '{name}'"))
             .hint(text::choices("checkpoints", names(workflow)?))),
     }

@@ -1,13 +1,12 @@
 //! Which workflow a command means. The manual has the rules, under "Choosing the workflow".
 
-use std::path::Path;
-
 use base::{Error, Result, text};
 use frame::{Context, input, key};
 use project::Project;
 
+use crate::namesake::Namesake;
 use crate::request::{Action, Data, Set, Update};
-use crate::store::{Store, Workflow};
+use crate::store::{self, Store, Workflow};
 
 /// The name that the caller gave for `action`, in one way or another; `typed` is the strongest.
 pub fn name(action: &Action, typed: Option<String>, cx: &Context) -> Result<Option<String>> {
@@ -16,12 +15,49 @@ pub fn name(action: &Action, typed: Option<String>, cx: &Context) -> Result<Opti
         Action::Update(Update::Set(_)) => None,
         _ => cx.given(key::FEATURE_ID)?,
     };
-    let inherited = match action {
-        // What is to be removed is never taken from the environment.
-        Action::Drop { .. } => None,
-        _ => input::env("WF_STATE_ID").map(|name| name.to_string_lossy().into_owned()),
+    let name = typed.or(cx.given(key::WORKFLOW_ID)?).or(feature);
+    // What is to be removed or renamed is never taken from the environment.
+    if name.is_some()
+        || matches!(
+            action,
+            Action::Drop { .. } | Action::DropFinished | Action::Rename { .. } | Action::List
+        )
+    {
+        return Ok(name);
+    }
+    Ok(store::variable("WF_STATE_ID")?.map(|name| name.to_string_lossy().into_owned()))
+}
+
+/// Refuses where the piped feature would reach, by its name alone, the workflow of a namesake.
+pub fn refuse_namesake(store: &Store, action: &Action, cx: &Context) -> Result<()> {
+    let is_by_feature = match action {
+        Action::Update(Update::Set(set)) => !matches!(set.data, Data::Record),
+        Action::List | Action::DropFinished | Action::Rename { .. } => false,
+        _ => true,
     };
-    Ok(typed.or(cx.given(key::WORKFLOW_ID)?).or(feature).or(inherited))
+    if !is_by_feature
+        || !cx.record.contains_key(key::FEATURE_DIR)
+        || cx.given(key::WORKFLOW_ID)?.is_some()
+    {
+        return Ok(());
+    }
+    let Some(name) = cx.given(key::FEATURE_ID)? else { return Ok(()) };
+    let wipes = matches!(action, Action::Init(init) if init.force);
+    let is_removal = wipes || matches!(action, Action::Drop { .. });
+    let workflow = if wipes { store.own(name) } else { store.workflow(name) };
+    // The command itself says what is wrong with the name, and may remove a damaged file.
+    let Ok(workflow) = workflow else { return Ok(()) };
+    let state =
+        workflow.try_read().or_else(|error| if is_removal { Ok(None) } else { Err(error) })?;
+    let Some(state) = state else { return Ok(()) };
+    match Namesake::find(store.judging(&workflow), &workflow, &state, cx)? {
+        None => Ok(()),
+        Some(Namesake::Archived(_)) if is_removal => Ok(()),
+        Some(other) if matches!(action, Action::Init(_)) => {
+            Err(Error::no(other.message(&workflow.name)))
+        }
+        Some(other) => Err(Error::bad(other.message(&workflow.name))),
+    }
 }
 
 /// The workflow of this name or, without one, the one that was changed last.
@@ -47,8 +83,9 @@ pub fn for_set(
         Some(name) => store.workflow(name)?,
         None => last_changed(store).or_else(|_| workflow(store, Some(feature.clone()), cx))?,
     };
-    let has_its_own = || store.workflow(feature.clone()).and_then(|own| own.exists());
-    if chosen.name != feature && has_its_own().unwrap_or(false) {
+    if chosen.name != feature
+        && store.workflow(feature.clone()).map_or(Ok(false), |own| own.exists())?
+    {
         cx.warn(format!(
             "this went to workflow {}, not to that of the piped feature; for that one, use -w {feature}",
             chosen.name
@@ -98,27 +135,28 @@ fn last_changed(store: &Store) -> Result<Workflow> {
 fn no_workflow(store: &Store) -> Error {
     let error = Error::bad(format!("no workflow in {}", store.dir.display()))
         .hint("start one with: wf-state init NAME");
-    let in_main = store.main().and_then(|main| main.workflows().ok()).unwrap_or_default();
-    if in_main.is_empty() {
+    let shared = store.shared_workflows().unwrap_or_default();
+    if shared.is_empty() {
         return error;
     }
-    let names = in_main.iter().map(|workflow| &workflow.name);
-    error.hint(text::choices("or name one of the main worktree's with -w", names))
+    let names = shared.iter().map(|workflow| &workflow.name);
+    error.hint(text::choices(&format!("or name one of {}'s with -w", store.sharer()), names))
 }
 
 /// Warns of the signs that `workflow`, which nobody named, is not what a transition was meant for.
-pub fn warn_of_guess(workflow: &Workflow, cx: &mut Context) {
+pub fn warn_of_guess(workflow: &Workflow, cx: &mut Context) -> Result<()> {
     if cx.unread_pipe() {
         cx.warn("the pipe was not read, so a failed check in it stops nothing; add the operand -");
     }
-    let current = Project::open(cx).and_then(|project| project.pointer()).ok().flatten();
-    let Some(current) = current else { return };
+    // A workflow needs no project, so one that cannot be read only goes without this warning.
+    let Ok(project) = Project::open(cx) else { return Ok(()) };
+    let Ok(Some(current)) = project.pointer() else { return Ok(()) };
+    let (name, other) = (&workflow.name, project.feature_at(current.clone()).id());
     // Features that have no number are known by their directories.
-    let is_of_feature = workflow.is_of_feature || current.with_file_name(&workflow.name).is_dir();
-    if is_of_feature && !current.ends_with(Path::new(&workflow.name)) {
-        let (name, other) = (&workflow.name, current.file_name().unwrap_or_default().display());
+    if *name != other && (workflow.is_of_feature || input::is_dir(&current.with_file_name(name))?) {
         cx.warn(format!(
             "this is workflow {name}, but the current feature is {other}; for its own, use: spec-docs | wf-state transition STATE -"
         ));
     }
+    Ok(())
 }

@@ -5,10 +5,12 @@
 
 use std::path::Path;
 
-use base::Record;
+use base::{Record, Result};
 use frame::key::{self, FEATURE_DIR, FEATURE_ID, FEATURE_NUM};
 use project::layout::LAYOUTS;
-use serde_json::Value;
+use project::{Layout, Stamp};
+
+use crate::paths;
 
 /// The keys that hold the feature's name.
 const NAMES: [&str; 3] = [FEATURE_ID, key::CURRENT_FEATURE, key::BRANCH];
@@ -42,6 +44,35 @@ pub fn dir(values: &Record) -> Option<&Path> {
     text(values, FEATURE_DIR).map(Path::new)
 }
 
+pub fn id(values: &Record) -> Option<&str> {
+    text(values, FEATURE_ID)
+}
+
+/// The name of the feature, if that is a file and so has no directory.
+pub fn id_of_file(values: &Record) -> Option<&str> {
+    id(values).filter(|_| values.get(FEATURE_DIR).is_some_and(|dir| dir.is_null()))
+}
+
+/// The features in containers beside `dir` that once had its name, such as
+/// `archive/2026-03-01-add-login`. A name with a number is never given out again.
+pub fn archived_namesakes(dir: &Path) -> Result<Vec<String>> {
+    let mut found = vec![];
+    let Some((layout, specs)) = Layout::around(dir) else { return Ok(found) };
+    let name = dir.file_name().unwrap_or_default().as_encoded_bytes();
+    if Stamp::of(name).is_some() || dir.parent() != Some(specs) {
+        return Ok(found);
+    }
+    let mut unreadable = project::scan(layout, specs, &mut |other| {
+        let whole = other.name.as_encoded_bytes();
+        let slug = Stamp::split(whole).map_or(whole, |(_, slug)| slug);
+        if slug == name && !other.is_file && !other.container.as_os_str().is_empty() {
+            found.push(other.container.join(other.name).to_string_lossy().into_owned());
+        }
+    })?;
+    found.sort();
+    unreadable.pop().map_or(Ok(found), Err)
+}
+
 /// How a record that is about to be stored stands to the stored feature.
 #[derive(Debug, PartialEq)]
 enum Relation {
@@ -55,7 +86,8 @@ enum Relation {
 
 fn relation(stored: &Record, new: &Record) -> Relation {
     let compare = |key| Some(text(stored, key)? == text(new, key)?);
-    let lacks = |key| text(stored, key).is_some() && text(new, key).is_none();
+    // A feature that is a file has a null `FEATURE_DIR`, and a numbered file has none.
+    let lacks = |key| stored.contains_key(key) && !new.contains_key(key);
     match [FEATURE_ID, FEATURE_DIR, FEATURE_NUM].into_iter().find_map(compare) {
         None | Some(true) => Relation::Agrees,
         Some(false) if lacks(FEATURE_ID) || lacks(FEATURE_DIR) => Relation::Fragment,
@@ -112,26 +144,18 @@ pub fn follow(values: &mut Record, renamed: &Renamed, root: &Path) -> bool {
         let from_root =
             old_dir.strip_prefix(root).ok().filter(|dir| *dir != Path::new(renamed.old_id));
         for old in [Some(&*old_dir), from_root].into_iter().flatten() {
-            let new = old.with_file_name(renamed.id);
-            let (old, new) = (old.to_string_lossy(), new.to_string_lossy());
-            values
-                .values_mut()
-                .for_each(|value| move_paths(value, old.trim_end_matches('/'), &new));
+            paths::redirect(values, old, &old.with_file_name(renamed.id));
+        }
+    } else if dir(values).is_none() {
+        // A feature that is a file has its name in those of its documents.
+        for key in [key::SPEC_FILE, key::FEATURE_SPEC, key::IMPL_PLAN, key::TASKS] {
+            let parts = text(values, key).and_then(|path| path.rsplit_once(renamed.old_id));
+            if let Some(path) = parts.map(|(start, end)| [start, renamed.id, end].concat()) {
+                values.insert(key.into(), path.into());
+            }
         }
     }
     true
-}
-
-fn move_paths(value: &mut Value, old: &str, new: &str) {
-    let is_inside = |path: &str| {
-        path.strip_prefix(old).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
-    };
-    match value {
-        Value::String(text) if is_inside(text) => text.replace_range(..old.len(), new),
-        Value::Array(items) => items.iter_mut().for_each(|item| move_paths(item, old, new)),
-        Value::Object(map) => map.values_mut().for_each(|item| move_paths(item, old, new)),
-        _ => {}
-    }
 }
 
 #[cfg(test)]

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use base::json::Outline;
 use base::{Error, Record, Result, encoding, json};
-use frame::{input, platform};
+use frame::platform;
 use serde_json::Value;
 
 const VERSION: &str = "version";
@@ -23,6 +23,11 @@ impl Fields {
             .shift_remove(key)
             .and_then(read)
             .ok_or_else(|| Error::bad(format!("\"{key}\" is missing or wrong")))
+    }
+
+    /// A field that the files of earlier releases lack.
+    pub fn take_optional<T>(&mut self, key: &str, read: fn(Value) -> Option<T>) -> Option<T> {
+        self.take(key, read).ok()
     }
 
     pub fn take_string_or_null(&mut self, key: &str) -> Result<Option<String>> {
@@ -44,9 +49,13 @@ pub fn object(value: Value) -> Option<Record> {
     if let Value::Object(record) = value { Some(record) } else { None }
 }
 
-/// Reads a stored file of a version up to `newest`; `None` if there is none.
-pub fn read<T>(path: &Path, newest: u64, parse: fn(Fields) -> Result<T>) -> Result<Option<T>> {
-    let Some(bytes) = input::try_read(path)? else { return Ok(None) };
+/// Reads the `bytes` of the stored file at `path`, of a version up to `newest`.
+pub fn parse<T>(
+    bytes: Vec<u8>,
+    path: &Path,
+    newest: u64,
+    parse: fn(Fields) -> Result<T>,
+) -> Result<T> {
     let damaged =
         |why: Error| why.at(format!("{} is damaged, and is left as it is", path.display()));
     check_readable(&bytes).map_err(|e| e.at(path.display()))?;
@@ -56,7 +65,7 @@ pub fn read<T>(path: &Path, newest: u64, parse: fn(Fields) -> Result<T>) -> Resu
     let mut fields = Fields(record.map_err(damaged)?);
     let version = fields.take(VERSION, |version| version.as_u64().filter(|version| *version > 0));
     match version.map_err(damaged)? {
-        version if version <= newest => parse(fields).map(Some).map_err(damaged),
+        version if version <= newest => parse(fields).map_err(damaged),
         newer => Err(Error::bad(format!(
             "format version {newer} is newer than this wf-state's {newest}"
         ))

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use base::{Error, Record, Result, text};
 use frame::{Context, find_dotted, input};
-use project::{Docs, Project, Role, Unwritten};
+use project::{Docs, Feature, Need, Project, Role, Unwritten};
 use serde_json::Value;
 
 use crate::feature;
@@ -42,7 +42,7 @@ impl<'a> Gate<'a> {
             let project = store.project(cx)?;
             let mut files = vec![];
             for path in &asked.files {
-                files.extend(gate.typed_files(path, &project));
+                files.extend(gate.typed_files(path, &project, cx)?);
             }
             for key in &asked.file_lists {
                 files.extend(gate.listed_files(key)?);
@@ -63,36 +63,60 @@ impl<'a> Gate<'a> {
         let mut gate = Self::new(store, values, &guard.values);
         if !guard.files.is_empty() {
             let project = store.project(cx)?;
-            let dir = gate.feature_dir().unwrap_or_else(|| store.base.clone());
-            let file = |name: &String| match Role::named(name) {
-                Some(role) if !dir.join(name).is_file() => project
-                    .document(&project.feature_at(dir.clone()), role)
-                    .unwrap_or_else(|| dir.join(name)),
-                _ => dir.join(name),
-            };
-            gate.need_written(&guard.files.iter().map(file).collect::<Vec<_>>(), &project, cx)?;
+            let feature = gate.feature(values, &project, cx)?;
+            let feature = feature.unwrap_or_else(|| project.feature_at(store.base.clone()));
+            let dir = feature.dir().unwrap_or(&store.base);
+            let mut files = vec![];
+            for name in &guard.files {
+                let document = match Role::named(name) {
+                    Some(role) if !input::is_file(&dir.join(name))? => {
+                        project.document(&feature, role)
+                    }
+                    _ => None,
+                };
+                files.push(document.unwrap_or_else(|| dir.join(name)));
+            }
+            gate.need_written(&files, &project, cx)?;
         }
         Ok(gate.unmet)
     }
 
-    fn feature_dir(&self) -> Option<PathBuf> {
-        feature::dir(self.values).map(|dir| self.store.base.join(dir))
+    /// The feature that `values` describe, by its directory or, where it is a file, by its name.
+    fn feature(
+        &self,
+        values: &Record,
+        project: &Project,
+        cx: &mut Context,
+    ) -> Result<Option<Feature>> {
+        if let Some(dir) = feature::dir(values) {
+            return Ok(Some(project.feature_at(self.store.base.join(dir))));
+        }
+        feature::id_of_file(values).map(|id| project.feature(cx, Some(id), Need::Paths)).transpose()
     }
 
-    /// The files that `--need` means: the one at `path`, or the feature's for `spec,plan`.
-    fn typed_files(&self, path: &Path, project: &Project) -> Vec<PathBuf> {
+    /// The files that `--need` means: the one at `path` or, for `spec,plan`, those of the stored
+    /// feature, or else of the piped one.
+    fn typed_files(
+        &self,
+        path: &Path,
+        project: &Project,
+        cx: &mut Context,
+    ) -> Result<Vec<PathBuf>> {
         let roles = path
             .to_str()
             .and_then(|text| text.split(',').map(Role::named).collect::<Option<Vec<_>>>());
-        match (roles, self.feature_dir()) {
-            (Some(roles), Some(dir)) if !path.is_file() => {
-                let feature = project.feature_at(dir);
-                let file =
-                    |role| project.document(&feature, role).unwrap_or_else(|| path.to_owned());
-                roles.into_iter().map(file).collect()
-            }
-            _ => vec![path.to_owned()],
+        let itself = vec![path.to_owned()];
+        let Some(roles) = roles else { return Ok(itself) };
+        if input::is_file(path)? {
+            return Ok(itself);
         }
+        let feature = match self.feature(self.values, project, cx)? {
+            None => self.feature(&cx.record.clone(), project, cx)?,
+            stored => stored,
+        };
+        let Some(feature) = feature else { return Ok(itself) };
+        let file = |role| project.document(&feature, role).unwrap_or_else(|| path.to_owned());
+        Ok(roles.into_iter().map(file).collect())
     }
 
     /// The files that `--need-each` means. A list that would let anything pass is itself unmet.

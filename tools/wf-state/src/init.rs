@@ -113,10 +113,11 @@ fn resume(
     if state.is_finished() {
         return Err(workflow.finished().hint(START_OVER));
     }
-    if !workflow.dir.starts_with(&store.dir) {
+    if !store.is_own(workflow) {
         cx.warn(format!(
-            "workflow '{}' is the main worktree's, so commands here must name it with -w",
-            workflow.name
+            "workflow '{}' is {}'s, so commands here must name it with -w",
+            workflow.name,
+            store.sharer()
         ));
     }
     if let Some(warning) = feature::keep_whole(&mut state.values, &mut new, false) {

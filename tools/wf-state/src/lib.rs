@@ -12,12 +12,15 @@ mod feature;
 mod format;
 mod gate;
 mod guard;
+mod home;
 mod init;
 mod keys;
 mod log;
 mod machine;
 mod moves;
+mod namesake;
 mod pair;
+mod paths;
 mod remove;
 mod rename;
 mod request;
@@ -42,9 +45,13 @@ fn run(args: Args, cx: &mut Context) -> Result<Reply> {
     let request = args::parse(args)?;
     let piped = stdin::read(&request, cx)?;
     let Request { action, workflow: typed, state_dir, .. } = request;
+    let is_named = typed.is_some() || piped.is_some();
     let name = choose::name(&action, typed.clone().or(piped), cx)?;
     cx.changes.keep_private();
     let store = Store::find(cx, state_dir)?;
+    if !is_named {
+        choose::refuse_namesake(&store, &action, cx)?;
+    }
     match action {
         Action::Init(asked) => {
             let hint = format!(
@@ -119,16 +126,17 @@ fn update(store: &Store, name: Option<String>, update: Update, cx: &mut Context)
         Update::Incr { key, by } => values::incr(workflow, &key, by, cx),
         Update::Transition(asked) => {
             if is_guess {
-                choose::warn_of_guess(workflow, cx);
+                choose::warn_of_guess(workflow, cx)?;
             }
-            moves::transition(store, workflow, asked, cx)
+            moves::transition(store.judging(workflow), workflow, asked, cx)
         }
         Update::Fail(asked) => moves::fail(workflow, asked, cx),
         Update::SaveCheckpoint { name, data } => {
             let data = data.into_whole(cx)?;
-            let (locked, current) =
-                workflow.open(cx).map(|(locked, state)| (locked, state.current))?;
-            Ok(workflow.reply(checkpoint::save(&locked, &name, current, data, cx)?))
+            let (locked, mut state) = workflow.open(cx)?;
+            // The values may be large, and so may the data.
+            state.values.clear();
+            Ok(workflow.reply(checkpoint::save(&locked, &name, state, data, cx)?))
         }
         Update::AddLog { name, data } => {
             let data = data.into_whole(cx)?;

@@ -79,6 +79,24 @@ impl Machine {
         Ok((machine.map_err(|e| e.at(path.display()))?, scope))
     }
 
+    /// The options of `init` for a built-in machine, started where it can `move_to` that state.
+    pub fn options_to_start(is_for_feature: bool, move_to: Option<&str>) -> String {
+        let mut choices = [("orchestrate", ""), ("spec", " --machine spec")];
+        if is_for_feature {
+            choices.reverse();
+        }
+        let fitting = choices.iter().find_map(|(name, option)| {
+            let ((machine, _), to) = (Self::load(Some(Path::new(name))).ok()?, move_to?);
+            let leads_there =
+                |from: &&String| *from == to || machine.next(from, None).contains(&to);
+            Some(match machine.transitions.keys().find(leads_there)? {
+                start if *start == machine.initial => (*option).to_owned(),
+                start => format!("{option} --at {start}"),
+            })
+        });
+        fitting.unwrap_or_else(|| choices[0].1.to_owned())
+    }
+
     pub fn from_json(mut json: Record) -> Result<Self> {
         let must = |key: &str, rule: &str| Err(Error::bad(format!(r#""{key}" must {rule}"#)));
         let Some(Value::String(initial)) = json.remove(INITIAL) else {

@@ -20,6 +20,9 @@ pub fn transition(
     if let Some(reason) = cx.given(key::FAILED_CHECK)? {
         return Err(cannot_move(Error::no(format!("a check before it failed: {reason}"))));
     }
+    if !workflow.exists()? {
+        return Err(workflow.needs_init(Some(to)));
+    }
     let (locked, mut state) = workflow.open(cx)?;
     gate::pass(&Gate::of_options(store, &state.values, &asked, cx)?).map_err(cannot_move)?;
     if state.current == to && !state.failed {

@@ -30,13 +30,16 @@ pub fn one(workflow: &Workflow, force: bool, cx: &mut Context) -> Result<Reply> 
 
 pub fn finished(store: &Store, cx: &mut Context) -> Result<Reply> {
     let all = store.workflows()?;
-    let is_real = |workflow: &&Workflow| {
-        workflow.refuse_link().inspect_err(|e| cx.warn(e.to_string())).is_ok()
-    };
-    let workflows: Vec<_> = all.iter().filter(is_real).collect();
+    let mut workflows = vec![];
+    for workflow in &all {
+        match workflow.objection_to_link()? {
+            Some(objection) => cx.warn(objection.to_string()),
+            None => workflows.push(workflow),
+        }
+    }
     let mut names = vec![];
     for (workflow, directory) in workflows.iter().zip(Workflow::lock_directories(&workflows, cx)?) {
-        if workflow.read_or_warn(cx).is_some_and(|state| state.is_finished()) {
+        if workflow.is_finished(cx)? {
             cx.changes.remove(&directory);
             names.push(workflow.name.clone());
         }

@@ -1,7 +1,7 @@
 //! Renaming a workflow, as when its feature gets another number.
 
 use base::{Error, Record, Result, record};
-use frame::{Context, Reply, key};
+use frame::{Context, Reply, input, key};
 use project::Stamp;
 
 use crate::feature::{self, Renamed};
@@ -51,7 +51,7 @@ pub fn rename(store: &Store, old: &Workflow, name: String, cx: &mut Context) -> 
             .hint("drop that workflow, or use another name"));
         }
         // The state goes first, so that a rename that is cut short can be run again.
-        if follow_feature(store, &mut state, old, &new, cx)? {
+        if follow_feature(store.judging(old), &mut state, old, &new, cx)? {
             locked.save(state, cx)?;
         }
         cx.changes.rename(&from, &to);
@@ -78,7 +78,10 @@ fn follow_feature(
     if !feature::follow(&mut state.values, &renamed, &store.base) {
         return Ok(false);
     }
-    if let Some(dir) = feature::dir(&state.values).filter(|dir| !store.base.join(dir).is_dir()) {
+    state.archived = None;
+    if let Some(dir) = feature::dir(&state.values)
+        && !input::is_dir(&store.base.join(dir))?
+    {
         cx.warn(format!(
             "the stored {} is now {}, which does not exist",
             key::FEATURE_DIR,

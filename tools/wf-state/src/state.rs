@@ -6,6 +6,7 @@ use base::time::Time;
 use base::{Error, Record, Result, record};
 
 use crate::format::{self, Fields, object, string, strings};
+use crate::home::{HOME, Home};
 use crate::machine::Machine;
 
 /// How many of the last states are kept to show the path so far. The log has them all.
@@ -29,6 +30,7 @@ const RETRIES: &str = "retries";
 const LAST_ERROR: &str = "last_error";
 const FAILED: &str = "failed";
 const VALUES: &str = "values";
+const ARCHIVED: &str = "archived";
 
 pub struct State {
     pub created: String,
@@ -45,6 +47,10 @@ pub struct State {
     pub last_error: Option<String>,
     pub failed: bool,
     pub values: Record,
+    /// Where the paths among the values lie. Releases up to 1.1.0 did not say.
+    pub home: Option<Home>,
+    /// The namesakes of its feature that were archived already when it was stored.
+    pub archived: Option<Vec<String>>,
     /// Keys that someone added by hand, which are not ours to drop.
     pub foreign: Record,
 }
@@ -70,13 +76,15 @@ impl State {
             last_error: None,
             failed: false,
             values,
+            home: None,
+            archived: None,
             foreign: Record::new(),
         }
     }
 
-    /// Reads a state file; `None` if there is none.
-    pub fn read(path: &Path) -> Result<Option<Self>> {
-        format::read(path, GUARDED_VERSION, Self::from_fields)
+    /// Reads the `bytes` of the state file at `path`.
+    pub fn parse(bytes: Vec<u8>, path: &Path) -> Result<Self> {
+        format::parse(bytes, path, GUARDED_VERSION, Self::from_fields)
     }
 
     fn from_fields(mut fields: Fields) -> Result<Self> {
@@ -95,6 +103,8 @@ impl State {
             last_error: fields.take_string_or_null(LAST_ERROR)?,
             failed: fields.take(FAILED, |failed| failed.as_bool())?,
             values: fields.take(VALUES, object)?,
+            home: fields.take_optional(HOME, Home::from_json),
+            archived: fields.take_optional(ARCHIVED, strings),
             foreign: fields.0,
         };
         state.scope.iter().try_for_each(|scope| state.machine.check_scope(scope))?;
@@ -121,6 +131,8 @@ impl State {
             FAILED => self.failed,
             VALUES => self.values,
         };
+        fields.extend(self.home.map(|home| (HOME.into(), home.to_json())));
+        fields.extend(self.archived.map(|names| (ARCHIVED.into(), names.into())));
         fields.extend(self.foreign);
         let bytes = format::bytes(version, &mut fields)?;
         Ok((bytes, Fields(fields).take(VALUES, object)?))
@@ -145,6 +157,13 @@ impl State {
     /// How often the current state has failed.
     pub fn retry_count(&self) -> u64 {
         self.retries.get(&self.current).and_then(|count| count.as_u64()).unwrap_or(0)
+    }
+
+    /// Whether a failure still matters: the current state has failed, or it leads straight back
+    /// to one that has, as `debug` does to `test`.
+    pub fn is_mending(&self) -> bool {
+        let returns_to_failure = |next: &&str| self.retries.contains_key(*next);
+        self.retry_count() > 0 || self.next_states().iter().any(returns_to_failure)
     }
 
     pub fn move_to(&mut self, to: &str) {

@@ -32,16 +32,18 @@ pub fn reply(workflow: &Workflow, state: &State, extra: Record, cx: &Context) ->
     Ok(workflow.reply(status).with_text(cx, || summary(&workflow.name, state)))
 }
 
-/// A short status for each workflow here, and then for those that only the main worktree has.
+/// A short status for each workflow here, and then for those that only a shared store has.
 pub fn list(store: &Store, cx: &mut Context) -> Result<Reply> {
     let own = store.workflows()?;
-    let mut shared = store.main().map(|main| main.workflows()).transpose()?.unwrap_or_default();
+    let mut shared = store.shared_workflows()?;
     shared.retain(|workflow| own.binary_search_by(|own| own.name.cmp(&workflow.name)).is_err());
     let mut rows = Rows::default();
     let mut table =
         vec![["WORKFLOW", "STATE", "UPDATED (UTC)", "DESCRIPTION"].map(String::from).to_vec()];
     for workflow in own.iter().chain(&shared) {
-        let Some(state) = workflow.read_or_warn(cx) else { continue };
+        // One damaged file must not hide the others.
+        let state = workflow.try_read().inspect_err(|error| cx.warn(error.to_string()));
+        let Ok(Some(state)) = state else { continue };
         if cx.wants_text() {
             let minute = state.updated.replace('T', " ").chars().take(16).collect();
             table.push(vec![
@@ -109,13 +111,14 @@ fn summary(name: &str, state: &State) -> String {
         .as_ref()
         .zip(state.terminal())
         .map(|(scope, end)| format!("{scope}, ends at {end}"));
+    let error = state.last_error.as_ref().filter(|_| state.is_mending());
     let rows = [
         ("Path", Some(path.join(" → "))),
         ("State", Some(standing(state))),
         ("Next", Some(state.next_states().join(" or ")).filter(|next| !next.is_empty())),
         ("Guards", guards(state)),
         ("Scope", goal),
-        ("Last error", state.last_error.as_ref().map(|error| excerpt::ending(error, 400))),
+        ("Last error", error.map(|error| excerpt::ending(error, 400))),
     ];
     let rows: Vec<_> = rows
         .into_iter()

@@ -7,32 +7,57 @@ use base::{Error, Record, Result, record, text, word};
 use frame::{Boundary, Context, Locked, Origin, Reply, Target, input, key};
 use project::{Project, Root, Stamp};
 
+use crate::feature;
+use crate::home::Home;
+use crate::machine::Machine;
 use crate::state::State;
 
 const STORE: &str = ".wf-state";
 pub const STATE_FILE: &str = "state.json";
 
 /// A directory of workflows.
+#[derive(Clone)]
 pub struct Store {
     pub dir: PathBuf,
     /// What stored paths are relative to: the root or, outside any project, the store's parent.
     pub base: PathBuf,
-    root: Root,
+    pub root: Root,
     boundary: Boundary,
     /// `Typed` if the store was named outright.
     origin: Origin,
+    /// The store that releases up to 1.1.0 used from here, where they found another root.
+    former: Option<Box<Store>>,
 }
 
 impl Store {
     pub fn find(cx: &mut Context, state_dir: Option<PathBuf>) -> Result<Self> {
         let root = Root::find(cx)?;
-        if let Some(dir) = state_dir.or(input::env("WF_STATE_DIR").map(PathBuf::from)) {
+        let state_dir = match state_dir {
+            None => variable("WF_STATE_DIR")?.map(PathBuf::from),
+            typed => typed,
+        };
+        if let Some(dir) = state_dir {
             let usual = Self::at(&root.dir, &root);
             return Ok(Self { dir: frame::paths::absolute(&dir)?, origin: Origin::Typed, ..usual });
         }
-        let in_project = root.marker.is_some() || root.pinned;
-        let base = root.dir.ancestors().find(|dir| in_project || dir.join(STORE).is_dir());
-        Ok(Self::at(base.unwrap_or(&root.dir), &root))
+        let mut store = Self::of(&root)?;
+        if let Some(former) = root.former(cx)? {
+            store.former =
+                Some(Box::new(Self::of(&former)?)).filter(|former| former.dir != store.dir);
+        }
+        Ok(store)
+    }
+
+    /// The store at the root or, outside any project, the nearest one.
+    fn of(root: &Root) -> Result<Self> {
+        if root.marker.is_none() && !root.pinned {
+            for dir in root.dir.ancestors() {
+                if input::is_dir(&dir.join(STORE))? {
+                    return Ok(Self::at(dir, root));
+                }
+            }
+        }
+        Ok(Self::at(&root.dir, root))
     }
 
     fn at(base: &Path, root: &Root) -> Self {
@@ -42,6 +67,7 @@ impl Store {
             root: root.clone(),
             boundary: root.boundary_at(base),
             origin: Origin::Derived,
+            former: None,
         }
     }
 
@@ -49,44 +75,104 @@ impl Store {
         Project::at(self.root.clone(), cx)
     }
 
-    /// In a linked worktree, the same project's store in the main one.
-    pub fn main(&self) -> Option<Self> {
+    pub fn home(&self) -> Result<Home> {
+        let real = if self.origin == Origin::Typed { input::real_path(&self.dir)? } else { None };
+        Ok(Home { root: self.base.clone(), store: real.unwrap_or_else(|| self.dir.clone()) })
+    }
+
+    /// The same project's store in the main worktree or, if the repository is bare, in each other.
+    fn shared(&self) -> Vec<Self> {
         if self.origin == Origin::Typed {
-            return None;
+            return vec![];
         }
-        Some(Self::at(&self.root.dir_in_main()?, &self.root))
+        self.root.shared_dirs().iter().map(|dir| Self::at(dir, &self.root)).collect()
     }
 
-    /// The workflow of this name in this store, which need not exist.
+    /// How messages speak of the shared stores.
+    pub fn sharer(&self) -> &'static str {
+        if self.root.dir_in_main().is_some() { "the main worktree" } else { "another worktree" }
+    }
+
+    pub fn is_own(&self, workflow: &Workflow) -> bool {
+        workflow.store.dir == self.dir || self.is_former(workflow)
+    }
+
+    fn is_former(&self, workflow: &Workflow) -> bool {
+        self.former.as_ref().is_some_and(|former| former.dir == workflow.store.dir)
+    }
+
+    /// The store whose root the relative paths of `workflow` start from.
+    pub fn judging<'a>(&'a self, workflow: &'a Workflow) -> &'a Self {
+        if self.is_former(workflow) { &workflow.store } else { self }
+    }
+
+    /// The workflow of this name in this worktree, which need not exist.
     pub fn own(&self, name: String) -> Result<Workflow> {
-        Workflow::new(&self.dir, name, &self.boundary, self.origin)
+        if let Some(former) = &self.former
+            && let old = Workflow::new(former, name.clone())?
+            && old.exists()?
+        {
+            return Ok(old);
+        }
+        Workflow::new(self, name)
     }
 
-    /// The workflow of this name here or else in the main worktree. It need not exist.
+    /// The workflow of this name here or else in a shared store. It need not exist.
     pub fn workflow(&self, name: String) -> Result<Workflow> {
         let own = self.own(name)?;
-        if !own.exists()?
-            && let Some(main) = self.main().map(|main| main.own(own.name.clone())).transpose()?
-            && main.exists()?
-        {
-            return Ok(main);
+        if own.exists()? {
+            return Ok(own);
         }
-        Ok(own)
+        let mut found = vec![];
+        for store in self.shared() {
+            let other = Workflow::new(&store, own.name.clone())?;
+            found.extend(other.exists()?.then_some(other));
+        }
+        if found.len() > 1 {
+            let roots = found.iter().map(|workflow| workflow.store.base.display());
+            return Err(Error::bad(format!("several worktrees have a workflow '{}'", own.name))
+                .hint(text::choices("name one with -C", roots)));
+        }
+        Ok(found.pop().unwrap_or(own))
     }
 
-    /// The workflows here, by name.
+    /// The workflows of this worktree, by name.
     pub fn workflows(&self) -> Result<Vec<Workflow>> {
+        Self::workflows_of(self.former.as_deref().into_iter().chain([self]))
+    }
+
+    /// The workflows of the shared stores, by name.
+    pub fn shared_workflows(&self) -> Result<Vec<Workflow>> {
+        Self::workflows_of(&self.shared())
+    }
+
+    /// Of several with one name, that of the first store.
+    fn workflows_of<'a>(stores: impl IntoIterator<Item = &'a Self>) -> Result<Vec<Workflow>> {
         let mut workflows = vec![];
-        for entry in input::entries(&self.dir)?.into_iter().filter(|entry| entry.is_dir) {
-            if let Ok(name) = entry.name.into_string()
-                && let Ok(workflow) = self.own(name)
-                && workflow.exists()?
-            {
-                workflows.push(workflow);
+        for store in stores {
+            for entry in input::entries(&store.dir)?.into_iter().filter(|entry| entry.is_dir) {
+                if let Ok(name) = entry.name.into_string()
+                    && let Ok(workflow) = Workflow::new(store, name)
+                    && workflow.exists()?
+                {
+                    workflows.push(workflow);
+                }
             }
         }
         workflows.sort_by(|a, b| a.name.cmp(&b.name));
+        workflows.dedup_by(|a, b| a.name == b.name);
         Ok(workflows)
+    }
+}
+
+/// A variable that stands for an option. An empty one is refused as the option would be, since it
+/// is most often what a failed command left.
+pub fn variable(name: &str) -> Result<Option<std::ffi::OsString>> {
+    match std::env::var_os(name) {
+        Some(value) if value.is_empty() => {
+            Err(Error::bad(format!("{name} is empty")).hint("give it a value, or unset it"))
+        }
+        value => Ok(value),
     }
 }
 
@@ -95,41 +181,49 @@ pub struct Workflow {
     pub dir: PathBuf,
     /// Whether the name is known to be, or looks like, that of a feature.
     pub is_of_feature: bool,
-    boundary: Boundary,
-    origin: Origin,
+    pub store: Store,
 }
 
 impl Workflow {
-    fn new(store: &Path, name: String, boundary: &Boundary, origin: Origin) -> Result<Self> {
+    fn new(store: &Store, name: String) -> Result<Self> {
         let name = check_name("workflow", name)?;
         let is_of_feature = Stamp::of(name.as_bytes()).is_some();
-        Ok(Self { dir: store.join(&name), name, is_of_feature, boundary: boundary.clone(), origin })
-    }
-
-    fn store_dir(&self) -> &Path {
-        self.dir.parent().unwrap_or(&self.dir)
+        Ok(Self { dir: store.dir.join(&name), name, is_of_feature, store: store.clone() })
     }
 
     /// The workflow of another name in the same store.
     pub fn sibling(&self, name: String) -> Result<Self> {
-        Self::new(self.store_dir(), name, &self.boundary, self.origin)
+        Self::new(&self.store, name)
     }
 
     pub fn exists(&self) -> Result<bool> {
-        Ok(input::metadata(&self.dir.join(STATE_FILE))?.is_some())
+        input::exists(&self.dir.join(STATE_FILE))
     }
 
     pub fn try_read(&self) -> Result<Option<State>> {
-        State::read(&self.dir.join(STATE_FILE))
+        let path = self.dir.join(STATE_FILE);
+        let Some(bytes) = input::try_read(&path)? else { return Ok(None) };
+        let mut state = State::parse(bytes, &path)?;
+        state.home = Some(self.bring(&mut state.values, state.home.take())?);
+        Ok(Some(state))
+    }
+
+    /// Makes the paths in `values` follow the project from where they were `saved`.
+    pub fn bring(&self, values: &mut Record, saved: Option<Home>) -> Result<Home> {
+        self.store.home()?.bring(values, saved, &self.name, &self.store.root)
     }
 
     pub fn read(&self) -> Result<State> {
-        self.try_read()?.ok_or_else(|| self.needs_init())
+        self.try_read()?.ok_or_else(|| self.needs_init(None))
     }
 
-    /// The state, for a command about many workflows, which one damaged file must not stop.
-    pub fn read_or_warn(&self, cx: &mut Context) -> Option<State> {
-        self.try_read().inspect_err(|error| cx.warn(error.to_string())).ok().flatten()
+    /// Whether it is finished. A damaged one is not, and gives a warning.
+    pub fn is_finished(&self, cx: &mut Context) -> Result<bool> {
+        let path = self.dir.join(STATE_FILE);
+        let state = input::try_read(&path)?.map(|bytes| State::parse(bytes, &path)).transpose();
+        Ok(state
+            .inspect_err(|error| cx.warn(error.to_string()))
+            .is_ok_and(|state| state.is_some_and(|state| state.is_finished())))
     }
 
     /// Takes the lock that every writer of this workflow holds, making its directory if need be.
@@ -143,7 +237,7 @@ impl Workflow {
     /// Locks a workflow that exists, and then reads it.
     pub fn open(&self, cx: &mut Context) -> Result<(LockedWorkflow<'_>, State)> {
         if !self.exists()? {
-            return Err(self.needs_init());
+            return Err(self.needs_init(None));
         }
         Ok((self.lock(cx)?, self.read()?))
     }
@@ -163,16 +257,16 @@ impl Workflow {
     }
 
     fn name_in_store(&self) -> Result<Target> {
-        self.boundary.entry(&self.dir, self.origin)
+        self.store.boundary.entry(&self.dir, self.store.origin)
     }
 
     /// A name in the workflow's directory, which is not followed if it is a link.
     pub fn entry(&self, name: &str) -> Result<Target> {
-        self.boundary.entry(&self.dir.join(name), self.origin)
+        self.store.boundary.entry(&self.dir.join(name), self.store.origin)
     }
 
     fn target(&self, file: &str) -> Result<Target> {
-        self.boundary.target(&self.dir.join(file), self.origin)
+        self.store.boundary.target(&self.dir.join(file), self.store.origin)
     }
 
     /// A reply about this workflow.
@@ -182,14 +276,17 @@ impl Workflow {
         Reply::new(record)
     }
 
+    /// Why it cannot be removed or renamed, if it is a link.
+    pub fn objection_to_link(&self) -> Result<Option<Error>> {
+        let is_link = input::own_metadata(&self.dir)?.is_some_and(|meta| meta.is_symlink());
+        let dir = self.dir.display();
+        Ok(is_link.then(|| {
+            Error::bad(format!("{dir} is a link, which is not followed to remove or rename"))
+        }))
+    }
+
     pub fn refuse_link(&self) -> Result<()> {
-        if self.dir.is_symlink() {
-            let dir = self.dir.display();
-            return Err(Error::bad(format!(
-                "{dir} is a link, which is not followed to remove or rename"
-            )));
-        }
-        Ok(())
+        self.objection_to_link()?.map_or(Ok(()), Err)
     }
 
     pub fn finished(&self) -> Error {
@@ -197,7 +294,7 @@ impl Workflow {
     }
 
     pub fn missing(&self) -> Error {
-        let (name, store) = (&self.name, self.store_dir());
+        let (name, store) = (&self.name, &self.store.dir);
         let error = Error::bad(format!("no workflow '{name}' in {}", store.display()));
         match &self.others()[..] {
             [] => error,
@@ -207,22 +304,17 @@ impl Workflow {
 
     /// The names of the workflows that are stored beside it, in order.
     fn others(&self) -> Vec<String> {
-        let store = self.store_dir();
-        let siblings = input::entries(store).unwrap_or_default().into_iter();
-        let mut others: Vec<_> = siblings
-            .filter(|entry| !entry.is_hidden() && store.join(&entry.name).join(STATE_FILE).exists())
-            .map(|entry| entry.name.to_string_lossy().into_owned())
-            .collect();
-        others.sort();
-        others
+        // They only add to a message, which is an error already.
+        self.store.workflows().unwrap_or_default().into_iter().map(|other| other.name).collect()
     }
 
-    fn needs_init(&self) -> Error {
-        let (name, machine) = (&self.name, if self.is_of_feature { " --machine spec" } else { "" });
+    /// Says how to start it, in a state from which it can `move_to` the one that was asked for.
+    pub fn needs_init(&self, move_to: Option<&str>) -> Error {
+        let (name, options) = (&self.name, Machine::options_to_start(self.is_of_feature, move_to));
         let old = self.others().into_iter().rfind(|other| Stamp::have_one_slug(other, name));
         let rename = old
             .map(|old| format!("or, if the feature was renumbered: wf-state rename {old} {name}"));
-        self.missing().hint(format!("start it with: wf-state init {name}{machine}")).hints(rename)
+        self.missing().hint(format!("start it with: wf-state init {name}{options}")).hints(rename)
     }
 }
 
@@ -239,8 +331,17 @@ impl LockedWorkflow<'_> {
     }
 
     /// Replaces the state, and hands its values back.
-    pub fn save(&self, state: State, cx: &mut Context) -> Result<Record> {
-        let state = State { updated: Time::now().rfc3339(), ..state };
+    pub fn save(&self, mut state: State, cx: &mut Context) -> Result<Record> {
+        let store = &self.workflow.store;
+        state.updated = Time::now().rfc3339();
+        if state.home.is_none() {
+            state.home = Some(store.home()?);
+        }
+        if state.archived.is_none()
+            && let Some(dir) = feature::dir(&state.values)
+        {
+            state.archived = Some(feature::archived_namesakes(&store.base.join(dir))?);
+        }
         let (bytes, values) =
             state.into_bytes_and_values().map_err(|e| e.at(self.state_file.path().display()))?;
         cx.changes.replace(&self.state_file, bytes);
