@@ -1,4 +1,7 @@
 mod layouts;
+mod life;
+mod reading;
+mod review;
 mod schedule;
 mod shapes;
 
@@ -151,7 +154,6 @@ fn an_ambiguous_id_changes_nothing() {
     dir.refuses("spec-tasks --done T1,T9", 1, "no task T9");
     dir.refuses("spec-tasks --done T1,T2", 2, "lines: 2, 3");
     dir.refuses("spec-tasks --done T1 --undo T1", 2, "twice");
-    dir.refuses("spec-tasks --done T3", 2, "has no box");
     dir.refuses("echo {} | spec-tasks --done T1", 2, "add -");
 }
 
@@ -318,7 +320,8 @@ fn flipping_reaches_every_box_of_a_task() {
     assert_eq!(dir.out("spec-tasks --undo T001,T002,T003 -r DONE_COUNT"), "0");
     assert_eq!(dir.read(TASKS), open);
     dir.write(TASKS, "### [x] T001 a\nStatus: Pending\n");
-    dir.refuses("spec-tasks --done T001", 2, "line 2 has no box");
+    assert_eq!(dir.out("spec-tasks --done T001 -r OPEN_COUNT"), "0");
+    assert_eq!(dir.read(TASKS), "### [x] T001 a\nStatus: Done <!-- was: Pending -->\n");
 }
 
 #[test]

@@ -20,6 +20,33 @@ pub fn many_files(scratch: &Path) {
         versus(&what, &job(line), "`grep -rc` over the task lists", &grep, target);
     }
 
+    let dir = scratch.join("parallel");
+    (1..=2000).for_each(|i| {
+        write(dir.join(format!("specs/{i:03}-report/tasks.md")), &sample::parallel_tasks(40))
+    });
+    sh(&dir, "git init -q && sync");
+    let line = "spec-tasks --all --pick FEATURES.FEATURE_ID,FEATURES.OPEN_COUNT";
+    let [counts, grep] = [line, "grep -rc T0 specs"].map(|line| Job::new(&dir, line));
+    versus(
+        &format!("`{line}`, all tasks parallel"),
+        &counts,
+        "`grep -rc`",
+        &grep,
+        Target::AtMost(2.0),
+    );
+
+    let dir = sample::one_changed(scratch);
+    let lines = ["spec-check --all --since HEAD", "git diff --name-only HEAD", "spec-check 25"];
+    let cells =
+        race(lines.map(|line| Job::new(&dir, line)).each_ref()).map(|[since, diff, one]| {
+            let ratio = Target::AtMost(3.0).cells(since.ms / (diff.ms + one.ms));
+            format!(
+                "{since} | `git diff --name-only` and one check | {} ms | {ratio}",
+                figure(diff.ms + one.ms)
+            )
+        });
+    row("`spec-check --all --since HEAD`, one of 2,000 changed", cells);
+
     let dir = scratch.join("numbers");
     (1..=10_000).for_each(|i| write(dir.join(format!("specs/{i:03}-report/spec.md")), ""));
     let [ours, ls] = ["spec-next-id", "ls -f specs"].map(|line| Job::new(&dir, line));
@@ -87,7 +114,7 @@ pub fn memory(scratch: &Path) {
     header("Memory", "Ours | Input | Cost | Target in MB");
     let weigh = |what: &str, job: Job, input: PathBuf| {
         let megabytes = input.metadata().unwrap().len() as f64 / 1e6;
-        let target = Target::AtMost(4.0 * megabytes + 8.0);
+        let target = Target::AtMost(4.0 * megabytes);
         let cells = race([&job]).map(|[cost]| {
             format!("{megabytes:.1} MB | {cost} | {}", target.verdict(cost.megabytes))
         });
@@ -96,10 +123,13 @@ pub fn memory(scratch: &Path) {
     let dir = scratch.join("memory");
     let list = dir.join("tasks.md");
     write(list.clone(), &sample::numbered_tasks(100_000));
+    sh(&dir, "cp tasks.md whole.md");
     let count = "spec-tasks --file tasks.md";
     weigh("Counting 100,000 tasks", Job::new(&dir, count), list.clone());
-    let tick = Job::new(&dir, &format!("{count} --done T90000"));
-    weigh("Ticking one of them", tick.undone_by(&format!("{count} --undo T90000")), list);
+    for edit in ["--done T90000", "--block T90000 --note why", "--add more --after T90000"] {
+        let job = Job::new(&dir, &format!("{count} {edit}")).undone_by("cp whole.md tasks.md");
+        weigh(&format!("`{edit}` among them"), job, list.clone());
+    }
     let dir = sample::workflows(scratch);
     let log = dir.join(".wf-state/long/logs/events.jsonl");
     weigh("`wf-state log show`, 100,000 entries", Job::new(&dir, "wf-state log show -w long"), log);

@@ -7,6 +7,7 @@ mod peers;
 mod queries;
 mod sample;
 mod table;
+mod team;
 mod writes;
 
 use std::path::Path;
@@ -15,11 +16,12 @@ use std::process::ExitCode;
 /// Prints one table, with its samples in the scratch directory that it is given.
 type Section = fn(&Path);
 
-const SECTIONS: [(&str, Section); 8] = [
+const SECTIONS: [(&str, Section); 9] = [
     ("queries", queries::beside_an_empty_program),
     ("spec-kit", peers::spec_kit),
     ("peers", peers::task_tools),
     ("state", writes::state_and_claims),
+    ("team", team::unattended),
     ("merge", writes::large_merges),
     ("bulk", large::many_files),
     ("growth", large::growth),

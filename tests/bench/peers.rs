@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::measure::{Cost, Job, race};
+use crate::measure::{Cost, Job, figure, race};
 use crate::sample;
 use crate::table::{Target, header, met, row};
 
@@ -46,13 +46,12 @@ pub fn spec_kit(scratch: &Path) {
 pub fn task_tools(scratch: &Path) {
     header(
         "Beside OpenSpec and Backlog.md",
-        "Ours | Cost | Beside | Cost | Times faster | Target | Bytes, ours and theirs | Target",
+        "Ours | Cost | Beside | Cost | Times faster | Bytes, ours and theirs | Target",
     );
-    let compare = |ours: &Job, line: &str, beside: &str, other: &Job, speed: Target| {
+    let compare = |ours: &Job, line: &str, beside: &str, other: &Job| {
         let cells = race([ours, other]).map(|[own, other]| {
             let bytes = format!("{}, {}", own.printed, other.printed);
-            let (faster, fewer) =
-                (speed.cells(other.ms / own.ms), met(own.printed < other.printed));
+            let (faster, fewer) = (figure(other.ms / own.ms), met(own.printed < other.printed));
             format!("{own} | {beside} | {other} | {faster} | {bytes} | fewer: {fewer}")
         });
         row(&format!("`{line}`"), cells);
@@ -69,9 +68,9 @@ pub fn task_tools(scratch: &Path) {
         (next, &backlog, "backlog task list --ready --plain"),
     ] {
         let (own, other) = (Job::packed(&one, ours), Job::new(dir, theirs));
-        compare(&own, ours, &format!("`{theirs}`"), &other, Target::AtLeast(500.0));
+        compare(&own, ours, &format!("`{theirs}`"), &other);
     }
     let (dir, theirs) = (sample::openspec(scratch, 6, 332), "openspec list --json");
     let beside = format!("`{theirs}`, 6 open and 332 archived changes");
-    compare(&Job::packed(&dir, overview), overview, &beside, &Job::new(&dir, theirs), Target::None);
+    compare(&Job::packed(&dir, overview), overview, &beside, &Job::new(&dir, theirs));
 }

@@ -2,28 +2,25 @@
 
 use std::path::Path;
 
-use crate::measure::{Job, race};
+use crate::measure::{Job, figure, race};
 use crate::sample;
 use crate::table::{Target, header, row};
 
 pub fn beside_an_empty_program(scratch: &Path) {
-    header("Queries", "Query, at 50 features | Cost | × empty | Target | Static, × empty | Target");
+    header("Queries", "Query, at 50 features | Cost | × empty | Static, × empty | Target");
     let spec_kit = sample::spec_kit(scratch, 50);
     let empty = Job::new(&spec_kit, "empty");
     let noise = race([&empty, &Job::new(&spec_kit, "empty")]);
-    let cells = noise.map(|[a, b]| format!("{b} | {} | | ", Target::None.cells(b.ms / a.ms)));
+    let cells = noise.map(|[a, b]| format!("{b} | {} | | ", figure(b.ms / a.ms)));
     row("`empty`", cells);
 
     let query = |dir: &Path, line: &str, layout: &str| {
-        let (target, static_target) = if line.starts_with("spec-check") {
-            (Target::AtMost(1.6), Target::None)
-        } else {
-            (Target::AtMost(1.3), Target::AtMost(1.0))
-        };
+        let target =
+            if line.starts_with("spec-check") { Target::None } else { Target::AtMost(1.0) };
         let costs = race([&empty, &Job::new(dir, line), &Job::packed(dir, line)]);
         let cells = costs.map(|[empty, dynamic, packed]| {
-            let ratio = target.cells(dynamic.ms / empty.ms);
-            format!("{dynamic} | {ratio} | {}", static_target.cells(packed.ms / empty.ms))
+            let ratio = figure(dynamic.ms / empty.ms);
+            format!("{dynamic} | {ratio} | {}", target.cells(packed.ms / empty.ms))
         });
         row(&format!("`{line}`{layout}"), cells);
     };

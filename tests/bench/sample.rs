@@ -4,6 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+pub const FIRST_COMMIT: &str = "git init -q -b main && git config user.name bench
+    git config user.email bench@example.com && git add -A && git commit -q -m start";
+
 pub fn sh(dir: &Path, script: &str) {
     let output = Command::new("bash").args(["-ec", script]).current_dir(dir).output().unwrap();
     assert!(output.status.success(), "{script}\n{}", String::from_utf8_lossy(&output.stderr));
@@ -111,6 +114,15 @@ pub fn spec_kit(scratch: &Path, features: usize) -> PathBuf {
     })
 }
 
+/// A repository of 2,000 features, in which the 25th has a change that is not committed.
+pub fn one_changed(scratch: &Path) -> PathBuf {
+    once(scratch, "one-changed", |dir| {
+        (1..=2000).for_each(|i| write_feature(&dir.join(format!("specs/{i:03}-report")), 1));
+        // Git reads again the files that are as new as its index.
+        sh(dir, &format!("sleep 1 && {FIRST_COMMIT} && spec-tasks 25 --done T021"));
+    })
+}
+
 /// The length of the list that we, OpenSpec and Backlog.md are each given.
 const SHARED_TASKS: usize = 30;
 
@@ -186,14 +198,13 @@ pub fn backlog(scratch: &Path) -> PathBuf {
     })
 }
 
-/// The last of `count` worktrees that share a list of 40 tasks. An agent in each holds one task.
-pub fn worktrees(scratch: &Path, count: usize) -> PathBuf {
-    let top = once(scratch, "worktrees", |dir| {
+/// The last of `count` worktrees that share a list of parallel `tasks`. An agent in each holds one.
+pub fn worktrees(scratch: &Path, count: usize, tasks: usize) -> PathBuf {
+    let top = once(scratch, &format!("worktrees-{count}"), |dir| {
         write_feature(&dir.join("1/specs/001-report"), 1);
-        write(dir.join("1/specs/001-report/tasks.md"), &parallel_tasks(40));
+        write(dir.join("1/specs/001-report/tasks.md"), &parallel_tasks(tasks));
         let script = format!(
-            "git init -q && git add -A
-            git -c user.name=bench -c user.email=bench@example.com commit -q -m start
+            "{FIRST_COMMIT}
             for i in {{2..{count}}}; do git worktree add -q ../$i; done
             for i in {{1..{count}}}; do spec-tasks -C ../$i --claim agent-$i; done"
         );

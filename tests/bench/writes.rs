@@ -27,10 +27,23 @@ pub fn state_and_claims(scratch: &Path) {
         let what = format!("`wf-state {}`, 100,000 log entries", command.replace('#', "1"));
         versus(&what, &long, "the same, starting at 10", &short, Target::AtMost(1.1));
     }
-    let worktree = sample::worktrees(scratch, 8);
+    let worktree = sample::worktrees(scratch, 8, 40);
     let claim = Job::new(&worktree, "spec-tasks --claim me").undone_by("spec-tasks --release me");
     let what = "`spec-tasks --claim`, 8 worktrees with a claim each";
     versus(what, &claim, "write, sync, rename", &synced, Target::AtMost(2.0));
+    sample::write_feature(&dir.join("specs/001-report"), 1);
+    sh(&dir, "cp specs/001-report/tasks.md whole.md");
+    for edit in ["--block T030 --note why", "--skip T030 --note why", "--add more"] {
+        let ours =
+            job(&format!("spec-tasks {edit}")).undone_by("cp whole.md specs/001-report/tasks.md");
+        versus(
+            &format!("`spec-tasks {edit}`"),
+            &ours,
+            "write, sync, rename",
+            &synced,
+            Target::AtMost(2.0),
+        );
+    }
 }
 
 pub fn large_merges(scratch: &Path) {

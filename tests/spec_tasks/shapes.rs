@@ -152,8 +152,9 @@ fn a_phase_may_have_its_status_in_its_heading() {
 }
 
 #[test]
-fn a_tick_names_the_status_that_keeps_its_task_open() {
+fn a_tick_reaches_the_status_that_would_keep_its_task_open() {
     let dir = Dir::bare();
     dir.write("t.md", "### T001 Draw\n**Status**: In progress\n- [ ] It zooms\n");
-    assert!(warns(&dir.json("spec-tasks --file t.md --done T001"), "status on line 2"));
+    dir.sh("spec-tasks --file t.md --done T001 --require-done").exits(0);
+    assert!(dir.read("t.md").contains("**Status**: Done <!-- was: In progress -->\n- [x] It"));
 }

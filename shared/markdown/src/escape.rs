@@ -44,9 +44,13 @@ pub fn escape_pipes(text: &str) -> String {
     text.replace('|', "\\|")
 }
 
+pub fn unescape_pipes(cell: &str) -> String {
+    cell.replace("\\|", "|")
+}
+
 /// `text` without the backslashes that escape.
 pub fn unescape(text: &str) -> String {
-    outside_code(&text.replace("\\|", "|"), |part, plain| {
+    outside_code(text, |part, plain| {
         let mut chars = part.chars().peekable();
         while let Some(c) = chars.next() {
             let escaped = chars.next_if(|next| c == '\\' && next.is_ascii_punctuation());
@@ -81,6 +85,6 @@ fn what_would_act_is_escaped_and_comes_back() {
         ("[a](b) `c|d` | ~e &lt; `", Place::Report, r"\[a\](b) `c\|d` \| \~e \&lt; \`"),
     ] {
         assert_eq!(escape(text, place), expected);
-        assert_eq!(unescape(expected), text);
+        assert_eq!(unescape(&unescape_pipes(expected)), text);
     }
 }

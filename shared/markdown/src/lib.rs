@@ -20,7 +20,7 @@ use base::word::is_one_of;
 
 pub use block::{Block, Blocks, Kind, without_bullets};
 pub use conflict::{ConflictMarker, MarkerKind};
-pub use escape::{Place, escape, escape_pipes, unescape};
+pub use escape::{Place, escape, escape_pipes, unescape, unescape_pipes};
 pub use fence::{Fence, Item, Reader, fence_for};
 pub use field::Field;
 pub use line::{Line, Lines};

@@ -96,7 +96,13 @@ impl<'l> Task<'l> {
             let ends = starts.iter().skip(1).map(|next| next - 1).chain([part.len()]);
             for (&start, end) in starts.iter().zip(ends) {
                 let at = line.start + block.offset_of(part);
-                fields.extend(written(&part[start..end], at + start - 1..at + end));
+                let text = part[start..end].to_str_lossy();
+                let text = if block.kind == Kind::Row {
+                    markdown::unescape_pipes(&text).into()
+                } else {
+                    text
+                };
+                fields.extend(written(text.as_bytes(), at + start - 1..at + end));
             }
         }
         fields

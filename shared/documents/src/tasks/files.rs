@@ -126,7 +126,8 @@ fn file(word: &str) -> Option<String> {
     // `<name>/a.md` has a placeholder, and `2>>err.txt` a redirection.
     let is_redirection = path.contains('>') && !path.contains('<');
     let is_address =
-        path.starts_with('/') && directory.is_empty() || directory.starts_with("/.well-known");
+        path.starts_with('/') && directory.is_empty() && !name.starts_with(char::is_uppercase)
+            || directory.starts_with("/.well-known");
     (!path.contains('*') && !is_redirection && !is_address && is_file_name(directory, name))
         .then(|| path.to_owned())
 }
@@ -194,6 +195,7 @@ mod tests {
             ("maps/town.tmx, .env.example and bin/deploy", "maps/town.tmx .env.example bin/deploy"),
             ("src/models/, /api/orders, and/or user.name, e.g. v1.2", ""),
             ("Serve /openapi.json, GET `/v1/feed.xml` and /.well-known/keys.json", ""),
+            ("Add a target to /Makefile", "/Makefile"),
             ("`run 2>>err.txt >out.csv`, `sort > a.txt` and `wc < b.txt`", ""),
             (
                 "Edit /etc/app/app.conf and <name>/a.md, in Tools > b.json",
