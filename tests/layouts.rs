@@ -1,5 +1,9 @@
 //! Layouts, the names of features, and which feature is the current one.
 
+mod nearby;
+mod own_tools;
+mod patterns;
+
 use serde_json::json;
 
 use crate::util::{Dir, column, utf16, warns};
@@ -43,7 +47,9 @@ fn each_layout_is_found_and_gives_its_own_names() {
 
 #[test]
 fn a_new_feature_is_what_the_layout_expects() {
-    let dir = repository(&["openspec/config.yaml"]);
+    let dir = repository(&[]);
+    dir.write("openspec/config.yaml", "schema: spec-driven\n")
+        .out("git add -A && git commit -qm a");
     let record = dir.json("spec-slug Add pins | spec-next-id --create");
     assert_eq!([&record["FEATURE_ID"], &record["FEATURE_NUM"]], [&json!("add-pins"), &json!(null)]);
     assert!(
@@ -73,7 +79,8 @@ fn only_a_sequence_makes_features_numbered() {
         ("404-page 500-page", "x"),
         ("007-a b c", "x"),
         ("007-a", "008-x"),
-        ("1-a", "2-x"),
+        ("1-click-pay", "x"),
+        ("1-a 2-b", "3-x"),
         ("11-a 12-b c", "13-x"),
     ] {
         let dir = Dir::bare();
@@ -123,7 +130,8 @@ fn spec_kit_comes_first_and_then_the_nearest() {
     assert_eq!([current(&dir, ""), current(&dir, "cd web/src &&")], ["a by only", "b by only"]);
     assert_eq!(dir.out("spec-root -C web -r REPO_ROOT"), dir.path(""));
     assert!(warns(&dir.make(&[".specify/"]).json("spec-root"), "--layout openspec"));
-    assert_eq!(current(dir.make(&["specs/001-c/"]), "cd web &&"), "001-c by latest");
+    let record = dir.make(&["specs/001-c/"]).json("cd web && spec-docs");
+    assert!(record["FEATURE_ID"] == "001-c" && warns(&record, "--layout kiro"));
 }
 
 #[test]

@@ -92,3 +92,18 @@ fn only_a_path_makes_a_feature() {
     dir.make(&[".specify/templates/research.md"]).json("spec-template research --create");
     dir.refuses("spec-docs --require research", 1, "still the template");
 }
+
+#[test]
+fn a_mistyped_variable_is_warned_of() {
+    let dir = Dir::project(&["specs/001-a/", ".specify/templates/plan-template.md"]);
+    let line = "SPECIFY_FEATURE_DIRECTORY=specs/001-b spec-template plan --create";
+    assert!(warns(&dir.json(line), "SPECIFY_FEATURE_DIRECTORY names, so it is made"));
+    assert!(dir.json(line)["WARNINGS"].is_null());
+}
+
+#[test]
+fn a_project_without_templates_misses_none() {
+    let dir = Dir::bare();
+    dir.make(&["specs/001-a/spec.md"]).git_init();
+    assert_eq!(dir.out("spec-template plan --create -r CREATED"), "true");
+}

@@ -3,14 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use base::{Error, Result, text};
-use documents::tasks;
-use frame::paths::{absolute, tidy};
+use frame::paths::{absolute, without_dots};
 use frame::{Context, Origin, input, key};
 
-use crate::layout::LOCAL_DIR;
 use crate::layout::spec_kit::{FEATURE_DIRECTORY_VARIABLE, FEATURE_VARIABLE};
+use crate::layout::{LOCAL_DIR, Shape};
 use crate::lookup::one_of;
-use crate::{Feature, Listed, Project, Reach, Role, Source, Stamp, WorkTree};
+use crate::{FEATURE_FILE, Feature, Listed, Project, Reach, Source, Stamp, WorkTree};
 
 const UNSELECT: &str = "spec-docs --unselect";
 
@@ -48,14 +47,23 @@ impl Project {
             Some(feature) => feature,
             None => self.current(cx, need)?,
         };
-        if !input::is_dir(&feature.path)? {
+        if !self.exists(&feature)? {
             let problem = self.absence_of(&feature);
             match need {
                 Need::Paths => cx.warn(problem),
                 // A stale pointer must not bring a deleted feature back.
+                Need::Create if feature.source == Source::Env => {
+                    cx.warn(format!("{problem}, so it is made"))
+                }
                 Need::Create if feature.source != Source::Pointer => {}
                 _ => return Err(self.not_found(problem)),
             }
+        }
+        if let Some(error) = &feature.unfollowed {
+            if !input::is_file(&self.task_list(&feature))? {
+                return Err(error.clone());
+            }
+            cx.warn(format!("{} is taken for the task list: {error}", feature.layout.tasks.inside));
         }
         if feature.source == Source::Pointer {
             self.warn_of_pointer(&feature, cx)?;
@@ -76,9 +84,18 @@ impl Project {
             return Ok(None);
         }
         match self.main_pointer()? {
-            Some(pointed) if input::metadata(&pointed)?.is_none() => self.lack_of(&pointed),
+            Some(pointed) if !self.exists(&self.feature_at(pointed.clone()))? => {
+                self.lack_of(&pointed)
+            }
             _ => Ok(None),
         }
+    }
+
+    /// Whether a pointer or the branch chooses the current feature, so that a new one will not.
+    pub fn has_chosen(&self) -> Result<bool> {
+        Ok(self.pointer()?.is_some()
+            || self.branch_feature()?.is_some()
+            || self.main_pointer()?.is_some())
     }
 
     fn warn_of_pointer(&self, pointed: &Feature, cx: &mut Context) -> Result<()> {
@@ -91,9 +108,8 @@ impl Project {
         if self.layout.pointer_dir == LOCAL_DIR && !self.is_unfinished(pointed) {
             let mut unfinished = vec![];
             for listed in self.listing(Reach::OutsideContainers)?.features {
-                let other = self.listed(&listed)?;
-                if other.path != pointed.path && self.is_unfinished(&other) {
-                    unfinished.push(other.id());
+                if listed.id() != pointed.id() && self.may_be_unfinished(&listed) {
+                    unfinished.push(listed.label());
                 }
             }
             if !unfinished.is_empty() {
@@ -120,7 +136,7 @@ impl Project {
     /// What to say if the main worktree has the feature at `pointed`, which this one lacks.
     fn lack_of(&self, pointed: &Path) -> Result<Option<String>> {
         let (name, main) = (self.relative(pointed), self.root.dir_in_main().unwrap_or_default());
-        if input::metadata(&main.join(name))?.is_none() {
+        if !input::exists(&main.join(name))? {
             return Ok(None);
         }
         let branch = WorkTree::find(&main)?.map(|tree| tree.try_branch()).transpose()?.flatten();
@@ -148,17 +164,17 @@ impl Project {
             _ => String::new(),
         };
         let moved = self
-            .moved_to(&feature.path)
+            .moved_to(&feature.id())
             .map(|path| format!("; it was moved to {}", path.display()));
         format!("no feature at {}{named_by}{}", feature.path.display(), moved.unwrap_or_default())
     }
 
-    fn at_path(&self, path: &Path, source: Source, origin: Origin) -> Feature {
-        Feature { path: tidy(&self.root.dir.join(path)), source, origin }
+    fn at_path(&self, path: &Path, source: Source, origin: Origin) -> Result<Feature> {
+        Ok(Feature { source, origin, ..self.feature_at(without_dots(&self.root.dir.join(path))?) })
     }
 
     fn in_specs(&self, path: &Path, source: Source) -> Result<Feature> {
-        Ok(Feature { path: self.specs()?.join(path), source, origin: self.specs_origin() })
+        self.at_path(&self.specs()?.join(path), source, self.specs_origin())
     }
 
     fn by_name(&self, name: &str, source: Source) -> Result<Feature> {
@@ -171,13 +187,13 @@ impl Project {
         }
         let path = absolute(Path::new(operand))?;
         // Messages list a feature in a container as `archive/009-old`.
-        if input::metadata(&path)?.is_none()
+        if !input::exists(&path)?
             && let Some(path) = self.named(operand)?
         {
             return self.in_specs(&path, Source::Argument);
         }
         match self.enclosing(&path)? {
-            Some(dir) => Ok(self.at_path(dir, Source::Argument, Origin::Typed)),
+            Some(path) => self.at_path(&path, Source::Argument, Origin::Typed),
             None => Err(self.not_found(format!("{} is not a feature", path.display()))),
         }
     }
@@ -191,13 +207,20 @@ impl Project {
             if dir.is_empty() {
                 return Err(Error::bad(format!("{} is empty", key::FEATURE_DIR)).at(input::STDIN));
             }
-            return Ok(Some(self.at_path(Path::new(&dir), Source::Record, Origin::Derived)));
+            return self.at_path(Path::new(&dir), Source::Record, Origin::Derived).map(Some);
         }
         if let Some(id) = cx.given(key::FEATURE_ID)? {
+            // The file tells features of one name apart, and shows the layout and the package.
+            if let Some(file) = cx.given(FEATURE_FILE)? {
+                let feature = self.at_path(Path::new(&file), Source::Record, Origin::Derived)?;
+                if feature.id() == id {
+                    return Ok(Some(feature));
+                }
+            }
             return self.by_name(&id, Source::Record).map(Some);
         }
         if let Some(dir) = input::env(FEATURE_DIRECTORY_VARIABLE) {
-            return Ok(Some(self.at_path(Path::new(&dir), Source::Env, Origin::Typed)));
+            return self.at_path(Path::new(&dir), Source::Env, Origin::Typed).map(Some);
         }
         let Some(label) = input::env(FEATURE_VARIABLE) else { return Ok(None) };
         let label = label.to_string_lossy();
@@ -212,21 +235,25 @@ impl Project {
     }
 
     fn current(&self, cx: &mut Context, need: Need) -> Result<Feature> {
+        if self.layout.shape() == Shape::OnlyFile {
+            return self.in_specs(self.layout.tasks.entry.as_ref(), Source::Only);
+        }
         if let Some(dir) = self.pointer()? {
-            let pointed = Feature { path: dir, source: Source::Pointer, origin: Origin::Derived };
+            let pointed = self.at_path(&dir, Source::Pointer, Origin::Derived)?;
             // The layout's own tool archives a feature without moving a pointer that is only ours.
             let may_pass_over = self.layout.pointer_dir == LOCAL_DIR && !need.writes();
-            if !may_pass_over || input::is_dir(&pointed.path)? {
+            if !may_pass_over || self.exists(&pointed)? {
                 return Ok(pointed);
             }
             cx.warn_even_on_error(self.absence_of(&pointed));
         }
         if let Some(name) = self.branch_feature()? {
-            return self.in_specs(Path::new(&name), Source::Branch);
+            return self.in_specs(self.layout.tasks.entry_for(&name).as_ref(), Source::Branch);
         }
         if let Some(path) = self.main_pointer()? {
-            if input::is_dir(&path)? {
-                return Ok(Feature { path, source: Source::MainPointer, origin: Origin::Derived });
+            let pointed = self.at_path(&path, Source::MainPointer, Origin::Derived)?;
+            if self.exists(&pointed)? {
+                return Ok(pointed);
             }
             self.lack_of(&path)?.into_iter().for_each(|warning| cx.warn_even_on_error(warning));
         }
@@ -250,17 +277,14 @@ impl Project {
         let last: Vec<_> = features.iter().filter(|feature| rank(feature) == top).collect();
         let path = one_of(&last, "no one feature is the latest")?;
         let (name, advice) =
-            (path.display(), "name the feature, or choose it with: spec-docs FEATURE --select");
+            (last[0].label(), "name the feature, or choose it with: spec-docs FEATURE --select");
         let has_number = |feature: &Listed| feature.stamp.and_then(Stamp::number).is_some();
         if !has_number(last[0]) && features.iter().any(has_number) {
             cx.warn(format!("features have both numbers and dates, and {name}, the latest date, was taken; {advice}"));
         } else if need.writes() {
-            let specs = self.specs()?;
             let mut others = features.iter().rev().filter(|feature| feature.path != path);
-            if let Some(other) =
-                others.find(|other| self.is_unfinished_in(&specs.join(&other.path)))
-            {
-                let other = other.path.display();
+            if let Some(other) = others.find(|other| self.may_be_unfinished(other)) {
+                let other = other.label();
                 cx.warn(format!("{name} was taken as the latest feature, but {other} is unfinished too; {advice}"));
             }
         }
@@ -270,9 +294,7 @@ impl Project {
     /// The one feature there is, or else the one that is unfinished.
     fn only(&self, features: &[Listed]) -> Result<Feature> {
         let specs = self.specs()?;
-        let is_open = |feature: &&Listed| {
-            features.len() == 1 || self.is_unfinished_in(&specs.join(&feature.path))
-        };
+        let is_open = |feature: &&Listed| features.len() == 1 || self.may_be_unfinished(feature);
         match features.iter().filter(is_open).collect::<Vec<_>>()[..] {
             [one] => self.in_specs(&one.path, Source::Only),
             [] => {
@@ -291,7 +313,7 @@ impl Project {
                 // Where features are numbered, unnumbered ones were never candidates.
                 let error =
                     if self.layout.numbered { Error::no(problem) } else { Error::bad(problem) };
-                let names = several.iter().map(|feature| feature.path.display());
+                let names = several.iter().map(|feature| feature.label());
                 Err(error
                     .hint(text::choices("name one of", names))
                     .hint("or choose one with: spec-docs FEATURE --select"))
@@ -299,10 +321,8 @@ impl Project {
         }
     }
 
-    /// Whether the feature at `dir` has an open task, or no task yet.
-    pub fn is_unfinished_in(&self, dir: &Path) -> bool {
-        let list = input::try_read_text(&self.document_in(dir, Role::Tasks));
-        !matches!(list, Ok(Some(bytes)) if tasks::is_finished(&bytes))
+    fn may_be_unfinished(&self, listed: &Listed) -> bool {
+        self.listed(listed).map_or(true, |feature| self.is_unfinished(&feature))
     }
 
     /// The feature that the checked-out branch, or its part after the last `/`, is named after.

@@ -1,6 +1,7 @@
 //! Listing the features of a specs directory.
 //!
-//! A directory there is a feature or a container, which is searched for more features:
+//! Where features are files, they are those that fit the layout's pattern, and any directory is a
+//! container. Otherwise a directory is a feature or a container, which is searched for more features:
 //!
 //! ```text
 //! specs/003-maps/                a feature, by its number (where the layout numbers them)
@@ -12,12 +13,12 @@
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::ffi::OsStr;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use base::{Error, Result};
 use frame::input;
 
+use crate::layout::Shape;
 use crate::{Layout, Stamp, name};
 
 /// How many containers may lie between the specs directory and a feature.
@@ -53,6 +54,7 @@ fn scan_to_depth(
     max_containers: usize,
     visit: &mut dyn FnMut(Found),
 ) -> Result<Vec<Error>> {
+    let max_containers = if layout.has_containers() { max_containers } else { 0 };
     let mut scan =
         Scan { layout, specs, max_containers, visit, covered: BTreeSet::new(), unreadable: vec![] };
     scan.container(specs, Path::new(""))?;
@@ -65,11 +67,13 @@ impl Scan<'_> {
             input::entries(dir)?.into_iter().partition(|entry| entry.is_dir && entry.is_link);
         // Of two links to one directory, the same one must count every time.
         links.sort_by(|a, b| a.name.cmp(&b.name));
-        for entry in others.iter().chain(&links).filter(|entry| !entry.is_hidden()) {
+        let shows_hidden = self.layout.tasks.entry.starts_with('.');
+        for entry in others.iter().chain(&links).filter(|entry| shows_hidden || !entry.is_hidden())
+        {
             let name = &*entry.name;
             if !entry.is_dir {
                 (self.visit)(Found { container, name, is_file: true });
-            } else if (!entry.is_link || self.leads_somewhere_new(&dir.join(name)))
+            } else if (!entry.is_link || self.leads_somewhere_new(&dir.join(name))?)
                 && let Err(error) = self.directory(dir, container, name)
             {
                 self.unreadable.push(error);
@@ -87,11 +91,11 @@ impl Scan<'_> {
         Ok(())
     }
 
-    fn leads_somewhere_new(&mut self, link: &Path) -> bool {
+    fn leads_somewhere_new(&mut self, link: &Path) -> Result<bool> {
         if self.covered.is_empty() {
-            self.covered.extend(fs::canonicalize(self.specs));
+            self.covered.extend(input::real_path(self.specs)?);
         }
-        let Ok(end) = fs::canonicalize(link) else { return false };
+        let Some(end) = input::real_path(link)? else { return Ok(false) };
         let is_hidden =
             |path: &Path| path.iter().any(|part| part.as_encoded_bytes().starts_with(b"."));
         let lies_in_known = end.ancestors().any(|dir| {
@@ -102,7 +106,7 @@ impl Scan<'_> {
             self.covered.range(end.clone()..).next().is_some_and(|known| known.starts_with(&end));
         let is_new = !lies_in_known && !holds_known;
         self.covered.extend(is_new.then_some(end));
-        is_new
+        Ok(is_new)
     }
 }
 
@@ -132,6 +136,9 @@ impl NameSays {
 
 /// Whether the directory `name` in `parent` is a feature.
 pub(super) fn is_feature(layout: &Layout, parent: &Path, name: &OsStr) -> Result<bool> {
+    if layout.shape() != Shape::Directory || layout.name_of(name).is_none() {
+        return Ok(false);
+    }
     let says =
         if layout.numbered { NameSays::of(name.as_encoded_bytes()) } else { NameSays::Nothing };
     if says == NameSays::Feature {
@@ -181,11 +188,24 @@ pub struct Listed {
     pub stamp: Option<Stamp>,
     /// From the specs directory.
     pub path: PathBuf,
+    name: String,
 }
 
 impl Listed {
+    /// The feature at `path`, from the specs directory, if its name fits the layout.
+    pub(crate) fn new(layout: &Layout, path: PathBuf) -> Option<Self> {
+        let name = layout.name_of(path.file_name()?)?.into_owned();
+        let in_container = path.parent().is_some_and(|parent| !parent.as_os_str().is_empty());
+        Some(Self { in_container, stamp: Stamp::of(name.as_bytes()), path, name })
+    }
+
     pub fn id(&self) -> Cow<'_, str> {
-        self.path.file_name().unwrap_or_default().to_string_lossy()
+        Cow::Borrowed(&self.name)
+    }
+
+    /// Its name, after those of its containers: what a person is shown, and may type.
+    pub fn label(&self) -> String {
+        self.path.with_file_name(&self.name).to_string_lossy().into_owned()
     }
 }
 
@@ -202,30 +222,55 @@ pub struct Listing {
     pub unreadable: Vec<Error>,
 }
 
-pub(super) fn list(layout: &Layout, specs: &Path, reach: Reach) -> Result<Listing> {
-    let mut features = vec![];
-    let depth = if reach == Reach::All { MAX_CONTAINERS } else { 0 };
-    let unreadable =
-        scan_to_depth(layout, specs, depth, &mut |Found { container, name, is_file }| {
-            if !is_file {
-                let in_container = !container.as_os_str().is_empty();
-                let stamp = Stamp::of(name.as_encoded_bytes());
-                features.push(Listed { in_container, stamp, path: container.join(name) });
-            }
-        })?;
+/// The features in `specs`, of the project at `base`.
+pub(super) fn list(layout: &Layout, specs: &Path, base: &Path, reach: Reach) -> Result<Listing> {
+    let apart = names_apart(layout, specs, base)?;
+    let depth = if reach == Reach::All || !apart.is_empty() { MAX_CONTAINERS } else { 0 };
+    let (mut features, are_files) = (vec![], layout.shape() != Shape::Directory);
+    let unreadable = scan_to_depth(layout, specs, depth, &mut |found| {
+        if found.is_file == are_files {
+            features.extend(Listed::new(layout, found.container.join(found.name)));
+        }
+    })?;
+    if !apart.is_empty() {
+        let known: BTreeSet<_> = features.iter().map(|listed| listed.name.clone()).collect();
+        let entries = apart.difference(&known).map(|name| layout.tasks.entry_for(name));
+        features.extend(entries.filter_map(|entry| Listed::new(layout, entry.into())));
+        features.retain(|listed| reach == Reach::All || !listed.in_container);
+    }
     features.sort_unstable();
     Ok(Listing { features, unreadable })
 }
 
-/// Whether `specs` holds a feature. Usually its first entry settles that.
-pub(super) fn has_any(layout: &Layout, specs: &Path) -> bool {
-    let Ok(entries) = fs::read_dir(specs) else { return false };
-    let is_plain_feature = |entry: fs::DirEntry| {
-        let name = entry.file_name();
-        !name.as_encoded_bytes().starts_with(b".")
-            && entry.file_type().is_ok_and(|kind| kind.is_dir())
-            && is_feature(layout, specs, &name).unwrap_or(false)
-    };
-    entries.flatten().any(is_plain_feature)
-        || list(layout, specs, Reach::All).is_ok_and(|listing| !listing.features.is_empty())
+/// The names of the features that have a document in another place than their task list. It may be
+/// their only one so far.
+fn names_apart(layout: &Layout, specs: &Path, base: &Path) -> Result<BTreeSet<String>> {
+    let mut names = BTreeSet::new();
+    for pattern in layout.patterns_outside() {
+        let dir = layout.dir_of(pattern, specs, base);
+        for entry in
+            input::entries(&dir)?.iter().filter(|entry| entry.is_dir != pattern.inside.is_empty())
+        {
+            if let Some(name) = layout.name_by(pattern, &entry.name)
+                && (!entry.is_dir || input::is_file(&pattern.path_in(&dir, &name))?)
+            {
+                names.insert(name.into_owned());
+            }
+        }
+    }
+    Ok(names)
+}
+
+/// Whether `specs` holds a feature. What is merely called `specs` may be a file.
+pub(super) fn has_any(layout: &Layout, specs: &Path, base: &Path) -> Result<bool> {
+    if input::is_file(specs)? {
+        return Ok(false);
+    }
+    // Usually the first entry settles it.
+    for entry in input::entries(specs)?.iter().filter(|entry| entry.is_dir) {
+        if is_feature(layout, specs, &entry.name).unwrap_or(false) {
+            return Ok(true);
+        }
+    }
+    Ok(!list(layout, specs, base, Reach::All)?.features.is_empty())
 }

@@ -13,27 +13,33 @@ mod local;
 mod lookup;
 mod markers;
 mod name;
+mod nearby;
 mod parts;
+mod place;
 mod pointer;
 mod preset;
 mod root;
+mod schemas;
 mod settings;
 pub mod since;
 mod template;
 mod unfilled;
 mod work_tree;
+mod yaml;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 pub use current::Need;
-pub use docs::{Docs, STAGE, Stage, Unwritten};
-pub use feature::{Feature, Source};
+pub use docs::{Docs, Document, STAGE, Stage, Unwritten};
+pub use feature::{FEATURE_FILE, Feature, Source};
 pub use features::{Found, Listed, Listing, MAX_CONTAINERS, NameSays, Reach, scan};
 pub use layout::{Layout, Role};
 pub use local::hide_from_git;
 pub use markers::USUAL_MARKERS;
 pub use name::{MAX_NUMBER, Stamp};
+pub use nearby::Sighting;
 pub use parts::{Part, read_parts};
 pub use pointer::LockedPointer;
 pub use root::Root;
@@ -42,7 +48,11 @@ pub use template::Template;
 pub use work_tree::WorkTree;
 
 use base::Result;
-use frame::{Context, Origin, paths};
+use frame::{Context, Origin, input, paths};
+
+use detect::{Detected, Detector, Home, Purpose};
+use layout::{OPENSPEC, SETTINGS_FILE, spec_kit};
+use schemas::Schemas;
 
 pub struct Project {
     pub root: Root,
@@ -52,7 +62,15 @@ pub struct Project {
     own_specs: Result<PathBuf>,
     /// `--dir`.
     typed_dir: Option<PathBuf>,
+    /// Whether the layout is Spec Kit only because nothing says otherwise.
+    is_default: bool,
+    /// The specs directories of the other layouts that a warning has named.
+    told_of: Vec<PathBuf>,
+    /// Only in an OpenSpec project.
+    schemas: Option<Schemas>,
     layers: OnceLock<template::Layers>,
+    /// The paths of the features in containers, by their names.
+    put_away: OnceLock<BTreeMap<String, PathBuf>>,
 }
 
 impl Project {
@@ -61,19 +79,108 @@ impl Project {
         Self::at(Root::find(cx)?, cx)
     }
 
+    /// Opens the project to name something new in it. That is done in one of the further layouts
+    /// only if `--layout` or the settings say so.
+    pub fn open_to_name(cx: &mut Context) -> Result<Self> {
+        let (project, rivals) = Self::detect(Root::find(cx)?, Purpose::Name, cx)?;
+        project.warned_of(rivals, cx)
+    }
+
     pub fn at(root: Root, cx: &mut Context) -> Result<Self> {
-        let settings = Settings::read(&root.dir, cx)?;
+        let (project, rivals) = Self::detect(root, Purpose::Find, cx)?;
+        project.warned_of(rivals, cx)
+    }
+
+    /// The project, and where else it may have features.
+    fn detect(root: Root, purpose: Purpose, cx: &mut Context) -> Result<(Self, Vec<Home>)> {
+        let settings = Settings::read(&root, cx)?;
         let as_typed = cx.args.path(flag::DIR)?;
-        let typed_dir = as_typed.as_ref().map(|dir| paths::tidy(&root.dir.join(dir)));
-        if let Some(dir) = &typed_dir
-            && !dir.exists()
-            && as_typed.is_some_and(|from_here| from_here.is_dir())
+        let typed_dir =
+            as_typed.as_ref().map(|dir| paths::without_dots(&root.dir.join(dir))).transpose()?;
+        if let Some((dir, from_here)) = typed_dir.as_ref().zip(as_typed)
+            && !input::exists(dir)?
+            && input::is_dir(&from_here)?
         {
             cx.warn(format!("--dir is relative to the root, so it means {}", dir.display()));
         }
-        let detect::Detected { layout, specs } =
-            detect::detect(&root, &settings, typed_dir.as_deref(), cx)?;
-        Ok(Self { root, settings, layout, own_specs: specs, typed_dir, layers: OnceLock::new() })
+        let detector =
+            Detector { root: &root, settings: &settings, typed_dir: typed_dir.as_deref(), purpose };
+        let mut detected = detector.detect(cx)?;
+        let rivals = std::mem::take(&mut detected.rivals);
+        Ok((Self::new(root, settings, typed_dir, detected)?, rivals))
+    }
+
+    fn new(
+        root: Root,
+        settings: Settings,
+        typed_dir: Option<PathBuf>,
+        detected: Detected,
+    ) -> Result<Self> {
+        let Detected { mut layout, specs: mut own_specs, is_default, .. } = detected;
+        let mut schemas = None;
+        if let Some(specs) = own_specs.as_ref().ok().filter(|_| *layout == OPENSPEC) {
+            let schemas =
+                schemas.insert(Schemas::of_project(layout.project_of(specs).unwrap_or(&root.dir))?);
+            if !input::is_dir(specs)? {
+                own_specs = schemas.refuse_store().and(own_specs);
+            }
+            // A schema that cannot be followed is the fault only of the changes that have it.
+            if schemas.has_own {
+                layout = schemas.usual().unwrap_or(layout);
+            }
+        }
+        let (layers, put_away) = (OnceLock::new(), OnceLock::new());
+        Ok(Self {
+            root,
+            settings,
+            layout,
+            own_specs,
+            typed_dir,
+            is_default,
+            told_of: vec![],
+            schemas,
+            layers,
+            put_away,
+        })
+    }
+
+    /// The same root, with the features of another layout or package.
+    fn with_home(&self, home: Home) -> Result<Self> {
+        Self::new(self.root.clone(), self.settings.clone(), None, home.into())
+    }
+
+    /// Warns of work that is not seen because another layout was taken: an unfinished feature or,
+    /// if this layout has none at all, any feature.
+    fn warned_of(mut self, rivals: Vec<Home>, cx: &mut Context) -> Result<Self> {
+        for home in rivals {
+            let (name, specs) = (home.layout.name, home.specs.clone());
+            let rival = self.with_home(home)?;
+            let Ok(Listing { features, .. }) = rival.listing(Reach::All) else { continue };
+            let is_open = |listed: &Listed| {
+                !listed.in_container
+                    && rival.listed(listed).is_ok_and(|feature| rival.is_unfinished(&feature))
+            };
+            let what = match features.iter().find(|listed| is_open(listed)) {
+                Some(open) => format!("the unfinished feature {}", open.id()),
+                None if !features.is_empty() && !self.has_features()? => "the features".into(),
+                None => continue,
+            };
+            cx.warn_even_on_error(format!(
+                "the layout is taken to be {}, but {} has {what}; pass --layout {name}, or set \"layout\" in {SETTINGS_FILE}",
+                self.layout.name,
+                specs.display(),
+            ));
+            self.told_of.push(specs);
+        }
+        Ok(self)
+    }
+
+    /// The layout of a new feature. In OpenSpec, also the name of its schema.
+    pub fn layout_for_new(&self) -> Result<(&'static Layout, Option<String>)> {
+        match &self.schemas {
+            Some(schemas) => Ok((schemas.usual()?, Some(schemas.usual_name()?))),
+            None => Ok((self.layout, None)),
+        }
     }
 
     /// The directory to work in: `--dir`, or else the project's own specs directory.
@@ -96,29 +203,44 @@ impl Project {
 
     /// The features, with the errors of any directories that could not be read.
     pub fn listing(&self, reach: Reach) -> Result<Listing> {
-        features::list(self.layout, self.specs()?, reach)
+        let specs = self.specs()?;
+        features::list(self.layout, specs, self.base_of(self.layout, specs), reach)
+    }
+
+    pub fn has_features(&self) -> Result<bool> {
+        let specs = self.specs()?;
+        features::has_any(self.layout, specs, self.base_of(self.layout, specs))
     }
 
     /// The features, for a command that reports on each. An unreadable one is [`Context::skip`]ped.
     pub fn features(&self, reach: Reach, cx: &mut Context) -> Result<Vec<Listed>> {
         let Listing { features, unreadable } = self.listing(reach)?;
+        if features.is_empty() && unreadable.is_empty() {
+            self.warn_if_empty(cx)?;
+        }
         unreadable.into_iter().for_each(|error| cx.skip(error));
         Ok(features)
     }
 
-    /// The layout of the feature at `dir`, which a path may have named outside the project's own.
-    pub fn layout_in(&self, dir: &Path) -> &'static Layout {
-        Layout::around(self.relative(dir)).map_or(self.layout, |(layout, _)| layout)
+    /// If the project has no feature, warns of each thing near by that may have been meant.
+    pub fn warn_if_empty(&self, cx: &mut Context) -> Result<()> {
+        if self.is_own_specs() && !self.has_features()? {
+            for sighting in self.untold() {
+                cx.warn(format!("no feature in {}, but {sighting}", self.specs()?.display()));
+            }
+        }
+        Ok(())
     }
 
-    /// The document with this role in the feature at `dir`. It need not exist.
-    pub fn document_in(&self, dir: &Path, role: Role) -> PathBuf {
-        dir.join(self.layout_in(dir).name_in(dir, role))
+    /// The directory that the patterns of `layout` start from, where its features are in `specs`.
+    /// It may be a package below the root.
+    fn base_of<'p>(&'p self, layout: &Layout, specs: &'p Path) -> &'p Path {
+        layout.project_of(specs).filter(|_| layout.name != layout::CUSTOM).unwrap_or(&self.root.dir)
     }
 
     /// Where Spec Kit keeps its files, whether or not it exists.
     pub fn specify_dir(&self) -> PathBuf {
-        self.root.dir.join(layout::spec_kit::DIR)
+        self.root.dir.join(spec_kit::DIR)
     }
 
     /// `path` from the root, if it is below it.

@@ -9,8 +9,10 @@ use std::path::{Path, PathBuf};
 use base::{Error, Result, text, word};
 use frame::input;
 
+use crate::detect::Home;
 use crate::features::{self, is_feature};
-use crate::{Listed, Project, Reach, Stamp, name};
+use crate::layout::{SPEC_KIT, Shape};
+use crate::{Feature, Layout, Listed, Project, Reach, Stamp, name};
 
 impl Project {
     fn all_features(&self) -> Result<Vec<Listed>> {
@@ -19,12 +21,24 @@ impl Project {
 
     /// Whether `name` is exactly the name of a feature outside containers.
     pub(super) fn has_feature(&self, name: &str) -> Result<bool> {
-        let specs = self.specs()?;
-        Ok(!name.is_empty()
-            && !name.starts_with('.')
-            && !name.contains('/')
-            && input::is_dir(&specs.join(name))?
-            && is_feature(self.layout, specs, name.as_ref())?)
+        let (specs, entry) = (self.specs()?, self.layout.tasks.entry_for(name));
+        if name.contains('/')
+            || name.is_empty()
+            || self.layout.name_of(entry.as_ref()).is_none_or(|own| own != name)
+        {
+            return Ok(false);
+        }
+        Ok(match input::metadata(&specs.join(&entry))? {
+            Some(meta) if meta.is_dir() => is_feature(self.layout, specs, entry.as_ref())?,
+            Some(_) => self.layout.shape() != Shape::Directory,
+            None if self.layout.patterns_outside().next().is_none() => false,
+            None => self.listing(Reach::OutsideContainers)?.features.iter().any(|f| f.id() == name),
+        })
+    }
+
+    /// The feature that has `id` as its `FEATURE_ID`, or that a person may call so.
+    pub fn feature_named(&self, id: &str) -> Result<Option<Feature>> {
+        self.named(id)?.map(|path| Ok(self.feature_at(self.specs()?.join(path)))).transpose()
     }
 
     /// The one feature that `name` means, from the specs directory.
@@ -32,12 +46,13 @@ impl Project {
         let name = name.trim_end_matches('/');
         let number = name.parse::<u32>().ok();
         if number.is_none() && self.has_feature(name)? {
-            return Ok(Some(self.behind_link(name)?.unwrap_or_else(|| name.into())));
+            let entry = self.layout.tasks.entry_for(name);
+            return Ok(Some(self.behind_link(&entry)?.unwrap_or(entry.into())));
         }
         let (all, lower) = (self.all_features()?, name.to_lowercase());
         let tests: [&dyn Fn(&Listed) -> bool; 5] = [
             &|f| number.is_some() && f.stamp.and_then(Stamp::number) == number,
-            &|f| f.path == Path::new(name) || f.id() == name,
+            &|f| f.path == Path::new(name) || f.id() == name || f.label() == name,
             &|f| f.id().to_lowercase() == lower,
             &|f| name::slug_of(&f.id()).is_some_and(|slug| slug.to_lowercase() == lower),
             &|f| {
@@ -59,25 +74,50 @@ impl Project {
 
     /// The feature that `name` is a second name for, as `current -> 003-maps` is.
     fn behind_link(&self, name: &str) -> Result<Option<PathBuf>> {
-        let (specs, real) = (self.specs()?, |path: &Path| path.canonicalize().ok());
+        let specs = self.specs()?;
         let link = specs.join(name);
-        if !link.is_symlink() {
+        if !input::own_metadata(&link)?.is_some_and(|meta| meta.is_symlink()) {
             return Ok(None);
         }
-        let end = real(&link);
-        let mut features = self.all_features()?.into_iter().map(|feature| feature.path);
-        Ok(features.find(|path| real(&specs.join(path)) == end))
+        let end = input::real_path(&link)?;
+        for feature in self.all_features()? {
+            if input::real_path(&specs.join(&feature.path))? == end {
+                return Ok(Some(feature.path));
+            }
+        }
+        Ok(None)
     }
 
-    /// The feature that a typed path means: the one it lies in or else, as Spec Kit lets a feature
-    /// be anywhere, the directory itself, unless that holds other features.
-    pub(super) fn enclosing<'p>(&self, path: &'p Path) -> Result<Option<&'p Path>> {
-        let (layout, specs) = match crate::Layout::around(path) {
-            Some((layout, specs)) if specs.starts_with(&self.root.dir) => (layout, specs),
-            _ => (self.layout, self.specs()?),
+    /// The path of the feature that a typed path means.
+    pub(super) fn enclosing(&self, path: &Path) -> Result<Option<PathBuf>> {
+        let other = Layout::project_around(path)
+            .filter(|(layout, base)| **layout != SPEC_KIT && base.starts_with(&self.root.dir))
+            .map(|(layout, base)| Home::under(base, layout))
+            .filter(|home| self.own_specs.as_ref().ok() != Some(&home.specs));
+        if let Some(home) = other {
+            return self.with_home(home)?.enclosing_here(path);
+        }
+        self.enclosing_here(path)
+    }
+
+    fn enclosing_here(&self, path: &Path) -> Result<Option<PathBuf>> {
+        if let Some(feature) = self.feature_by_pattern(path)? {
+            return Ok(Some(feature));
+        }
+        Ok(self.enclosing_dir(path)?.map(Path::to_owned))
+    }
+
+    /// The feature's directory that `path` lies in or else, as Spec Kit lets a feature be anywhere,
+    /// the directory itself, unless that holds other features.
+    fn enclosing_dir<'p>(&self, path: &'p Path) -> Result<Option<&'p Path>> {
+        let specs = self.specs()?;
+        let layout = match self.layout.shape() {
+            Shape::Directory => self.layout,
+            _ if self.layout.has_containers() && path.starts_with(specs) => return Ok(None),
+            _ => &SPEC_KIT,
         };
-        let is_document = layout.role_documents().any(|name| path.ends_with(name));
-        let path = path.parent().filter(|_| is_document).unwrap_or(path);
+        let mut inside = layout.all_patterns().filter(|(_, pattern)| layout.is_inside(*pattern));
+        let path = inside.find_map(|(_, pattern)| pattern.entry_of(path)).unwrap_or(path);
         let Some(meta) = input::metadata(path)? else { return Ok(Some(path)) };
         let below_specs: Vec<_> =
             path.ancestors().take_while(|dir| dir.starts_with(specs) && *dir != specs).collect();
@@ -96,7 +136,9 @@ impl Project {
             return Ok(feature);
         }
         let is_container = specs.starts_with(path)
-            || meta.is_dir() && path.starts_with(specs) && features::has_any(layout, path);
+            || meta.is_dir()
+                && path.starts_with(specs)
+                && features::has_any(layout, path, &self.root.dir)?;
         Ok((meta.is_dir() && !is_container).then_some(path))
     }
 
@@ -105,12 +147,18 @@ impl Project {
         match self.all_features() {
             Err(error) => error,
             Ok(all) if all.is_empty() => {
-                Error::no(what).hint("start one with: spec-slug WORDS | spec-next-id --create")
+                let layout = match self.layout.is_further() && self.settings.layout.is_none() {
+                    true => format!(" --layout {}", self.layout.name),
+                    false => String::new(),
+                };
+                let start =
+                    format!("start one with: spec-slug WORDS | spec-next-id --create{layout}");
+                Error::no(what).hints(self.untold()).hint(start)
             }
             Ok(all) => {
                 let (outside, inside): (Vec<_>, Vec<_>) =
                     all.iter().rev().partition(|f| !f.in_container);
-                let paths = outside.into_iter().chain(inside).map(|feature| feature.path.display());
+                let paths = outside.into_iter().chain(inside).map(Listed::label);
                 Error::no(what).hint(text::choices("features", paths))
             }
         }
@@ -127,15 +175,14 @@ impl Project {
         match self.all_features().unwrap_or_default().into_iter().find(looks_the_same) {
             Some(similar) => Error::no(format!("no feature matches '{name}'")).hint(format!(
                 "{} may look the same, but one of the two is composed and the other decomposed Unicode, with its accents as separate characters; copy that name, or use its number",
-                similar.path.display()
+                similar.label()
             )),
             None => self.not_found(format!("no feature matches '{name}'")),
         }
     }
 
-    /// Where the feature that was at `dir` is now, if it was moved into a container.
-    pub(super) fn moved_to(&self, dir: &Path) -> Option<PathBuf> {
-        let name = dir.file_name()?.to_str()?;
+    /// Where the feature that was called `name` is now, if it was moved into a container.
+    pub(super) fn moved_to(&self, name: &str) -> Option<PathBuf> {
         let is_it =
             |f: &Listed| f.in_container && (f.id() == name || name::slug_of(&f.id()) == Some(name));
         self.all_features().ok()?.into_iter().rfind(is_it).map(|feature| feature.path)
@@ -146,7 +193,7 @@ pub(super) fn one_of(matches: &[&Listed], problem: &str) -> Result<PathBuf> {
     match matches {
         [one] => Ok(one.path.clone()),
         _ => Err(Error::bad(problem)
-            .hint(text::choices("name one of", matches.iter().map(|f| f.path.display())))),
+            .hint(text::choices("name one of", matches.iter().map(|f| f.label())))),
     }
 }
 

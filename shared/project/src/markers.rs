@@ -1,9 +1,10 @@
 //! The files that mark a directory as the root of a project.
 
 use std::fs::{self, Metadata};
+use std::io::ErrorKind::{NotADirectory, NotFound, PermissionDenied};
 use std::path::Path;
 
-use base::Result;
+use base::{Error, Result};
 use frame::input;
 use frame::paths::DOT_GIT;
 
@@ -34,12 +35,12 @@ pub(super) fn marker_in<'m>(dir: &Path, markers: &[&'m str]) -> Result<Option<&'
 pub(super) fn dot_git_in(dir: &Path) -> Result<Option<Metadata>> {
     let Some(meta) = input::metadata(&dir.join(DOT_GIT))? else { return Ok(None) };
     if !is_real(dir, &meta)? {
-        for above in dir.ancestors().skip(1).filter(|above| !is_home(above)) {
+        for above in dir.ancestors().skip(1) {
             let has_git = match input::metadata(&above.join(DOT_GIT))? {
                 Some(meta) => is_real(above, &meta)?,
                 None => false,
             };
-            if has_git || input::is_dir(&above.join(DOT_JJ))? {
+            if (has_git || input::is_dir(&above.join(DOT_JJ))?) && !is_home(above)? {
                 return Ok(None);
             }
         }
@@ -65,12 +66,22 @@ pub(super) fn former_marker_in(dir: &Path) -> Result<Option<&'static str>> {
 }
 
 /// The root of the project that `path` is in, wherever the command was started.
-pub(super) fn root_around(path: &Path) -> Option<&Path> {
-    let is_marked = |dir: &Path| matches!(marker_in(dir, &USUAL_MARKERS), Ok(Some(_)));
-    path.ancestors().skip(1).find(|dir| is_marked(dir) && !is_home(dir))
+pub(super) fn root_around(path: &Path) -> Result<Option<&Path>> {
+    for dir in path.ancestors().skip(1) {
+        if marker_in(dir, &USUAL_MARKERS)?.is_some() && !is_home(dir)? {
+            return Ok(Some(dir));
+        }
+    }
+    Ok(None)
 }
 
 /// Tools and dotfile repositories leave markers in `$HOME`, which is still no project.
-pub(super) fn is_home(dir: &Path) -> bool {
-    input::env("HOME").and_then(|home| fs::canonicalize(home).ok()).is_some_and(|home| home == dir)
+pub(super) fn is_home(dir: &Path) -> Result<bool> {
+    // Another user's home, as under sudo, may be closed to us, and then is not `dir`.
+    let Some(home) = input::env("HOME") else { return Ok(false) };
+    match fs::canonicalize(&home) {
+        Ok(home) => Ok(home == dir),
+        Err(e) if matches!(e.kind(), NotFound | NotADirectory | PermissionDenied) => Ok(false),
+        Err(e) => Err(Error::io("read", home.as_ref(), e)),
+    }
 }

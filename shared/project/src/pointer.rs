@@ -52,16 +52,25 @@ impl Project {
                 return Err(Error::bad(format!("{POINTER_KEY} must be a path")).at(file.display()));
             }
         };
-        let dir = paths::tidy(&self.root.dir.join(named.strip_prefix(root).unwrap_or(&named)));
+        let dir =
+            paths::without_dots(&self.root.dir.join(named.strip_prefix(root).unwrap_or(&named)))?;
         // Spec Kit lets a feature be anywhere. Our own pointer is shared by every other layout and
         // package of the project, and so may be about another.
         let must_be_inside = self.typed_dir.is_some() || self.layout.pointer_dir == LOCAL_DIR;
-        Ok((!must_be_inside || dir.starts_with(self.specs()?)).then_some(dir))
+        if !must_be_inside {
+            return Ok(Some(dir));
+        }
+        let is_ours = dir.strip_prefix(self.specs()?).is_ok_and(|path| {
+            !self.layout.is_further()
+                || path.parent().is_some_and(|container| self.may_contain(container))
+                    && path.file_name().is_some_and(|entry| self.layout.name_of(entry).is_some())
+        });
+        Ok(is_ours.then_some(dir))
     }
 
     /// Whether a new feature gets the pointer. Spec Kit's directory is not made just to hold it.
-    pub fn keeps_pointer(&self) -> bool {
-        self.layout.pointer_dir == LOCAL_DIR || self.specify_dir().is_dir()
+    pub fn keeps_pointer(&self) -> Result<bool> {
+        Ok(self.layout.pointer_dir == LOCAL_DIR || input::is_dir(&self.specify_dir())?)
     }
 
     pub fn pointer_targets(&self) -> Result<[Target; 2]> {
@@ -87,7 +96,7 @@ impl Project {
         // With two layouts in use, it is not known whose pointer is meant.
         self.specs()?;
         let file = self.root.dir.join(self.pointer_file());
-        if input::metadata(&file)?.is_none() {
+        if !input::exists(&file)? {
             return Ok(false);
         }
         let file = changes.lock_one(self.root.boundary().target(&file, Origin::Derived)?)?;

@@ -1,13 +1,7 @@
 //! What a preset's manifest, `preset.yml`, says about one template.
 //!
-//! This is no YAML parser. It knows the plain form of an entry, and calls any other mention of the
-//! template unclear, so that a template which Spec Kit would compose is never taken as it stands.
-//!
-//! ```text
-//! manifest = { entry | field | other }
-//! entry    = "- " field { field }     the later fields stand under the first
-//! field    = key ":" value { line }   lines indented further belong to the value
-//! ```
+//! An entry that cannot be read, and mentions the template, is unclear. So a template which Spec Kit
+//! would compose is never taken as it stands.
 //!
 //! ```yaml
 //! provides:
@@ -23,8 +17,9 @@
 //! Asked about `plan-template`, this manifest is `Unclear`. Without its last line it `Replaces`
 //! the template. Asked about `spec-template`, it is `Silent`.
 
-use base::encoding;
-use bstr::ByteSlice;
+use base::Result;
+
+use crate::yaml::{Document, Node};
 
 #[derive(Debug, PartialEq)]
 pub(super) enum PresetEffect {
@@ -36,148 +31,35 @@ pub(super) enum PresetEffect {
 
 /// What `manifest` says about the template `name`.
 pub(super) fn effect(manifest: &[u8], name: &str) -> PresetEffect {
-    let text = encoding::without_bom(manifest).to_str_lossy();
-    let mut lines = text.lines().filter_map(Line::new).peekable();
-    let mut first_effect = PresetEffect::Silent;
-    while let Some(line) = lines.next() {
-        let indented = std::iter::from_fn(|| lines.next_if(|next| next.indent > line.indent));
-        let effect = match line.kind() {
-            Kind::Item(first) => Entry::read(first, indented, name).effect(name),
-            Kind::Prose => {
-                indented.for_each(drop);
-                PresetEffect::Silent
-            }
-            Kind::Other if line.mentions(name) => PresetEffect::Unclear,
-            Kind::Other => PresetEffect::Silent,
-        };
-        match effect {
-            PresetEffect::Unclear => return PresetEffect::Unclear,
-            PresetEffect::Replaces(_) if first_effect == PresetEffect::Silent => {
-                first_effect = effect
-            }
-            _ => {}
-        }
-    }
-    first_effect
+    let document = Document::new(manifest);
+    let lines = document.lines();
+    let top = Node::top(&lines);
+    let unread = if top.mentions(name) { PresetEffect::Unclear } else { PresetEffect::Silent };
+    read(top, name).unwrap_or(unread)
 }
 
-/// A line without its indentation and its comment.
-#[derive(Clone, Copy)]
-struct Line<'a> {
-    indent: usize,
-    text: &'a str,
-}
-
-enum Kind<'a> {
-    /// A list item, with what follows its dash.
-    Item(Line<'a>),
-    /// The preset's own description or id, which may name a template and mean nothing by it.
-    Prose,
-    Other,
-}
-
-impl<'a> Line<'a> {
-    /// `None` for a blank line or a comment.
-    fn new(line: &'a str) -> Option<Self> {
-        let text = line.split(" #").next().unwrap_or(line).trim();
-        let indent = line.len() - line.trim_start().len();
-        (!text.is_empty() && !text.starts_with('#')).then_some(Self { indent, text })
-    }
-
-    fn kind(self) -> Kind<'a> {
-        let after_dash = self.text.strip_prefix('-');
-        if let Some(rest) = after_dash.filter(|rest| rest.is_empty() || rest.starts_with(' ')) {
-            let text = rest.trim_start();
-            return Kind::Item(Self { indent: self.indent + self.text.len() - text.len(), text });
+fn read(top: Node, template: &str) -> Result<PresetEffect> {
+    let mut effect = PresetEffect::Silent;
+    let entries = top.get("provides")?.get("templates")?.items()?;
+    for entry in entries.into_iter().filter(|entry| entry.mentions(template)) {
+        let field = |key| entry.get(key)?.text();
+        let is_other = field("name")?.is_some_and(|name| name != template);
+        if is_other || matches!(field("type")?.as_deref(), Some("command" | "script")) {
+            continue;
         }
-        match self.field() {
-            Some(("description" | "id", _)) => Kind::Prose,
-            _ => Kind::Other,
+        let replaces = field("strategy")?.is_none_or(|word| word.eq_ignore_ascii_case("replace"));
+        match field("file")?.filter(|file| replaces && is_usual_file(file, template)) {
+            Some(file) if effect == PresetEffect::Silent => effect = PresetEffect::Replaces(file),
+            Some(_) => {}
+            None => return Ok(PresetEffect::Unclear),
         }
     }
-
-    /// The key and the value, if this line has a colon.
-    fn field(self) -> Option<(&'a str, &'a str)> {
-        self.text.split_once(':').map(|(key, value)| (unquote(key), unquote(value)))
-    }
-
-    fn mentions(self, name: &str) -> bool {
-        self.text.split(|c: char| !c.is_alphanumeric() && c != '-').any(|word| word == name)
-    }
-}
-
-/// A list item, as far as it bears on one template.
-#[derive(Default)]
-struct Entry<'a> {
-    mentions_template: bool,
-    /// The item is one word, as a tag is.
-    is_word: bool,
-    /// A field is given twice, or fields are merged in from elsewhere with `<<`.
-    is_irregular: bool,
-    kind: Option<&'a str>,
-    name: Option<&'a str>,
-    file: Option<&'a str>,
-    strategy: Option<&'a str>,
-}
-
-impl<'a> Entry<'a> {
-    fn read(first: Line<'a>, rest: impl Iterator<Item = Line<'a>>, template: &str) -> Self {
-        let mut entry = Self::default();
-        let mut field_indent = None;
-        // A dash may stand alone, with the fields on the lines below it.
-        let lines = std::iter::once(first).filter(|line| !line.text.is_empty()).chain(rest);
-        for (index, line) in lines.enumerate() {
-            entry.mentions_template |= line.mentions(template);
-            entry.is_word = index == 0 && is_word(unquote(line.text));
-            if line.indent <= *field_indent.get_or_insert(line.indent) {
-                entry.take_field(line);
-            }
-        }
-        entry
-    }
-
-    fn take_field(&mut self, line: Line<'a>) {
-        let Some((key, value)) = line.field() else { return };
-        self.is_irregular |= match key {
-            "type" => self.kind.replace(value).is_some(),
-            "name" => self.name.replace(value).is_some(),
-            "file" => self.file.replace(value).is_some(),
-            "strategy" => self.strategy.replace(value).is_some(),
-            _ => key == "<<",
-        };
-    }
-
-    fn effect(&self, template: &str) -> PresetEffect {
-        if !self.mentions_template || self.is_word {
-            return PresetEffect::Silent;
-        }
-        let Some(name) = self.name.filter(|_| !self.is_irregular) else {
-            return PresetEffect::Unclear;
-        };
-        if is_word(name) && name != template || matches!(self.kind, Some("command" | "script")) {
-            return PresetEffect::Silent;
-        }
-        let replaces = self.strategy.is_none_or(|word| word.eq_ignore_ascii_case("replace"));
-        match self.file {
-            Some(file) if name == template && replaces && is_usual_file(file, template) => {
-                PresetEffect::Replaces(file.to_owned())
-            }
-            _ => PresetEffect::Unclear,
-        }
-    }
+    Ok(effect)
 }
 
 fn is_usual_file(file: &str, template: &str) -> bool {
     let name = file.trim_start_matches("./").trim_start_matches("templates/");
     name.strip_suffix(".md") == Some(template)
-}
-
-fn is_word(text: &str) -> bool {
-    !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || "._-".contains(c))
-}
-
-fn unquote(text: &str) -> &str {
-    text.trim().trim_matches(['"', '\''])
 }
 
 #[cfg(test)]
@@ -191,7 +73,8 @@ mod tests {
     #[track_caller]
     fn check(expected: &PresetEffect, texts: &[&str]) {
         for text in texts {
-            let manifest = format!("---\nprovides:\n templates:\n{}", text.replace("PLAIN", PLAIN));
+            let list = text.replace("PLAIN", PLAIN).replace('\n', "\n ");
+            let manifest = format!("---\nprovides:\n templates:\n {list}");
             for saved in [format!("\u{feff}{}", manifest.replace('\n', "\r\n")), manifest] {
                 assert_eq!(effect(saved.as_bytes(), "plan-template"), *expected, "{saved}");
             }

@@ -41,7 +41,8 @@ impl Root {
     /// The root of the project that `file`, a path free of links, is in. Without a marker, that
     /// is the directory which has the specs directory around `file`, or else the file's own.
     pub fn of_file(file: &Path, cx: &Context) -> Result<Self> {
-        let dir = markers::root_around(file).or_else(|| Layout::project_around(file));
+        let dir = markers::root_around(file)?
+            .or_else(|| Layout::project_around(file).map(|(_, dir)| dir));
         let dir = dir.or(file.parent()).unwrap_or(file);
         Self::new(dir.to_owned(), marker_in(dir, &USUAL_MARKERS)?, cx)
     }
@@ -78,10 +79,13 @@ impl Root {
             return Err(Error::bad(format!("{} is not a directory", named.display())).at(source));
         }
         let marker = marker_in(&dir, markers)?;
-        let is_gits = || paths::is_in_dot_git(&dir) || dir.ancestors().any(paths::is_git_dir);
-        if !pinned && !cx.args.has(flag::ALLOW_OUTSIDE) && marker.is_none() && is_gits() {
-            return Err(Error::bad(format!("{source} {} is inside .git", dir.display()))
-                .hint("pass --allow-outside if that is meant"));
+        if !pinned && !cx.args.has(flag::ALLOW_OUTSIDE) && marker.is_none() {
+            for above in dir.ancestors() {
+                if paths::is_in_dot_git(above) || paths::holds_repository(above)? {
+                    return Err(Error::bad(format!("{source} {} is inside .git", dir.display()))
+                        .hint("pass --allow-outside if that is meant"));
+                }
+            }
         }
         Ok(Self { pinned, ..Self::new(dir, marker, cx)? })
     }
@@ -99,14 +103,15 @@ impl Root {
         });
         for dir in through_links.iter().flat_map(|typed| typed.ancestors()) {
             if let Some(marker) = marker_in(dir)?
-                && let Some(dir) = fs::canonicalize(dir).ok().filter(|dir| !markers::is_home(dir))
+                && let Some(dir) = input::real_path(dir)?
+                && !markers::is_home(&dir)?
             {
                 return Self::new(dir, Some(marker), cx);
             }
         }
         for dir in start.ancestors() {
             let marker = marker_in(dir)?;
-            if marker.is_some() && (dir == start || !markers::is_home(dir)) {
+            if marker.is_some() && (dir == start || !markers::is_home(dir)?) {
                 return Self::new(dir.to_owned(), marker, cx);
             }
         }
@@ -119,7 +124,7 @@ impl Root {
 
     /// The same guard for writes, drawn around another directory that is free of links.
     pub fn boundary_at(&self, dir: &Path) -> Boundary {
-        Boundary::new(dir, self.allow_outside, markers::root_around)
+        Boundary::new(dir, self.allow_outside, |path| markers::root_around(path).ok().flatten())
     }
 
     pub fn work_tree(&self) -> Option<WorkTree> {

@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use base::{Error, Result};
-use frame::{Context, input};
+use frame::{Context, Origin, input};
 use serde_json::Value;
 
-use crate::layout::{SETTINGS_FILE, spec_kit};
-use crate::{Layout, detect};
+use crate::layout::{self, SETTINGS_FILE, spec_kit};
+use crate::{Layout, Root};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Settings {
     pub(super) specs_dir: Option<PathBuf>,
     pub(super) layout: Option<&'static Layout>,
@@ -18,15 +18,15 @@ pub struct Settings {
 }
 
 impl Settings {
-    pub(super) fn read(root: &Path, cx: &mut Context) -> Result<Self> {
+    pub(super) fn read(root: &Root, cx: &mut Context) -> Result<Self> {
         let mut settings = Self::default();
-        for dir in [root, &root.join(spec_kit::DIR)] {
-            settings.add(&dir.join(SETTINGS_FILE), cx)?;
+        for dir in [&root.dir, &root.dir.join(spec_kit::DIR)] {
+            settings.add(&dir.join(SETTINGS_FILE), root, cx)?;
         }
         Ok(settings)
     }
 
-    fn add(&mut self, file: &Path, cx: &mut Context) -> Result<()> {
+    fn add(&mut self, file: &Path, root: &Root, cx: &mut Context) -> Result<()> {
         for (key, value) in input::try_read_json(file)?.unwrap_or_default() {
             let wrong = |kind| Error::bad(format!("{key} must be {kind}")).at(file.display());
             match key.as_str() {
@@ -37,9 +37,14 @@ impl Settings {
                         Some(dir.ok_or_else(|| wrong("a path"))?.replace('\\', "/").into());
                 }
                 "layout" => {
-                    let name = value.as_str().ok_or_else(|| wrong("the name of a layout"))?;
-                    self.layout =
-                        Some(detect::layout_named(name).map_err(|e| e.at(file.display()))?);
+                    let layout = match &value {
+                        Value::String(name) => Layout::named(name),
+                        Value::Object(roles) => {
+                            layout::from_setting(roles).and_then(|layout| inside(root, layout))
+                        }
+                        _ => return Err(wrong("the name of a layout, or an object of patterns")),
+                    };
+                    self.layout = Some(layout.map_err(|e| e.at(file.display()))?);
                 }
                 "width" => {
                     let width = value.as_u64().filter(|width| (1..=7).contains(width));
@@ -51,6 +56,24 @@ impl Settings {
         }
         Ok(())
     }
+}
+
+/// `layout`, unless a link leads one of its patterns out of the project.
+fn inside(root: &Root, layout: &'static Layout) -> Result<&'static Layout> {
+    for (role, pattern) in layout.all_patterns() {
+        let dir = pattern.dir_under(&root.dir);
+        let fixed_part = if pattern.has_name() { dir } else { dir.join(pattern.entry) };
+        let real = root.boundary().resolve(&fixed_part)?;
+        if root.boundary().target(&fixed_part, Origin::Derived).is_err() {
+            let problem = format!(
+                "layout.{} leads out of the project's files, to {}",
+                role.name(),
+                real.display()
+            );
+            return Err(Error::bad(problem));
+        }
+    }
+    Ok(layout)
 }
 
 impl crate::Project {

@@ -6,10 +6,10 @@ use base::{Error, Result};
 use frame::input;
 use serde_json::Value;
 
-use crate::Project;
 use crate::layout::Templates;
 use crate::layout::spec_kit::{self, EXTENSIONS, OVERRIDES, PRESETS, TEMPLATES};
 use crate::preset::{self, PresetEffect};
+use crate::{Layout, Project, Role};
 
 const DEFAULT_PRIORITY: i64 = 10;
 
@@ -22,6 +22,19 @@ impl Template {
     /// Whether `name` can name a template, a preset or an extension.
     pub fn is_name(name: &str) -> bool {
         !name.is_empty() && name.bytes().all(|b| matches!(b, b'a'..=b'z' | b'0'..=b'9' | b'-'))
+    }
+
+    /// What `layout` calls the template of `document`, which has `role`.
+    pub fn name_for(layout: &Layout, role: Option<Role>, document: &str) -> String {
+        let artifact = layout.artifacts.iter().find(|artifact| artifact.generates == document);
+        match layout.templates {
+            Templates::Layered => {
+                role.map_or(document.trim_end_matches(".md"), |role| role.name()).into()
+            }
+            Templates::In(_) => {
+                artifact.and_then(|artifact| artifact.template.clone()).unwrap_or(document.into())
+            }
+        }
     }
 }
 
@@ -52,27 +65,39 @@ impl Project {
         Ok(self.layers.get_or_init(|| layers))
     }
 
-    /// The template of the document `STEM.md`.
+    /// The template of the document `STEM.md`, in this project's layout.
     pub fn template(&self, stem: &str) -> Result<Option<Template>> {
-        let read = |file: PathBuf| Ok(Template { content: input::read_text(&file)?, file });
-        self.template_file(stem)?.map(read).transpose()
+        let name = format!("{stem}.md");
+        self.template_of(self.layout, self.layout.role_of(&name), &name)
     }
 
-    /// The directory that templates are looked for in.
-    pub fn templates_dir(&self) -> PathBuf {
-        let Templates::In(dir) = self.layout.templates else { return self.specify_dir() };
+    /// The template of the document `name`, which has `role` in `layout`.
+    pub fn template_of(
+        &self,
+        layout: &Layout,
+        role: Option<Role>,
+        name: &str,
+    ) -> Result<Option<Template>> {
+        let read = |file: PathBuf| Ok(Template { content: input::read_text(&file)?, file });
+        self.template_file(layout, &Template::name_for(layout, role, name))?.map(read).transpose()
+    }
+
+    /// The directory that the templates of `layout` are looked for in.
+    pub fn templates_dir(&self, layout: &Layout) -> PathBuf {
+        let Templates::In(dir) = layout.templates else { return self.specify_dir() };
         // The layout's files may be in a package below the root.
-        let package = self.own_specs.as_ref().ok().and_then(|specs| self.layout.project_of(specs));
+        let package = self.own_specs.as_ref().ok().and_then(|specs| layout.project_of(specs));
         package.unwrap_or(&self.root.dir).join(dir)
     }
 
-    /// The file of the template `STEM-template` or, failing that, `STEM`.
-    pub(super) fn template_file(&self, stem: &str) -> Result<Option<PathBuf>> {
-        if self.layout.templates != Templates::Layered {
-            return first([self.templates_dir().join(format!("{stem}.md"))]);
+    /// The file of the template that [`Template::name_for`] has named. Spec Kit's is
+    /// `NAME-template` or, failing that, `NAME`.
+    pub(super) fn template_file(&self, layout: &Layout, name: &str) -> Result<Option<PathBuf>> {
+        if layout.templates != Templates::Layered {
+            return first([self.templates_dir(layout).join(name)]);
         }
-        self.named_template(&format!("{stem}-template"))?
-            .map_or_else(|| self.named_template(stem), |file| Ok(Some(file)))
+        self.named_template(&format!("{name}-template"))?
+            .map_or_else(|| self.named_template(name), |file| Ok(Some(file)))
     }
 
     fn named_template(&self, name: &str) -> Result<Option<PathBuf>> {

@@ -37,6 +37,15 @@ pub(super) fn is_some_template(text: &[u8], current: Option<&[u8]>) -> bool {
     count <= MOST_LINES && !is_added_to && unfilled >= count.min(2) && unfilled * 10 >= count
 }
 
+/// Whether `text` is `template` with something in place of `field`, and nothing else changed.
+pub(super) fn is_only_filled_in(text: &[u8], template: &[u8], field: &str) -> bool {
+    let Some((before, after)) = template.split_once_str(field) else { return false };
+    let [text, before, after] =
+        [text, before, after].map(|part| Vec::from_iter(without_spacing(part).copied()));
+    // With nothing after the field, what was added could not be told from the value.
+    !after.is_empty() && text.strip_prefix(&before[..]).is_some_and(|rest| rest.ends_with(&after))
+}
+
 /// No template is nearly this long.
 const MOST_LINES: usize = 2000;
 

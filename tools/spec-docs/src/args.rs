@@ -5,6 +5,7 @@ use std::path::Path;
 use base::{Error, Result};
 use frame::{Args, Flag, Tool};
 use project::Role;
+use project::since::SINCE;
 
 const NEED: Flag =
     Flag::value("need", "DOCS", "Exit 1 unless these documents are written").or("require");
@@ -23,7 +24,7 @@ const OPEN: Flag = Flag::switch("open", "With --all: only unfinished features ou
 pub const TOOL: Tool = Tool {
     name: "spec-docs",
     about: "find a feature and its documents",
-    usage: &["[OPTIONS] [FEATURE]", "--all [--open]", "--unselect"],
+    usage: &["[OPTIONS] [FEATURE]", "--all [--open] [--since REF]", "--unselect"],
     commands: &[],
     flags: &[
         NEED,
@@ -36,6 +37,7 @@ pub const TOOL: Tool = Tool {
         UNSELECT,
         ALL,
         OPEN,
+        SINCE,
         project::flag::DIR,
         project::flag::LAYOUT,
         Flag::DIRECTORY,
@@ -64,6 +66,7 @@ pub struct Options {
     pub unselect: bool,
     pub all: bool,
     pub open: bool,
+    pub since: Option<String>,
     /// Advice for when the feature is not found, and may have been meant as a document.
     pub comma_hint: Option<String>,
 }
@@ -75,6 +78,7 @@ pub fn parse(mut args: Args) -> Result<Options> {
     args.excludes(UNSELECT, &one_feature)?;
     args.excludes(UNSELECT, &[ALL])?;
     args.needs(OPEN, ALL)?;
+    args.needs(SINCE, ALL)?;
     let comma_hint = args.comma_hint(NEED);
     let feature = if args.has(ALL) || args.has(UNSELECT) { None } else { args.operand()? };
     args.finish().map_err(|e| e.hints(&comma_hint))?;
@@ -94,6 +98,7 @@ pub fn parse(mut args: Args) -> Result<Options> {
         unselect: args.has(UNSELECT),
         all: args.has(ALL),
         open: args.has(OPEN),
+        since: args.text(SINCE)?,
         comma_hint,
     })
 }

@@ -7,7 +7,8 @@ use std::path::Path;
 use base::{Error, Result, encoding, record, text};
 use bstr::ByteSlice;
 use frame::{Args, Context, Reply, Rows, input, key};
-use project::{Docs, Listed, LockedPointer, Need, Project, Reach, Role, STAGE};
+use project::since::Since;
+use project::{Docs, Document, Feature, Listed, LockedPointer, Need, Project, Reach, Role, STAGE};
 
 use args::Options;
 
@@ -22,7 +23,7 @@ fn run(args: Args, cx: &mut Context) -> Result<Reply> {
     let project = Project::open(cx)?;
     let mut docs = Docs::new(&project);
     if options.all {
-        return all(&project, options.open, &mut docs, cx);
+        return all(&project, &options, &mut docs, cx);
     }
     if options.unselect {
         let changed = project.unselect(&mut cx.changes)?;
@@ -37,27 +38,31 @@ fn run(args: Args, cx: &mut Context) -> Result<Reply> {
     let feature = project
         .feature(cx, options.feature.as_deref().or(piped.as_deref()), need)
         .map_err(|e| e.hints(&options.comma_hint))?;
-    let dir = &feature.path;
     if options.select {
         let mut locked = cx.changes.lock(project.pointer_targets()?.into())?;
         if let Some(pointer) = LockedPointer::take_from(&mut locked) {
-            project.point_at(dir, &pointer, &mut cx.changes)?;
+            project.point_at(&feature.path, &pointer, &mut cx.changes)?;
         }
     }
     let mut keys = docs.paths(&feature)?;
     if options.paths_only {
-        for other in project.layout_in(dir).other_documents {
+        for other in project.layout_of(&feature).other_documents {
             keys.insert(
                 other.key.into(),
-                record::path(&dir.join(other.name.trim_end_matches('/')))?,
+                record::path(&feature.path.join(other.name.trim_end_matches('/')))?,
             );
         }
         return Ok(Reply::new(keys));
     }
-    require(&options, &project, &mut docs, cx, dir)?;
-    let (available, next) = (docs.available(dir)?, docs.next(cx, &feature)?);
+    require(&options, &feature, &mut docs, cx)?;
+    let available = docs.available(&feature)?;
+    let next = if cx.wants_key(key::NEXT_DOC) || cx.wants_text() {
+        docs.next(cx, &feature)?
+    } else {
+        None
+    };
     let listed = if cx.wants_text() {
-        checklist(&docs.well_known(dir), &available, next)
+        checklist(&docs.well_known(&feature)?, &available, next.as_deref())
     } else {
         available
     };
@@ -66,7 +71,7 @@ fn run(args: Args, cx: &mut Context) -> Result<Reply> {
         keys.insert(STAGE.into(), docs.stage_name(cx, &feature).into());
     }
     if options.include_tasks {
-        let content = tasks_content(cx, &project.document_in(dir, Role::Tasks))?;
+        let content = tasks_content(cx, &project.task_list(&feature))?;
         keys.insert("TASKS_CONTENT".into(), content.into());
     }
     Ok(if cx.wants_text() {
@@ -76,25 +81,38 @@ fn run(args: Args, cx: &mut Context) -> Result<Reply> {
     })
 }
 
-fn require(
-    options: &Options,
-    project: &Project,
-    docs: &mut Docs,
-    cx: &mut Context,
-    dir: &Path,
-) -> Result<()> {
-    let written: Vec<_> = options.written.iter().map(|word| docs.name_for(dir, word)).collect();
-    let mut faults = vec![];
-    for name in &written {
-        faults.extend(docs.unwritten(cx, &dir.join(name))?.map(|why| format!("{name} is {why}")));
+fn require(options: &Options, feature: &Feature, docs: &mut Docs, cx: &mut Context) -> Result<()> {
+    let (mut faults, mut judged) = (vec![], vec![]);
+    for word in &options.written {
+        let Some(document) = required(feature, docs, word)? else { continue };
+        faults.extend(
+            docs.unwritten_in(cx, feature, &document)?
+                .map(|why| format!("{} is {why}", document.name)),
+        );
+        judged.push(document.path);
     }
     for &role in &options.present {
-        let name = project.layout_in(dir).name_in(dir, role);
-        if !input::is_file(&dir.join(name))? && !written.iter().any(|other| other == name) {
+        if let Some(Document { name, path, .. }) = docs.with_role(feature, role)?
+            && !input::is_file(&path)?
+            && !judged.contains(&path)
+        {
             faults.push(format!("{name} is missing"));
         }
     }
-    if faults.is_empty() { Ok(()) } else { Err(Error::no(faults.join(", ")).at(dir.display())) }
+    if faults.is_empty() {
+        Ok(())
+    } else {
+        Err(Error::no(faults.join(", ")).at(feature.path.display()))
+    }
+}
+
+/// The document that `word` means. A role that the layout lacks asks for nothing, so that one line
+/// serves in every layout.
+fn required(feature: &Feature, docs: &Docs, word: &str) -> Result<Option<Document>> {
+    match Role::named(word) {
+        Some(role) if docs.with_role(feature, role)?.is_none() => Ok(None),
+        _ => docs.named(feature, word).map(Some),
+    }
 }
 
 fn tasks_content(cx: &mut Context, file: &Path) -> Result<Option<String>> {
@@ -104,17 +122,23 @@ fn tasks_content(cx: &mut Context, file: &Path) -> Result<Option<String>> {
 }
 
 /// The documents for people: a tick or a cross for each that the layout knows, then the others.
-fn checklist(known: &[&str], available: &[String], next: Option<&str>) -> Vec<String> {
-    let others = available.iter().map(String::as_str).filter(|name| !known.contains(name));
+fn checklist(known: &[String], available: &[String], next: Option<&str>) -> Vec<String> {
+    let others =
+        available.iter().map(String::as_str).filter(|name| known.iter().all(|other| other != name));
     let line = |name: &str| {
         let exists = available.iter().any(|other| other == name);
         let note = if exists && next == Some(name) { " (not written yet)" } else { "" };
         format!("{} {name}{note}", text::tick(exists))
     };
-    known.iter().copied().map(line).chain(others.map(|name| format!("✓ {name}"))).collect()
+    known
+        .iter()
+        .map(String::as_str)
+        .map(line)
+        .chain(others.map(|name| format!("✓ {name}")))
+        .collect()
 }
 
-fn all(project: &Project, only_open: bool, docs: &mut Docs, cx: &mut Context) -> Result<Reply> {
+fn all(project: &Project, options: &Options, docs: &mut Docs, cx: &mut Context) -> Result<Reply> {
     let mut features = Rows::default();
     let mut table = vec![["FEATURE", "STAGE", "NEXT", "DOCUMENTS"].map(String::from).to_vec()];
     // The stage is the one key for which every list must be read.
@@ -124,33 +148,35 @@ fn all(project: &Project, only_open: bool, docs: &mut Docs, cx: &mut Context) ->
             let last = key.rsplit('.').next().unwrap_or_default();
             [STAGE, key::FEATURES].contains(&last) || last.parse::<usize>().is_ok()
         });
-    let mut add = |listed: &Listed, dir: &Path, cx: &mut Context| {
-        let feature = project.listed(listed)?;
-        let (available, next) = (docs.available(dir)?, docs.next(cx, &feature)?);
-        let stage = wants_stage.then(|| docs.stage_name(cx, &feature)).flatten();
+    let mut add = |listed: &Listed, feature: &Feature, cx: &mut Context| {
+        let (available, next) = (docs.available(feature)?, docs.next(cx, feature)?);
+        let stage = wants_stage.then(|| docs.stage_name(cx, feature)).flatten();
         if cx.wants_text() {
             table.push(vec![
-                listed.path.display().to_string(),
+                listed.label(),
                 stage.unwrap_or("-").into(),
-                next.unwrap_or("-").into(),
+                next.as_deref().unwrap_or("-").into(),
                 available.join(" "),
             ]);
         }
         features.push(&record! {
             key::FEATURE_ID => listed.id(),
-            key::FEATURE_DIR => record::path(dir)?,
+            key::FEATURE_DIR => feature.dir().map(record::path).transpose()?,
             key::AVAILABLE_DOCS => available,
             key::NEXT_DOC => next,
             STAGE => stage,
         });
         Ok(())
     };
-    for listed in
-        project.features(if only_open { Reach::OutsideContainers } else { Reach::All }, cx)?
-    {
-        let dir = project.specs()?.join(&listed.path);
-        if !only_open || project.is_unfinished_in(&dir) {
-            add(&listed, &dir, cx).unwrap_or_else(|error| cx.skip(error));
+    let reach = if options.open { Reach::OutsideContainers } else { Reach::All };
+    let listing = match &options.since {
+        Some(reference) => Since::all(project, reference)?.features(reach)?,
+        None => project.features(reach, cx)?,
+    };
+    for listed in listing {
+        let feature = project.listed(&listed)?;
+        if !options.open || project.is_unfinished(&feature) {
+            add(&listed, &feature, cx).unwrap_or_else(|error| cx.skip(error));
         }
     }
     let keys = record! { key::REPO_ROOT => record::path(&project.root.dir)?, key::LAYOUT => project.layout.name };

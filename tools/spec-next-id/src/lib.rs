@@ -3,6 +3,7 @@
 mod args;
 mod create;
 mod fill;
+mod first_files;
 mod git;
 mod mention;
 mod number;
@@ -30,7 +31,8 @@ pub fn main() -> std::process::ExitCode {
 fn run(args: Args, cx: &mut Context) -> Result<Reply> {
     let options = args::parse(args)?;
     let slug = slug(&options, cx)?;
-    let project = Project::open(cx)?;
+    let open = if options.in_feature.is_some() { Project::open } else { Project::open_to_name };
+    let project = open(cx)?;
     let place = Place::find(&options, &project, cx)?;
     match &options.renumber {
         Some(feature) => renumber::renumber(&place, feature, cx).map(Reply::new),

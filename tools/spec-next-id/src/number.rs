@@ -47,10 +47,10 @@ pub fn next(
 ) -> Result<Option<Number>> {
     let Place { options, project, .. } = *place;
     let last = name_to_follow(place, used, kept, cx);
-    let model = last.filter(|_| !place.holds_features());
+    let model = last.filter(|_| !place.holds_features() || used.layout.is_further());
     let usual_separator = model.map(|name| name.separator).filter(|text| !text.is_empty());
     let separator = options.separator.or(usual_separator).unwrap_or("-");
-    let joiner = model.and_then(|name| used.word_joiner(&name));
+    let joiner = model.filter(|_| !place.holds_features()).and_then(|name| used.word_joiner(&name));
     let joiner = joiner.filter(|joiner| options.separator.is_none_or(|typed| typed == *joiner));
     let number = |prefix: &str, text: String| Number {
         prefix: prefix.to_owned(),
@@ -142,10 +142,11 @@ fn name_to_follow<'u>(
 ) -> Option<Name<'u>> {
     let options = place.options;
     let of_sequence = || used.last_of_sequence(kept.unwrap_or(&[""]));
-    if place.holds_features() {
-        return of_sequence();
-    }
     let wants_sequence = options.number.is_some() || options.timestamp == Some(false);
+    if place.holds_features() {
+        let follows_dates = used.layout.is_further() && !wants_sequence;
+        return used.last_dated_feature().filter(|_| follows_dates).or_else(of_sequence);
+    }
     match used.last_name(kept) {
         Some(Name { start: Start::Time(_), .. }) if wants_sequence => of_sequence(),
         Some(name) => Some(name),

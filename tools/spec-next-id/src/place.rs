@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use base::{Error, Record, Result, record};
 use frame::{Context, Locked, Origin, Target, input, key};
 use project::layout::SPEC_KIT;
-use project::{Feature, Layout, Need, Project};
+use project::{Feature, Layout, Need, Project, Reach};
 
 use crate::args::Options;
 use crate::git::Repository;
@@ -33,7 +33,11 @@ impl<'a> Place<'a> {
             options.in_feature.as_ref().map(|_| project.feature(cx, None, need)).transpose()?;
         let (dir, origin) = match feature.as_ref().zip(options.in_feature.as_ref()) {
             Some((feature, inside)) => {
-                (feature.path.join(inside).components().collect(), feature.origin)
+                let Some(dir) = feature.dir() else {
+                    let problem = format!("the feature {} is a file", feature.id());
+                    return Err(Error::bad(problem).at("--in-feature").hint("use --dir"));
+                };
+                (dir.join(inside).components().collect(), feature.origin)
             }
             None => (project.specs()?.to_owned(), project.specs_origin()),
         };
@@ -79,6 +83,9 @@ impl<'a> Place<'a> {
         let mut used =
             UsedNames::new(self.layout(), &self.options.extensions, self.holds_features());
         used.add_directory(&self.dir)?;
+        if self.layout().is_further() {
+            used.add_features(&self.project.listing(Reach::All)?.features);
+        }
         if let Some(repository) = &self.repository {
             repository.count(&mut used, cx)?;
         }
@@ -107,7 +114,7 @@ impl<'a> Place<'a> {
     /// The name of the directory, or the names of the files, that `id` stands for.
     pub fn names_for(&self, id: &str) -> Vec<String> {
         match &self.options.extensions[..] {
-            [] => vec![id.to_owned()],
+            [] => vec![self.layout().tasks.entry_for(id)],
             extensions => extensions.iter().map(|extension| format!("{id}.{extension}")).collect(),
         }
     }

@@ -240,7 +240,9 @@ fn has_digit(text: &str) -> bool {
 
 /// Whether `path` is one of the project's features, or a directory that looks like one.
 fn is_feature(place: &Place, path: &Path) -> Result<bool> {
-    Ok(place.holds_features() || input::is_file(&place.project.document_in(path, Role::Spec))?)
+    let project = place.project;
+    let spec = || project.find_document(&project.feature_at(path.to_owned()), Role::Spec);
+    Ok(place.holds_features() || spec()?.map_or(Ok(false), |spec| input::is_file(&spec))?)
 }
 
 fn is_document(path: &Path) -> bool {

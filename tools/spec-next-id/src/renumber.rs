@@ -36,7 +36,7 @@ pub fn renumber(place: &Place, typed: &str, cx: &mut Context) -> Result<Record> 
     let used = place.count(cx)?;
     let old_names: Vec<_> = old_paths.iter().map(|path| walk::name_of(path)).collect();
     let old_stems: Vec<&str> = match options.extensions[..] {
-        [] => vec![&old_id],
+        [] => vec![&old_id; old_paths.len()],
         _ => old_names.iter().map(|name| stem_of(name)).collect(),
     };
     // What a feature's name starts with is a ticket, which the number replaces.
@@ -113,7 +113,10 @@ fn find(place: &Place, typed: &str, cx: &mut Context) -> Result<(String, Vec<Pat
             ))
             .hint("name the directory that it is numbered in with --dir"));
         }
-        return Ok((feature.id(), vec![feature.path]));
+        if !input::exists(&feature.path)? {
+            return Err(Error::no(format!("{} is missing", feature.path.display())));
+        }
+        return Ok((feature.id(), place.project.entries_of(&feature)?));
     }
     find_files(place, Path::new(typed))
 }

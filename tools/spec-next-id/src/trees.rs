@@ -164,7 +164,7 @@ impl<'a> Trees<'a> {
                 }
                 self.walk(&entry.id(), containers + 1, used)?;
             } else {
-                used.entries.insert(found);
+                used.add(found);
             }
         }
         Ok(())

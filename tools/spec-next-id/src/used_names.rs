@@ -3,9 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use base::time::Time;
 use base::{Error, Result};
 use frame::input;
-use project::Layout;
+use project::layout::Shape;
+use project::{Layout, Listed};
 
 use crate::scheme::{self, Name, Position, Start};
 use crate::walk;
@@ -65,11 +67,32 @@ impl<'a> UsedNames<'a> {
         !self.extensions.is_empty()
     }
 
+    /// Counts `entry`. One that is a feature by the layout's pattern, as `PLAN-003-maps.md` may be,
+    /// counts under the feature's name, and like any feature's directory.
+    pub fn add(&mut self, entry: Entry) {
+        let is_feature = entry.is_file != (self.layout.shape() == Shape::Directory);
+        let name =
+            self.layout.name_of(entry.name.as_ref()).filter(|_| is_feature).map(String::from);
+        self.entries.insert(match name {
+            Some(name) => Entry { name, is_file: false, ..entry },
+            None => entry,
+        });
+    }
+
+    /// Counts features that may have no entry here yet, but only a document elsewhere.
+    pub fn add_features(&mut self, features: &[Listed]) {
+        self.entries.extend(features.iter().map(|feature| Entry {
+            name: feature.id().into_owned(),
+            is_file: false,
+            in_container: feature.in_container,
+        }));
+    }
+
     pub fn add_directory(&mut self, dir: &Path) -> Result<()> {
         let mut unreadable = project::scan(self.layout, dir, &mut |found| {
             let name = found.name.to_string_lossy().into_owned();
             let in_container = !found.container.as_os_str().is_empty();
-            self.entries.insert(Entry { name, is_file: found.is_file, in_container });
+            self.add(Entry { name, is_file: found.is_file, in_container });
         })?;
         if self.counts_files() {
             for file in walk::files_below(dir, &mut unreadable) {
@@ -189,7 +212,7 @@ impl<'a> UsedNames<'a> {
     }
 
     /// Whether most features outside containers have a number, and those look like a sequence:
-    /// one is 1, is padded as in `007`, or follows another. `404-page` alone is none.
+    /// one is padded as in `007`, or follows another. `1-click-pay` alone is none.
     pub fn features_are_numbered(&self) -> bool {
         let is_feature = |entry: &Entry| !entry.is_file && !entry.in_container;
         let (mut count, mut values, mut is_padded) = (0, BTreeSet::new(), false);
@@ -200,9 +223,34 @@ impl<'a> UsedNames<'a> {
                 is_padded |= entry.name.starts_with('0');
             }
         }
-        let follows = |&value: &u32| value <= 1 || values.contains(&(value - 1));
+        let follows = |&value: &u32| value > 0 && values.contains(&(value - 1));
         count * 2 > self.entries.iter().filter(|entry| is_feature(entry)).count()
             && (is_padded || values.iter().any(follows))
+    }
+
+    /// The names of the features outside containers.
+    pub fn features(&self) -> impl Iterator<Item = &str> {
+        let features = self.entries.iter().filter(|entry| !entry.is_file && !entry.in_container);
+        features.map(|entry| entry.name.as_str())
+    }
+
+    /// The latest of the features' names, if most start with a date.
+    pub fn last_dated_feature(&self) -> Option<Name<'_>> {
+        let is_dated = |name: &Name| matches!(name.start, Start::Time(time) if name.prefix.is_empty() && scheme::sorts_by_time(time));
+        let dated: Vec<_> = self.features().filter_map(Name::of).filter(is_dated).collect();
+        let are_most = dated.len() * 2 > self.features().count();
+        dated.into_iter().max_by_key(Name::position).filter(|_| are_most)
+    }
+
+    /// What stands before the date, if most features' names end in one, as `maps_20260301` does.
+    pub fn separator_of_final_dates(&self) -> Option<char> {
+        let separator = |name: &str| {
+            let (rest, date) = name.split_at_checked(name.len().checked_sub(8)?)?;
+            Time::from_digits(&format!("{date}000000"))?;
+            rest.chars().last().filter(|last| ['-', '_'].contains(last))
+        };
+        let separators: Vec<_> = self.features().filter_map(separator).collect();
+        separators.last().copied().filter(|_| separators.len() * 2 > self.features().count())
     }
 
     /// The first name, by the alphabet, that has this number.

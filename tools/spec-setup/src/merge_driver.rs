@@ -64,7 +64,7 @@ impl Repository {
 
     pub fn plan(&self, project: &Project, direction: Direction) -> Result<Plan> {
         let patterns = match direction {
-            Direction::Install => list_patterns(project)?,
+            Direction::Install => project.list_patterns()?,
             Direction::Remove => vec![],
         };
         let mut plan = Plan::default();
@@ -114,12 +114,6 @@ impl Repository {
         plan.change(&file, before, Some(after).filter(|text| !text.is_empty()));
         Ok(())
     }
-}
-
-fn list_patterns(project: &Project) -> Result<Vec<String>> {
-    let specs = project.relative(project.specs()?).display();
-    let names = project.layout.names(project::Role::Tasks).iter();
-    Ok(names.map(|name| format!("{specs}/**/{name}")).collect())
 }
 
 fn driver_line() -> String {

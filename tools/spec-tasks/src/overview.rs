@@ -173,7 +173,7 @@ impl Query<'_> {
         let earlier = self.since.map(|since| Earlier::read(since, &feature, &file)).transpose()?;
         let old = earlier.as_ref().map(Earlier::list).transpose()?;
         let changed = old.as_ref().map(|old| since::changed(old, &list));
-        let name = listed.path.to_string_lossy();
+        let name = listed.label();
         if self.only_counts {
             overview.rows.push(&counts.after(record! { key::FEATURE_ID => feature.id() }));
         } else {
@@ -184,7 +184,8 @@ impl Query<'_> {
             let Schedule { next, waiting, .. } =
                 schedule(&list, &Scope::default(), &self.taken(&file, &list)?);
             if self.as_text {
-                let step = next_step(next.first().copied(), waiting.first(), counts, next_doc);
+                let step =
+                    next_step(next.first().copied(), waiting.first(), counts, next_doc.as_deref());
                 overview.table.push([counts.row(&name), vec![step]].concat());
             } else {
                 let dir = feature.dir().map(record::path).transpose()?;

@@ -16,8 +16,7 @@ use std::path::{Path, PathBuf};
 use base::{Error, MAX_BYTES, Result, too_large};
 use frame::{Flag, input};
 
-use crate::features::is_feature;
-use crate::{Feature, Listed, MAX_CONTAINERS, Part, Project, Reach, Role, Stamp, read_parts};
+use crate::{Feature, Listed, Part, Project, Reach, Role, read_parts};
 use blobs::Blobs;
 use changes::{Changes, Ignored};
 use merge_base::MergeBase;
@@ -39,13 +38,15 @@ pub struct Since<'a> {
 impl<'a> Since<'a> {
     /// Compares all the project's features. Files that git ignores do not count.
     pub fn all(project: &'a Project, reference: &str) -> Result<Self> {
-        Self::under(project, project.specs()?, reference, Ignored::LeftOut)
+        Self::under(project, &project.documents_dir()?, reference, Ignored::LeftOut)
     }
 
     /// Compares one feature, which may lie anywhere. If git ignores it, it is new.
     pub fn one(project: &'a Project, reference: &str, feature: &Feature) -> Result<Self> {
-        let specs = project.specs().ok().filter(|specs| feature.path.starts_with(specs));
-        let dir = specs.or(feature.dir()).or(feature.path.parent()).unwrap_or(&feature.path);
+        let is_listed = project.specs().is_ok_and(|specs| feature.path.starts_with(specs));
+        let all = is_listed.then(|| project.documents_dir()).transpose()?;
+        let dir =
+            all.as_deref().or(feature.dir()).or(feature.path.parent()).unwrap_or(&feature.path);
         Self::under(project, dir, reference, Ignored::New)
     }
 
@@ -54,7 +55,7 @@ impl<'a> Since<'a> {
         let changes = Changes::since(&base, ignored)?;
         let mut touched = BTreeSet::new();
         for path in changes.paths() {
-            touched.extend(feature_around(project, dir, path, &changes)?);
+            touched.extend(feature_around(project, path, &changes)?);
         }
         let (mut new, mut gone) = (BTreeSet::new(), BTreeSet::new());
         for feature in &touched {
@@ -85,9 +86,7 @@ impl<'a> Since<'a> {
             None => true,
         });
         let listed = differing.filter_map(|path| {
-            let path = path.strip_prefix(specs).ok()?.to_owned();
-            let stamp = Stamp::of(path.file_name()?.as_encoded_bytes());
-            Some(Listed { in_container: path.iter().count() > 1, stamp, path })
+            Listed::new(self.project.layout, path.strip_prefix(specs).ok()?.to_owned())
         });
         let mut features: Vec<_> =
             listed.filter(|listed| reach == Reach::All || !listed.in_container).collect();
@@ -155,24 +154,7 @@ fn had_documents(project: &Project, feature: &Path, changes: &Changes) -> bool {
     documents(project, feature).chain(names).any(|document| changes.existed(&document))
 }
 
-/// The feature under `specs` that `file` belongs to, or belonged to.
-fn feature_around(
-    project: &Project,
-    specs: &Path,
-    file: &Path,
-    changes: &Changes,
-) -> Result<Option<PathBuf>> {
-    let containers = file.parent().and_then(|dir| dir.strip_prefix(specs).ok());
-    let mut dir = specs.to_owned();
-    for name in containers.into_iter().flatten().take(MAX_CONTAINERS + 1) {
-        if name.as_encoded_bytes().starts_with(b".") {
-            break;
-        }
-        let is_one_now = is_feature(project.layout, &dir, name)?;
-        dir.push(name);
-        if is_one_now || had_documents(project, &dir, changes) {
-            return Ok(Some(dir));
-        }
-    }
-    Ok(None)
+/// The feature that `file` belongs to, or belonged to.
+fn feature_around(project: &Project, file: &Path, changes: &Changes) -> Result<Option<PathBuf>> {
+    project.owner_of(file, |dir| had_documents(project, dir, changes))
 }
