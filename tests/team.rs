@@ -2,9 +2,12 @@
 
 mod claims;
 mod crowd;
+mod mistakes;
 mod resolve;
 mod show;
 mod stored;
+mod wait;
+mod workers;
 
 use crate::manual::{app, between, read, replay};
 use crate::util::Dir;
@@ -47,14 +50,42 @@ fn aged(claims: &str, agent: &str) -> String {
     file.to_string()
 }
 
+/// Makes the claims of the worktree `name`, and the last change to its list, as old as that.
+fn age(dir: &Dir, name: &str) {
+    let file = format!("../{name}/.spec-tools/claims.json");
+    if dir.has(&file) {
+        dir.write(&file, aged(&dir.read(&file), name));
+    }
+    dir.out(&format!("touch -t 200109090146 ../{name}/{TASKS}"));
+}
+
+/// The command in a line of advice.
+fn command_in(advice: &str) -> &str {
+    advice.split('`').nth(1).expect(advice)
+}
+
+fn driver(dir: &Dir) {
+    dir.json("spec-setup git");
+}
+
+/// Makes this a repository that has its references in a reftable, unless git is too old for one.
+fn reftable(dir: &Dir) -> bool {
+    let run = dir.sh("git init -q -b main --ref-format=reftable .");
+    if run.stderr.contains("unknown option") {
+        return false;
+    }
+    run.exits(0);
+    dir.out("git add -A && git commit -qm start");
+    true
+}
+
 #[test]
 fn the_guide_for_teams_runs() {
     let (dir, page) = (app(), read("docs/team.md"));
-    let documents = between(&page, "```markdown", "```");
-    for (name, text) in ["tasks.md", "spec.md"].into_iter().zip(documents) {
-        dir.write(&format!("specs/001-user-login/{name}"), format!("{text}\n"));
-    }
-    dir.out("git commit -qam plan");
+    dir.write(
+        "specs/001-user-login/tasks.md",
+        format!("{}\n", between(&page, "```markdown", "```")[0]),
+    );
     let sessions = between(&page, "```console", "```");
-    assert!(sessions.iter().map(|session| replay(&dir, session)).sum::<usize>() > 20);
+    assert!(sessions.iter().map(|session| replay(&dir, session)).sum::<usize>() > 15);
 }

@@ -1,7 +1,7 @@
 //! `--resolve`, on the conflicts that git really makes.
 
-use super::{LIST, TASKS, project, worktrees};
-use crate::util::{Dir, saved_forms};
+use super::{LIST, TASKS, driver, project, worktrees};
+use crate::util::{Dir, saved_forms, warns};
 
 const STYLES: [&str; 3] = ["merge", "diff3", "zdiff3"];
 
@@ -37,15 +37,59 @@ fn neighbouring_ticks_are_joined_in_every_style() {
 }
 
 #[test]
-fn an_untick_wins_where_the_base_is_shown() {
+fn an_untick_is_kept_in_every_style() {
     let base = ticked(LIST, &["T001"]);
-    for (style, expected) in STYLES.into_iter().zip([&["T001", "T002"][..], &["T002"], &["T002"]]) {
+    for style in STYLES {
         for verb in ["merge", "rebase"] {
             let dir = collide(&base, LIST, &ticked(&base, &["T002"]), style, verb);
             dir.json("spec-tasks --resolve");
-            assert_eq!(dir.read(TASKS), ticked(LIST, expected), "{style} {verb}");
+            assert_eq!(dir.read(TASKS), ticked(LIST, &["T002"]), "{style} {verb}");
         }
     }
+}
+
+#[test]
+fn a_revert_unticks_its_task() {
+    let dir = worktrees(LIST, &[]);
+    dir.out("for id in T001 T002; do spec-tasks --done $id && git commit -qam $id; done");
+    dir.sh("git revert --no-edit HEAD~").exits(1);
+    let conflict = dir.read(TASKS);
+    dir.json("spec-tasks --resolve");
+    assert_eq!(dir.read(TASKS), ticked(LIST, &["T002"]));
+    let without_git = "tool=$(command -v spec-tasks) && PATH= $tool --resolve";
+    assert!(warns(&dir.write(TASKS, conflict).json(without_git), "an untick is kept only if"));
+}
+
+#[test]
+fn fields_and_added_tasks_are_joined_with_and_without_the_driver() {
+    let base = "- [ ] T001 Draw\n  - _Blocked: no pen_\n- [ ] T002 Zoom\n";
+    let ours = "- [ ] T001 Draw\n- [ ] T002 Zoom\n  - _Note: slow_\n- [ ] T004 Pan\n  - in blue\n";
+    let theirs = format!("{}- [ ] T003 Tilt\n  - in blue\n", ticked(base, &["T002"]));
+    let joined = "- [ ] T001 Draw\n- [x] T002 Zoom\n  - _Note: slow_\n- [ ] T003 Tilt\n  - in blue\n- [ ] T004 Pan\n  - in blue\n";
+    for style in STYLES {
+        let dir = collide(base, ours, &theirs, style, "merge");
+        dir.json("spec-tasks --resolve");
+        assert_eq!(dir.read(TASKS), joined, "{style}");
+        driver(&dir);
+        dir.sh("git reset -q --hard && git merge --no-edit b").exits(0);
+        assert_eq!(dir.read(TASKS), joined);
+        assert_eq!(dir.out("git status --porcelain --ignored"), "");
+    }
+}
+
+#[test]
+fn one_id_added_twice_stays_a_conflict() {
+    let dir = collide(
+        LIST,
+        &format!("{LIST}- [ ] T005 Tilt\n"),
+        &format!("{LIST}- [ ] T005 Spin\n"),
+        "merge",
+        "merge",
+    );
+    assert_eq!(dir.sh("spec-tasks --resolve -r CONFLICTS.LINE").exits(1).stdout, "5\n");
+    driver(&dir);
+    dir.sh("git reset -q --hard && git merge --no-edit b").exits(1);
+    assert!(["Tilt", "Spin", "<<<<<<<"].iter().all(|words| dir.read(TASKS).contains(words)));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{LIST, worktrees};
-use crate::util::{column, saved_forms, source, utf16};
+use crate::util::{column, saved_forms, source, utf16, warns};
 
 const FILE: &str = ".spec-tools/claims.json";
 
@@ -34,11 +34,26 @@ fn version_1_is_written() {
     let since = stored.split_once("\"since\":").unwrap().1.split(',').next().unwrap();
     let first = fixture("claims.json").lines().take(2).collect::<Vec<_>>().join("\n");
     let expected = first.replace("\"turn\":2", "\"turn\":1").replace("1772375100", since);
-    assert_eq!(stored, format!("{}\n]}}\n", expected.trim_end_matches(',')));
+    let expected = expected.trim_end_matches([',', '}']);
+    assert_eq!(stored, format!("{expected},\"words\":\"Draw in src/draw.rs\"}}\n]}}\n"));
 }
 
 #[test]
-fn a_damaged_or_newer_file_is_refused_by_name_and_kept() {
+fn the_optional_keys_are_read_and_kept() {
+    let fixture = |name| crate::manual::read(&format!("tests/fixtures/claims-optional-v1/{name}"));
+    let dir = worktrees(&fixture("tasks.md"), &[]);
+    dir.write(FILE, fixture("claims.json"));
+    assert_eq!(dir.out("spec-tasks --claims -r CLAIMS.ID"), "T002");
+    assert_eq!(dir.out("spec-tasks --claim eve -r TASK.ID"), "T001");
+    let stored = dir.read(FILE);
+    assert!(
+        fixture("claims.json").lines().all(|line| stored.contains(line.trim_end_matches(','))),
+        "{stored}"
+    );
+}
+
+#[test]
+fn a_damaged_or_newer_file_is_kept_and_stops_claims_but_not_counts() {
     let good = fixture("claims.json");
     let dir = worktrees(LIST, &["ann"]);
     for (content, words) in [
@@ -53,9 +68,10 @@ fn a_damaged_or_newer_file_is_refused_by_name_and_kept() {
         (r#"{"version":2}"#.into(), "upgrade"),
     ] {
         dir.write(FILE, content);
-        for options in
-            ["--claim bob", "--release ann", "--claims", "--done T001", "", "-C ../ann --claim bob"]
-        {
+        for options in ["", "--claims", "--all", "-C ../ann"] {
+            assert!(warns(&dir.json(&format!("spec-tasks {options}")), &dir.path(FILE)));
+        }
+        for options in ["--claim bob", "--release ann", "--done T001", "-C ../ann --claim bob"] {
             dir.refuses(&format!("spec-tasks {options}"), 2, &dir.path(FILE));
         }
         dir.refuses("spec-tasks --claim bob", 2, words);

@@ -4,4 +4,5 @@
 
 pub mod requirements;
 pub mod tasks;
+pub mod team;
 pub mod vocabulary;

@@ -7,6 +7,7 @@ use documents::tasks::edit::{Request, Verb};
 use frame::{Args, Flag, Tool, input};
 use project::since::SINCE;
 
+use crate::claims::{Manner, worktree};
 use crate::duration;
 
 const FILE: Flag = Flag::value("file", "PATH", "Read this file, not the feature's tasks.md");
@@ -20,12 +21,17 @@ const ADD: Flag = Flag::value("add", "TEXT", "Add a task, and show it");
 const AFTER: Flag = Flag::value("after", "ID", "With --add, put it after this task");
 const MARKDOWN: Flag = Flag::switch("markdown", "Add a report, as MARKDOWN");
 const SHOW: Flag = Flag::value("show", "ID", "Give one task, with its details and what it cites");
-const CLAIM: Flag = Flag::value("claim", "NAME", "Take the next task for this agent, and show it");
+const CLAIM: Flag =
+    Flag::value("claim", "NAME", "Take the next task for this agent (. is this worktree)");
 const EXPIRE: Flag =
     Flag::value("expire", "AGE", "With --claim, take over a claim older than this, such as 30m");
+const WAIT: Flag =
+    Flag::value("wait", "AGE", "With --claim, wait this long for a task, and say what to do next");
+const TASK: Flag = Flag::value("task", "ID", "With --claim, take this task");
 const RELEASE: Flag = Flag::value("release", "NAME", "Give back what this agent holds");
 const CLAIMS: Flag = Flag::switch("claims", "List who holds which task");
-const RESOLVE: Flag = Flag::switch("resolve", "Settle git's conflicts that are only about ticks");
+const RESOLVE: Flag =
+    Flag::switch("resolve", "Settle git's conflicts over ticks, notes and added tasks");
 const CHECKLISTS: Flag = Flag::switch("checklists", "Count the files of checklists/ instead");
 const REQUIRE_DONE: Flag = Flag::switch("require-done", "Exit 1 while a required task is open");
 const STORY: Flag = Flag::value("story", "STORY", "Look only at this story, such as US2");
@@ -54,7 +60,9 @@ pub const TOOL: Tool = Tool {
         AFTER,
         SHOW,
         CLAIM,
+        WAIT,
         EXPIRE,
+        TASK,
         RELEASE,
         CLAIMS,
         RESOLVE,
@@ -74,7 +82,7 @@ pub const TOOL: Tool = Tool {
     ],
     examples: &[
         "spec-tasks --text",
-        "spec-tasks --claim worker-1 --expire 30m --text",
+        "spec-tasks --claim . --wait 90s --expire 1h --text",
         "spec-tasks --done T002,T003 -r OPEN_COUNT",
         "spec-tasks --block T004 --note 'no API key yet' --text",
         "spec-tasks --add 'Log failed logins' -r TASK.ID",
@@ -87,21 +95,10 @@ pub const TOOL: Tool = Tool {
 /// What is asked for beside any ticks.
 pub enum Action {
     Count,
-    Show {
-        task: String,
-    },
-    Add {
-        text: String,
-        after: Option<String>,
-    },
-    Claim {
-        agent: String,
-        /// In seconds.
-        expire: Option<u64>,
-    },
-    Release {
-        agent: String,
-    },
+    Show { task: String },
+    Add { text: String, after: Option<String> },
+    Claim { agent: String, manner: Manner },
+    Release { agent: String },
     Resolve,
 }
 
@@ -111,6 +108,11 @@ impl Action {
             Self::Claim { agent, .. } | Self::Release { agent } => Some(agent),
             Self::Count | Self::Show { .. } | Self::Add { .. } | Self::Resolve => None,
         }
+    }
+
+    /// For how many seconds a claim may wait.
+    pub fn wait(&self) -> Option<u64> {
+        if let Self::Claim { manner, .. } = self { manner.wait } else { None }
     }
 }
 
@@ -143,6 +145,12 @@ impl Options {
             || matches!(self.action, Action::Resolve | Action::Add { .. })
     }
 
+    /// The names of the tasks that are to be ticked, skipped or blocked.
+    pub fn closed(&self) -> Vec<&str> {
+        let closing = self.requests.iter().filter(|request| request.verb != Verb::Undo);
+        closing.map(|request| request.name.as_str()).collect()
+    }
+
     pub fn writes(&self) -> bool {
         self.edits_lists() || matches!(self.action, Action::Claim { .. } | Action::Release { .. })
     }
@@ -161,7 +169,8 @@ pub fn parse(mut args: Args) -> Result<Options> {
     }
     args.excludes(LIST, &[SHOW, CLAIM])?;
     args.excludes(CLAIMS, &[SHOW, CLAIM])?;
-    args.needs(EXPIRE, CLAIM)?;
+    [WAIT, EXPIRE, TASK].into_iter().try_for_each(|flag| args.needs(flag, CLAIM))?;
+    args.excludes(WAIT, &[TASK, REQUIRE_DONE])?;
     args.needs(OPEN, ALL)?;
     let comma_hint = VERBS.into_iter().find_map(|(flag, _)| args.comma_hint(flag));
     let file = args.path(FILE)?;
@@ -208,8 +217,13 @@ fn action(args: &Args) -> Result<Action> {
     } else if let Some(text) = one_line(args, ADD)? {
         Action::Add { text, after: args.text(AFTER)? }
     } else if let Some(agent) = agent(args, CLAIM)? {
-        let expire = args.text(EXPIRE)?.map(|text| duration::parse(&text));
-        Action::Claim { agent, expire: expire.transpose().map_err(|error| error.at(EXPIRE))? }
+        let manner = Manner {
+            is_worktree: agent == worktree::HERE,
+            expire: seconds(args, EXPIRE)?,
+            task: args.text(TASK)?,
+            wait: seconds(args, WAIT)?,
+        };
+        Action::Claim { agent, manner }
     } else if let Some(agent) = agent(args, RELEASE)? {
         Action::Release { agent }
     } else if args.has(RESOLVE) {
@@ -217,6 +231,10 @@ fn action(args: &Args) -> Result<Action> {
     } else {
         Action::Count
     })
+}
+
+fn seconds(args: &Args, flag: Flag) -> Result<Option<u64>> {
+    args.text(flag)?.map(|text| duration::parse(&text).map_err(|error| error.at(flag))).transpose()
 }
 
 fn note(args: &Args) -> Result<Option<String>> {

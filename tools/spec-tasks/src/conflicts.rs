@@ -1,10 +1,14 @@
 //! `--resolve`: settling the conflicts in documents, and saying which are left.
 
+use std::path::Path;
+
 use base::{Record, Result, record, text};
-use frame::{Context, Reply, Rows, key};
+use documents::team::{Resolution, resolve};
+use frame::{Context, Reply, Rows, input, key};
+use project::WorkTree;
 
 use crate::document::Document;
-use crate::resolve::resolve;
+use crate::repository;
 
 const CONFLICTS: &str = "CONFLICTS";
 
@@ -17,12 +21,29 @@ pub struct Conflicts {
     first_left: Option<String>,
 }
 
+/// What `--resolve` would make of `document`.
+pub fn resolution(document: &Document, cx: &mut Context) -> Result<Resolution> {
+    let base = if document.may_conflict() { base_of(&document.path, cx)? } else { None };
+    resolve(&document.bytes, base.as_deref()).map_err(|error| error.at(document.path.display()))
+}
+
+/// What both sides of the conflict in `file` came from, if git knows.
+fn base_of(file: &Path, cx: &mut Context) -> Result<Option<Vec<u8>>> {
+    let Some(file) = input::real_path(file)? else { return Ok(None) };
+    if WorkTree::find(&file)?.is_none() {
+        return Ok(None);
+    }
+    Ok(repository::base_of_conflict(&file).unwrap_or_else(|error| {
+        cx.warn(format!("{error}; an untick is kept only if its conflict shows the base"));
+        None
+    }))
+}
+
 impl Conflicts {
-    pub fn settle(documents: &mut [Document]) -> Result<Self> {
+    pub fn settle(documents: &mut [Document], cx: &mut Context) -> Result<Self> {
         let mut conflicts = Self::default();
         for document in documents {
-            let resolution =
-                resolve(&document.bytes).map_err(|error| error.at(document.path.display()))?;
+            let resolution = resolution(document, cx)?;
             let file = record::path(&frame::paths::absolute(&document.path)?)?;
             for &line in &resolution.left {
                 conflicts.left.push(&record! { key::FILE => file.clone(), key::LINE => line });
@@ -59,7 +80,9 @@ impl Conflicts {
             .with_rows(CONFLICTS, self.left)
             .with_text(cx, || format!("{} settled, {} left\n", self.settled, self.left_count))
             .check(false, || {
-                format!("{place}: the sides differ in more than ticks; settle {left} by hand")
+                format!(
+                    "{place}: the changes of the two sides cannot be joined; settle {left} by hand"
+                )
             })
     }
 }

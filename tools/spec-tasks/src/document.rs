@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use base::{Error, Result, encoding};
+use bstr::ByteSlice;
 use documents::tasks::edit::{Plan, Verb};
 use documents::tasks::{List, Task};
 use frame::{Context, Locked, input};
@@ -36,8 +37,13 @@ impl Document {
             None => Ok(list),
             Some(line) => Err(Error::bad(format!("line {line}: git left a conflict here"))
                 .at(self.path.display())
-                .hint("spec-tasks --resolve settles one that is only about ticks")),
+                .hint("spec-tasks --resolve settles one about ticks, notes or added tasks")),
         }
+    }
+
+    /// Whether it may hold a conflict, which is far quicker to tell than whether it does.
+    pub fn may_conflict(&self) -> bool {
+        self.bytes.contains_str("<<<<<<<")
     }
 
     /// What may have been misread, each with the name of the file.

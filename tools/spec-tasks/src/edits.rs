@@ -41,6 +41,12 @@ pub fn added<'l>(list: &'l List, line: usize) -> Result<Task<'l>> {
     })
 }
 
+/// The first open task that `task` says it depends on.
+fn open_need(task: Task) -> Option<Task> {
+    let mut needs = task.depends_on().into_iter().filter_map(|id| task.resolve(&id));
+    needs.find(|need| !need.is_closed() && task.ancestors().all(|above| above != *need))
+}
+
 /// Warns where an edit has done less than may have been meant.
 pub fn warn_of_work_left(document: &Document, list: &List, cx: &mut Context) {
     for (task, verb) in document.named(list) {
@@ -49,6 +55,9 @@ pub fn warn_of_work_left(document: &Document, list: &List, cx: &mut Context) {
             cx.warn(format!("{name} stays skipped; reopen it first, with --undo {name}"));
         } else if let Some(child) = edit::open_child(task).filter(|_| verb == Verb::Done) {
             cx.warn(format!("{name} is ticked, but its child {} is open", child.name()));
+        }
+        if let Some(need) = open_need(task).filter(|_| verb == Verb::Done) {
+            cx.warn(format!("{name} is ticked, but depends on {}, which is open", need.name()));
         }
         let is_left =
             |parent: &Task| parent.is_outstanding() && edit::open_child(*parent).is_none();

@@ -11,11 +11,12 @@ mod gate;
 mod overview;
 mod page;
 mod report;
-mod resolve;
+mod repository;
 mod show;
 mod since;
 mod source;
 mod view;
+mod wait;
 
 use base::{Error, Result, record};
 use documents::tasks::Scope;
@@ -24,10 +25,11 @@ use frame::{Args, Context, Reply, key};
 use project::Project;
 
 use args::{Action, Options};
-use claims::Ledger;
+use claims::{Ledger, mistakes, worktree};
 use conflicts::Conflicts;
 use source::Source;
 use view::View;
+use wait::Watch;
 
 /// Runs the tool on the arguments of this process.
 pub fn main() -> std::process::ExitCode {
@@ -35,25 +37,49 @@ pub fn main() -> std::process::ExitCode {
 }
 
 fn run(args: Args, cx: &mut Context) -> Result<Reply> {
-    let options = args::parse(args)?;
+    let mut options = args::parse(args)?;
     let piped = cx.read_name(options.dash)?;
     let project = Project::open(cx)?;
     if options.all {
         return overview::all(&project, &options, cx);
     }
-    let mut source = Source::open(&project, &options, piped.as_deref(), cx)?;
+    if let Action::Claim { agent, .. } | Action::Release { agent } = &mut options.action {
+        worktree::fill_in(agent, &project.root)?;
+    }
+    let mut watch = Watch::new(options.action.wait().unwrap_or(0));
+    loop {
+        let reply = one_round(&project, &options, piped.as_deref(), &mut watch, cx)?;
+        if !watch.sleep(cx)? {
+            return Ok(reply);
+        }
+        // The first round has made the edits.
+        (options.requests, options.note) = (vec![], None);
+    }
+}
+
+/// Reads, edits and answers. Only `--wait` takes more than one round.
+fn one_round(
+    project: &Project,
+    options: &Options,
+    piped: Option<&str>,
+    watch: &mut Watch,
+    cx: &mut Context,
+) -> Result<Reply> {
+    let mut source = Source::open(project, options, piped, cx)?;
     let mut conflicts = Conflicts::default();
     if let Action::Resolve = options.action {
-        conflicts = Conflicts::settle(&mut source.documents)?;
+        conflicts = Conflicts::settle(&mut source.documents, cx)?;
         source.context = conflicts.keys().into_iter().chain(source.context).collect();
     }
-    let added = edit(&options, &mut source, cx)?;
+    let added = edit(options, &mut source, cx)?;
     let (reply, new_claims) = if !conflicts.are_all_settled() {
         (conflicts.reply(source.context, cx), None)
     } else if options.checklists {
-        (checklists::reply(&options, &source.name, &source.documents, source.context, cx)?, None)
+        (checklists::reply(options, &source.name, &source.documents, source.context, cx)?, None)
+    } else if let Some(reply) = wait::in_conflict(&source, options, cx)? {
+        (reply, None)
     } else {
-        one_list(&project, &options, &source, added, cx)?
+        one_list(project, options, &source, added, watch, cx)?
     };
     // The list goes first. A kill then leaves a tick on a held task, which reads as finished.
     for (document, file) in source.documents.into_iter().zip(&source.locked) {
@@ -82,8 +108,10 @@ fn edit(options: &Options, source: &mut Source, cx: &mut Context) -> Result<Opti
         edits::apply(&mut source.documents, &requests, options.note.as_deref())?;
     }
     let Action::Add { text, after } = &options.action else { return Ok(None) };
+    let taken = source.board.as_ref().map(|board| board.ids_elsewhere(&source.documents[0].path));
+    let taken = &taken.transpose()?.unwrap_or_default();
     let addition =
-        Addition { text, after: after.as_deref(), phase: options.phase.as_deref(), taken: &[] };
+        Addition { text, after: after.as_deref(), phase: options.phase.as_deref(), taken };
     edits::add(&mut source.documents[0], &addition, cx).map(Some)
 }
 
@@ -103,6 +131,7 @@ fn one_list(
     options: &Options,
     source: &Source,
     added: Option<usize>,
+    watch: &mut Watch,
     cx: &mut Context,
 ) -> Result<(Reply, Option<Vec<u8>>)> {
     let document = &source.documents[0];
@@ -119,14 +148,10 @@ fn one_list(
     let ledger = source.board.as_ref().map(|board| Ledger::new(board, &document.path, &list));
     let mut ledger = ledger.transpose()?;
     if let Some(ledger) = &mut ledger {
-        let named =
-            document.named(&list).filter(|(_, verb)| *verb != Verb::Note).map(|(task, _)| task);
-        let (done, open): (Vec<_>, Vec<_>) =
-            named.chain(document.flipped(&list)).partition(|task| task.is_done());
-        done.into_iter().for_each(|task| ledger.finish(task, cx));
-        ledger.reopen(&open);
+        mistakes::check_ids(ledger, &options.closed(), options.action.agent())?;
+        claims::note_edits(ledger, document, &list, options.action.agent(), cx);
     }
-    claims::warn_of_id_as_name(&list, &options.action, cx);
+    mistakes::warn_of_id_as_name(&list, options.action.agent(), cx);
     edits::warn_of_work_left(document, &list, cx);
     let view = View { project, options, source, list: &list, scope: &scope };
     let claims_in = |ledger: &Option<_>| ledger.as_ref().map(Ledger::claims).unwrap_or_default();
@@ -137,9 +162,14 @@ fn one_list(
             let line = added.expect("a call that adds has added");
             view.shown(edits::added(&list, line)?, &claims_in(&ledger), cx)
         }
-        Action::Claim { agent, expire } => {
+        Action::Claim { agent, manner } => {
             let ledger = ledger.as_mut().expect("a call that claims has read the claims");
-            view.claimed(claims::take(ledger, &list, &scope, agent, *expire, cx), agent, cx)
+            match manner.wait {
+                Some(_) => wait::claim(&view, ledger, agent, manner, watch, cx)?,
+                None => {
+                    view.claimed(claims::take(ledger, &list, &scope, agent, manner, cx)?, agent, cx)
+                }
+            }
         }
         Action::Release { agent } => {
             let freed =

@@ -80,7 +80,7 @@ pub fn all(project: &Project, options: &Options, cx: &mut Context) -> Result<Rep
         Some(since) => since.features(reach)?,
         None => project.features(reach, cx)?,
     };
-    let board = &Board::read(project.root.clone())?;
+    let board = &Board::read(project.root.clone(), cx)?;
     let is_cheap = |path: &String| {
         !path.starts_with(key::FEATURES)
             || path.rsplit_once('.').is_some_and(|(_, last)| CHEAP_KEYS.contains(&last))

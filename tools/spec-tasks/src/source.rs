@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use base::{Record, Result};
+use base::{Error, Record, Result};
+use documents::tasks::edit::Verb;
 use frame::{Context, Locked, Origin, Target, input};
 use project::{Feature, Need, Project};
 
 use crate::args::{Action, Options};
 use crate::checklists;
-use crate::claims::{self, Board};
+use crate::claims::{Board, mistakes};
 use crate::document::Document;
 
 pub struct Source {
@@ -20,7 +21,7 @@ pub struct Source {
     pub documents: Vec<Document>,
     /// For each document, where to save it; empty unless the call edits them.
     pub locked: Vec<Locked>,
-    /// `None` unless the call claims a task, or one of this list was claimed before.
+    /// `None` unless the call may change claims, or a task of this list was claimed before.
     pub board: Option<Board>,
     /// The feature whose list it is; `None` for standard input and for checklists.
     pub feature: Option<Feature>,
@@ -49,6 +50,11 @@ impl Source {
                     .feature(cx, options.feature.as_deref().or(piped), need)
                     .map_err(|error| error.hints(options.comma_hint.clone()))?;
                 is_current = !feature.source.is_named(cx);
+                if options.action.wait().is_some()
+                    && let Some(doubt) = project.doubt(&feature, cx)?
+                {
+                    return Err(Error::bad(doubt));
+                }
                 let files = if options.checklists {
                     feature.dir().map_or(Ok(vec![]), checklists::files)?
                 } else {
@@ -65,10 +71,10 @@ impl Source {
         } else {
             let (board, locked) = lock_with_claims(project, &files[0], targets, options, cx)?;
             if is_current && options.writes() {
-                claims::check_feature(&board, &files[0], options, cx)?;
+                let (closed, agent) = (options.closed(), options.action.agent());
+                mistakes::check_feature(&board, &files[0], &name, &closed, agent, cx)?;
             }
-            let is_claiming = matches!(options.action, Action::Claim { .. });
-            ((is_claiming || board.knows(&files[0])?).then_some(board), locked)
+            ((board.is_locked() || board.knows(&files[0])?).then_some(board), locked)
         };
         let may_start = matches!(options.action, Action::Add { .. });
         let read = |file: &PathBuf| match may_start && input::metadata(file)?.is_none() {
@@ -108,13 +114,22 @@ fn lock_with_claims(
     cx: &mut Context,
 ) -> Result<(Board, Vec<Locked>)> {
     let root = Board::root_for(project, list, cx)?;
-    if !matches!(options.action, Action::Claim { .. }) {
-        let board = Board::read(root.clone())?;
-        let may_end_claims =
-            !options.requests.is_empty() || matches!(options.action, Action::Release { .. });
-        if !(may_end_claims && board.knows(list)?) {
-            return Ok((board, cx.changes.lock(targets)?));
-        }
+    if let Action::Claim { .. } = options.action {
+        let (board, locked) = Board::lock(root, targets, cx)?;
+        board.warn_of_unseen(cx)?;
+        return Ok((board, locked));
     }
-    Board::lock(root, targets, cx)
+    let board = Board::read(root.clone(), cx)?;
+    let may_end_claims =
+        !options.requests.is_empty() || matches!(options.action, Action::Release { .. });
+    // An added id must differ from theirs, and an undo may overrule them.
+    let needs_other_copies = matches!(options.action, Action::Add { .. })
+        || options.requests.iter().any(|request| request.verb == Verb::Undo);
+    if may_end_claims {
+        board.refuse_damage()?;
+    }
+    if may_end_claims && board.knows(list)? || needs_other_copies && !board.others.is_empty() {
+        return Board::lock(root, targets, cx);
+    }
+    Ok((board, cx.changes.lock(targets)?))
 }

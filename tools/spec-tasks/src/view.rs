@@ -26,7 +26,7 @@ pub struct View<'a> {
 }
 
 impl<'a> View<'a> {
-    fn tasks(&self) -> impl Iterator<Item = Task<'a>> {
+    pub fn tasks(&self) -> impl Iterator<Item = Task<'a>> {
         self.list.tasks().filter(|&task| self.scope.contains(task))
     }
 
@@ -37,6 +37,10 @@ impl<'a> View<'a> {
         Reply::new(keys).check(!self.options.require_done || counts.is_complete(), || {
             counts.failure_reason(gate::what_is_left(self.tasks(), "spec-tasks"))
         })
+    }
+
+    pub fn with_counts(&self, own: Record) -> Reply {
+        self.reply(Counts::of(self.tasks()), own)
     }
 
     /// The counts, the phases and what may start, followed by `more` keys.
@@ -137,24 +141,30 @@ impl<'a> View<'a> {
 
     /// The reply to `--show`.
     pub fn shown(&self, task: Task, claims: &[Claim], cx: &mut Context) -> Reply {
-        self.one_task(task, claims::holders(claims).remove(&task.index()), None, cx)
+        let (keys, text) =
+            self.brief(task, claims::holders(claims).remove(&task.index()), None, cx);
+        self.with_counts(keys).with_text(cx, || text)
     }
 
-    /// The reply to `--claim`.
+    /// The reply to a plain `--claim`.
     pub fn claimed(&self, taking: Taking, agent: &str, cx: &mut Context) -> Reply {
         match taking {
-            Taking::Got { task, from } => self.one_task(task, Some(agent), from, cx),
+            Taking::Got { task, from } => {
+                let (keys, text) = self.brief(task, Some(agent), from, cx);
+                self.with_counts(keys).with_text(cx, || text)
+            }
             Taking::Waiting(waiting) => self.nothing_ready(waiting, cx),
         }
     }
 
-    fn one_task(
+    /// The keys for one task, and its text if that is wanted.
+    pub fn brief(
         &self,
         task: Task,
         holder: Option<&str>,
         taken_from: Option<String>,
         cx: &mut Context,
-    ) -> Reply {
+    ) -> (Record, String) {
         let shown = Shown::new(task, holder, self.project, self.source.feature.as_ref(), cx);
         let text = cx.wants_text().then(|| match &taken_from {
             Some(agent) => {
@@ -165,7 +175,7 @@ impl<'a> View<'a> {
         let blocked: Vec<_> = shown.blocked_before().map(report::item).collect();
         let mut keys = record! { TASK => shown.record(), report::BLOCKED => blocked };
         keys.extend(taken_from.map(|agent| (key::TAKEN_FROM.into(), agent.into())));
-        self.reply(Counts::of(self.tasks()), keys).with_text(cx, || text.unwrap_or_default())
+        (keys, text.unwrap_or_default())
     }
 
     fn nothing_ready(&self, waiting: Vec<String>, cx: &Context) -> Reply {
@@ -176,19 +186,28 @@ impl<'a> View<'a> {
                 format!("no task is ready: {first} WAITING has {} more.", rest.len())
             }
         };
-        // `-r TASK.ID` has nothing to print. As an error it would hide the reason, and undo any tick.
-        let wanted = cx.wanted_keys();
-        let is_part_of_task =
-            |key: &String| key.split_once('.').is_some_and(|(start, _)| start == TASK);
-        let reply = if wanted == [TASK] || wanted.iter().any(is_part_of_task) {
-            Reply::document(vec![])
-        } else {
-            let text = section("Waiting", &indented(&waiting));
-            self.reply(Counts::of(self.tasks()), record! { TASK => (), key::WAITING => waiting })
-                .with_text(cx, || text.trim_start().to_owned())
-        };
-        reply.check(false, || reason)
+        let text = section("Waiting", &indented(&waiting)).trim_start().to_owned();
+        no_task(waiting, text, reason, |keys| self.with_counts(keys), cx)
     }
+}
+
+/// The reply to a claim that gets no task. `reply` puts other keys around those that it is given.
+pub fn no_task(
+    waiting: Vec<String>,
+    text: String,
+    reason: String,
+    reply: impl FnOnce(Record) -> Reply,
+    cx: &Context,
+) -> Reply {
+    // `-r TASK.ID` has nothing to print. As an error it would hide the reason, and undo any tick.
+    let wanted = cx.wanted_keys();
+    let is_part_of_task =
+        |key: &String| key.split_once('.').is_some_and(|(start, _)| start == TASK);
+    if wanted == [TASK] || wanted.iter().any(is_part_of_task) {
+        return Reply::document(vec![]).check(false, || reason);
+    }
+    let reply = reply(record! { TASK => (), key::WAITING => waiting }).check(false, || reason);
+    if text.is_empty() { reply } else { reply.explained() }.with_text(cx, || text)
 }
 
 fn indented(sentences: &[String]) -> String {

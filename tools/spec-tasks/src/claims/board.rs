@@ -1,64 +1,23 @@
 //! The claims files of all worktrees: finding, reading and saving them.
 
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::path::Path;
 
 use base::{Result, record};
 use documents::tasks::List;
+use documents::team::Keys;
 use frame::{Context, Locked, Target, input};
-use project::layout::LOCAL_DIR;
 use project::{Project, Root, WorkTree};
 
+use super::checkout::{Checkout, FILE_NAME};
 use super::file::{self, Entry, State};
-use super::key::Keys;
-use super::list_name::{ListName, differ_in_number};
-
-const FILE_NAME: &str = "claims.json";
-
-/// The project as it is in one worktree.
-pub struct Checkout {
-    /// The project's root there.
-    pub dir: PathBuf,
-    /// `None` without git.
-    pub tree: Option<WorkTree>,
-    pub entries: Vec<Entry>,
-}
-
-impl Checkout {
-    fn read(dir: PathBuf, tree: Option<WorkTree>) -> Result<Self> {
-        let entries = file::read(&dir.join(LOCAL_DIR).join(FILE_NAME))?;
-        Ok(Self { dir, tree, entries })
-    }
-
-    pub fn branch(&self) -> Option<String> {
-        self.tree.as_ref()?.branch()
-    }
-
-    pub(super) fn has(&self, list: &str) -> bool {
-        self.dir.join(list).exists()
-    }
-
-    /// Whether the task of `entry` is open in its copy of the list.
-    fn has_open(&self, entry: &Entry) -> bool {
-        let Ok(Some(bytes)) = input::try_read(&self.dir.join(&entry.list)) else { return false };
-        List::parse(&bytes).is_ok_and(|list| {
-            Keys::new(&list).find(&entry.task).is_some_and(|task| !task.is_done())
-        })
-    }
-
-    /// Whether its copy of this list is gone or all done.
-    fn has_no_work_in(&self, list: &str) -> bool {
-        input::try_read(&self.dir.join(list)).is_ok_and(|bytes| {
-            let bytes = bytes.unwrap_or_default();
-            List::parse(&bytes).is_ok_and(|list| list.tasks().all(|task| task.is_done()))
-        })
-    }
-}
+use super::list_name::{ListName, are_alike, differ_in_number};
+use super::worktree;
 
 pub struct Board {
     root: Root,
-    pub(super) here: Checkout,
-    pub(super) others: Vec<Checkout>,
+    pub here: Checkout,
+    pub others: Vec<Checkout>,
     /// The names of the lists that have entries.
     lists: BTreeSet<String>,
     /// Once the lock is held: this worktree's claims file, and the `.gitignore` beside it.
@@ -86,16 +45,25 @@ impl Board {
         Root::of_file(&real, cx)
     }
 
-    /// Reads the claims without a lock, which is enough to report them.
-    pub fn read(root: Root) -> Result<Self> {
-        let own = root.work_tree();
+    /// Reads the claims without a lock, which is enough to report them. A file that is damaged
+    /// draws a warning.
+    pub fn read(root: Root, cx: &mut Context) -> Result<Self> {
+        let board = Self::open(root)?;
+        for damage in board.checkouts().filter_map(|checkout| checkout.damage.as_ref()) {
+            cx.warn(format!("some claims are not known: {damage}"));
+        }
+        Ok(board)
+    }
+
+    fn open(root: Root) -> Result<Self> {
+        let own = WorkTree::find(&root.dir)?;
         let mut others = vec![];
         if let Some(own) = &own {
             for other in own.others() {
-                others.push(Checkout::read(root.dir_in(own, &other), Some(other))?);
+                others.push(Checkout::other(root.dir_in(own, &other), other));
             }
         }
-        let here = Checkout::read(root.dir.clone(), own)?;
+        let here = Checkout::own(root.dir.clone(), own)?;
         let entries = others.iter().chain([&here]).flat_map(|checkout| &checkout.entries);
         let lists = entries.map(|entry| entry.list.clone()).collect();
         Ok(Self { root, here, others, lists, locked: None })
@@ -109,28 +77,86 @@ impl Board {
     ) -> Result<(Self, Vec<Locked>)> {
         let count = targets.len();
         targets.extend(root.local_targets(FILE_NAME)?);
-        let shared = root.work_tree().and_then(|tree| tree.common_dir());
+        let shared = WorkTree::find(&root.dir)?.and_then(|tree| tree.common_dir());
         let mut locked = cx.changes.lock_with(targets, shared.as_deref())?;
         let own = OwnFiles { claims: locked.remove(count), ignore: locked.remove(count) };
-        Ok((Self { locked: Some(own), ..Self::read(root)? }, locked))
+        let board = Self { locked: Some(own), ..Self::open(root)? };
+        board.refuse_damage()?;
+        Ok((board, locked))
     }
 
-    pub(super) fn checkouts(&self) -> impl Iterator<Item = &Checkout> {
+    pub fn is_locked(&self) -> bool {
+        self.locked.is_some()
+    }
+
+    /// No claim may change while some are not known.
+    pub fn refuse_damage(&self) -> Result<()> {
+        self.checkouts().find_map(|checkout| checkout.damage.clone()).map_or(Ok(()), Err)
+    }
+
+    /// Warns of the worktrees whose claims cannot be seen from here.
+    pub fn warn_of_unseen(&self, cx: &mut Context) -> Result<()> {
+        let Some(own) = &self.here.tree else { return Ok(()) };
+        let seen: Vec<_> = self.checkouts().filter_map(|checkout| checkout.tree.as_ref()).collect();
+        let warnings = worktree::cut_off(own)?.into_iter().chain(worktree::lost(own, &seen)?);
+        warnings.for_each(|warning| cx.warn(warning));
+        Ok(())
+    }
+
+    pub fn checkouts(&self) -> impl Iterator<Item = &Checkout> {
         [&self.here].into_iter().chain(&self.others)
     }
 
+    /// The other worktrees whose changes to `list` count: the main one, and those that have claimed.
+    pub fn teammates(&self, list: &ListName) -> impl Iterator<Item = &Checkout> {
+        self.others.iter().filter(|other| other.is_main || other.has_claimed(list))
+    }
+
+    /// The ids that the other worktrees' copies of the list at `file` have.
+    pub fn ids_elsewhere(&self, file: &Path) -> Result<Vec<String>> {
+        let (name, mut ids) = (self.name_of(file)?, BTreeSet::new());
+        for bytes in self.others.iter().filter_map(|other| other.copy_of(&name)) {
+            let list = List::parse(&bytes)?;
+            ids.extend(list.entries().filter_map(|task| task.id().map(str::to_owned)));
+        }
+        Ok(ids.into_iter().collect())
+    }
+
     /// What entries call the list at `file`.
-    pub(super) fn name_of(&self, file: &Path) -> Result<ListName> {
+    pub fn name_of(&self, file: &Path) -> Result<ListName> {
         let real = self.root.boundary().resolve(file)?;
         let own = record::path(real.strip_prefix(&self.root.dir).unwrap_or(&real))?;
         let own = own.as_str().unwrap_or_default().to_owned();
-        // A worktree that has both shows that they are two lists.
-        let is_renumbered = |other: &&String| {
-            differ_in_number(other, &own)
-                && !self.checkouts().any(|checkout| checkout.has(other) && checkout.has(&own))
-        };
-        let renumbered = self.lists.iter().filter(is_renumbered).cloned().collect();
+        let mut renumbered = vec![];
+        for other in self.lists.iter().filter(|other| differ_in_number(other, &own)) {
+            if self.is_renumbered(other, &own)? {
+                renumbered.push(other.clone());
+            }
+        }
         Ok(ListName { own, renumbered })
+    }
+
+    /// Whether the list called `other` is the one that this worktree has as `own`.
+    fn is_renumbered(&self, other: &str, own: &str) -> Result<bool> {
+        let mut copy = None;
+        for checkout in self.checkouts() {
+            let Some(bytes) = input::try_read(&checkout.dir.join(other))? else { continue };
+            // A worktree that has both shows that they are two lists.
+            if checkout.has(own)? {
+                return Ok(false);
+            }
+            copy = Some(bytes);
+        }
+        let bytes = input::try_read(&self.here.dir.join(own))?.unwrap_or_default();
+        let list = List::parse(&bytes)?;
+        if let Some(copy) = copy {
+            return Ok(List::parse(&copy).is_ok_and(|copy| are_alike(&list, &copy)));
+        }
+        // With no copy left, only the claims tell what was in it.
+        let entries = self.checkouts().flat_map(|checkout| &checkout.entries);
+        let entries = entries.filter(|entry| entry.list == other);
+        let claimed: BTreeSet<_> = entries.filter_map(|entry| entry.task.words.as_ref()).collect();
+        Ok(claimed.is_empty() || list.entries().any(|task| claimed.contains(&task.text())))
     }
 
     /// Whether any task of the list at `file` was ever claimed.
@@ -142,19 +168,29 @@ impl Board {
     /// The claims that this worktree holds on open tasks of other lists than the one at `file`.
     pub fn held_on_other_lists(&self, file: &Path) -> Result<Vec<&Entry>> {
         let name = self.name_of(file)?;
-        let is_superseded = |entry: &Entry| {
-            let mut others = self.others.iter().flat_map(|checkout| &checkout.entries);
-            others.any(|other| {
-                other.turn > entry.turn && other.task == entry.task && other.list == entry.list
-            })
-        };
-        let is_held = |entry: &&Entry| {
-            entry.state == State::Held
-                && !name.is(&entry.list)
-                && !is_superseded(entry)
-                && self.here.has_open(entry)
-        };
-        Ok(self.here.entries.iter().filter(is_held).collect())
+        let mut turns = HashMap::new();
+        for entry in self.others.iter().flat_map(|checkout| &checkout.entries) {
+            let turn = turns.entry((&entry.list, &entry.task.key)).or_default();
+            *turn = entry.turn.max(*turn);
+        }
+        let mut by_list: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for entry in &self.here.entries {
+            let is_latest =
+                turns.get(&(&entry.list, &entry.task.key)).is_none_or(|turn| *turn <= entry.turn);
+            if entry.state == State::Held && !name.is(&entry.list) && is_latest {
+                by_list.entry(&entry.list).or_default().push(entry);
+            }
+        }
+        let mut held = vec![];
+        for (list, entries) in by_list {
+            let bytes = input::try_read(&self.here.dir.join(list))?.unwrap_or_default();
+            let Ok(list) = List::parse(&bytes) else { continue };
+            let keys = Keys::new(&list);
+            let is_open =
+                |entry: &&Entry| keys.find(&entry.task).is_some_and(|task| !task.is_done());
+            held.extend(entries.into_iter().filter(is_open));
+        }
+        Ok(held)
     }
 
     /// This worktree's claims file, with these entries in place of those for one list.
@@ -163,28 +199,42 @@ impl Board {
             self.here.entries.iter().cloned().partition(|entry| list.is(&entry.list));
         // Starting on a list is the moment to forget those on which no work is left anywhere.
         if before.is_empty() {
-            let mut over: BTreeSet<_> = kept.iter().map(|entry| entry.list.clone()).collect();
-            over.retain(|list| {
-                !self.may_be_renumbered(list)
-                    && self.checkouts().all(|checkout| checkout.has_no_work_in(list))
-            });
+            let mut over = BTreeSet::new();
+            for list in kept.iter().map(|entry| &entry.list).collect::<BTreeSet<_>>() {
+                if !self.may_be_renumbered(list)? && !self.has_work_in(list)? {
+                    over.insert(list.clone());
+                }
+            }
             kept.retain(|entry| !over.contains(&entry.list));
         }
         kept.extend(entries);
         file::to_bytes(&kept)
     }
 
-    /// Whether `list` is gone, but its feature may be here under another number.
-    fn may_be_renumbered(&self, list: &str) -> bool {
-        let Some(feature) = Path::new(list).parent().filter(|_| !self.here.has(list)) else {
-            return false;
-        };
-        let beside = feature.parent().and_then(|dir| input::entries(&self.here.dir.join(dir)).ok());
-        let name = feature.file_name().unwrap_or_default().to_string_lossy();
-        beside
-            .into_iter()
-            .flatten()
-            .any(|other| differ_in_number(&other.name.to_string_lossy(), &name))
+    /// Whether any worktree's copy of `list` has an open task.
+    fn has_work_in(&self, list: &str) -> Result<bool> {
+        for checkout in self.checkouts() {
+            let bytes = input::try_read(&checkout.dir.join(list))?.unwrap_or_default();
+            if !List::parse(&bytes).is_ok_and(|list| list.tasks().all(|task| task.is_done())) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Whether the first name in the path `list` that is gone may be here under another number.
+    fn may_be_renumbered(&self, list: &str) -> Result<bool> {
+        let mut dir = self.here.dir.clone();
+        for name in list.split('/') {
+            if !input::exists(&dir.join(name))? {
+                let beside = if input::is_dir(&dir)? { input::entries(&dir)? } else { vec![] };
+                return Ok(beside
+                    .iter()
+                    .any(|other| differ_in_number(&other.name.to_string_lossy(), name)));
+            }
+            dir.push(name);
+        }
+        Ok(false)
     }
 
     /// Hands the frame a new claims file for this worktree. The board must have been locked.

@@ -6,16 +6,15 @@
 //! ]}
 //! ```
 //!
-//! This is a stored format: spec-tasks(1) describes each field, and `tests/fixtures/claims-v1`
-//! holds a sample that every release must read.
+//! This is a stored format: spec-tasks(1) describes each field, and `tests/fixtures/claims-*`
+//! hold samples that every release must read. A teammate may run a release that knows only the
+//! keys above, so the others are optional.
 
 use std::path::Path;
 
 use base::{Error, Record, Result, json, record};
-use frame::input;
+use documents::team::{Handle, Progress, TaskKey};
 use serde_json::Value;
-
-use super::key::TaskKey;
 
 const FORMAT_VERSION: u64 = 1;
 /// The last second of the year 9999.
@@ -31,6 +30,10 @@ const AGENT: &str = "agent";
 const SINCE: &str = "since";
 const STATE: &str = "state";
 const BRANCH: &str = "branch";
+const WORDS: &str = "words";
+const TAKEN_FROM: &str = "taken_from";
+const OVERRULED: [(&str, Progress); 2] =
+    [("undone_ticks", Progress::Done), ("undone_blocks", Progress::Blocked)];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum State {
@@ -57,7 +60,7 @@ impl State {
 pub struct Entry {
     /// The path of the task list, from the root if it lies inside.
     pub list: String,
-    pub task: TaskKey,
+    pub task: Handle,
     /// Of all worktrees' entries for a task, the one with the highest turn counts.
     pub turn: u64,
     pub agent: String,
@@ -66,34 +69,64 @@ pub struct Entry {
     pub state: State,
     /// The branch that was checked out when this entry was written.
     pub branch: Option<String>,
+    /// The agent of this same worktree whose claim had expired, and who may yet tick the task.
+    pub taken_from: Option<String>,
+    /// The worktrees whose tick or block of the task no longer counts, after an `--undo`.
+    pub overruled: Vec<(String, Progress)>,
 }
 
 impl Entry {
+    /// Whether the task was ever held. An `--undo` alone makes an entry too.
+    pub fn is_of_claim(&self) -> bool {
+        self.state != State::Released || !self.agent.is_empty()
+    }
+
     fn from_json(fields: &Value) -> Result<Self> {
         let text = |key| field(fields, key, Value::as_str).map(str::to_owned);
         let number = |key, most| field(fields, key, |value| value.as_u64().filter(|n| *n <= most));
+        let optional = |key| (!fields[key].is_null()).then(|| text(key)).transpose();
+        let list = text(LIST)?;
+        let key = TaskKey { name: text(TASK)?, repeat: number(REPEAT, u32::MAX.into())? };
+        let mut overruled = vec![];
+        for (key, progress) in OVERRULED.into_iter().filter(|(key, _)| !fields[key].is_null()) {
+            let named = |name: &Value| Some((name.as_str()?.to_owned(), progress));
+            let all =
+                |names: &Value| names.as_array()?.iter().map(named).collect::<Option<Vec<_>>>();
+            overruled.extend(field(fields, key, all)?);
+        }
         Ok(Self {
-            list: text(LIST)?,
-            task: TaskKey { name: text(TASK)?, repeat: number(REPEAT, u32::MAX.into())? },
+            list,
+            task: Handle { key, words: optional(WORDS)? },
             turn: number(TURN, u64::MAX / 2)?,
             agent: text(AGENT)?,
             since: number(SINCE, LAST_SECOND)?,
             state: field(fields, STATE, |value| State::named(value.as_str()?))?,
-            branch: if fields[BRANCH].is_null() { None } else { Some(text(BRANCH)?) },
+            branch: optional(BRANCH)?,
+            taken_from: optional(TAKEN_FROM)?,
+            overruled,
         })
     }
 
     fn to_json(&self) -> Record {
-        record! {
+        let mut fields = record! {
             LIST => self.list.as_str(),
-            TASK => self.task.name.as_str(),
-            REPEAT => self.task.repeat,
+            TASK => self.task.key.name.as_str(),
+            REPEAT => self.task.key.repeat,
             TURN => self.turn,
             AGENT => self.agent.as_str(),
             SINCE => self.since,
             STATE => self.state.name(),
             BRANCH => self.branch.as_deref(),
+        };
+        for (key, text) in [(WORDS, &self.task.words), (TAKEN_FROM, &self.taken_from)] {
+            fields.extend(text.as_deref().map(|text| (key.into(), text.into())));
         }
+        for (key, progress) in OVERRULED {
+            let overruled = self.overruled.iter().filter(|(_, was)| *was == progress);
+            let names: Vec<_> = overruled.map(|(name, _)| name.as_str()).collect();
+            fields.extend((!names.is_empty()).then(|| (key.into(), names.into())));
+        }
+        fields
     }
 }
 
@@ -101,12 +134,7 @@ fn field<'a, T>(fields: &'a Value, key: &str, read: impl Fn(&'a Value) -> Option
     read(&fields[key]).ok_or_else(|| Error::bad(format!("\"{key}\" is missing or wrong")))
 }
 
-/// The entries in a claims file; none if there is no such file.
-pub fn read(path: &Path) -> Result<Vec<Entry>> {
-    input::try_read(path)?.map_or(Ok(vec![]), |bytes| parse(&bytes, path))
-}
-
-fn parse(bytes: &[u8], path: &Path) -> Result<Vec<Entry>> {
+pub fn parse(bytes: &[u8], path: &Path) -> Result<Vec<Entry>> {
     let damaged = |why: Error| {
         why.at(format!("{} is damaged, and is left as it is", path.display()))
             .hint("removing it frees the claims of that worktree")
@@ -139,12 +167,17 @@ pub fn to_bytes(entries: &[Entry]) -> Result<Vec<u8>> {
 fn what_is_written_is_read_back() {
     let entry = |state, branch: Option<&str>| Entry {
         list: "specs/001-地図/tasks.md".into(),
-        task: TaskKey { name: "Say \"hi\"\\".into(), repeat: 2 },
+        task: Handle {
+            key: TaskKey { name: "Say \"hi\"\\".into(), repeat: 2 },
+            words: branch.map(|_| "Draw".into()),
+        },
         turn: 3,
         agent: "ann".into(),
         since: 1_772_375_100,
         state,
         branch: branch.map(String::from),
+        taken_from: branch.map(|_| "bob".into()),
+        overruled: branch.into_iter().map(|_| ("cy".into(), Progress::Blocked)).collect(),
     };
     let all = [
         entry(State::Held, None),

@@ -11,17 +11,19 @@
 //! released   anything                             free
 //! ```
 
-use std::collections::{HashMap, HashSet};
+use std::cell::LazyCell;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
 use base::time::Time;
 use base::{Result, text};
 use documents::tasks::{List, Taken, Task};
-use frame::{Context, input};
+use documents::team::{Keys, Progress, TaskKey};
+use frame::Context;
 
-use super::board::{Board, Checkout};
+use super::board::Board;
+use super::checkout::Checkout;
 use super::file::{Entry, State};
-use super::key::{Keys, TaskKey};
 use super::list_name::ListName;
 
 /// A task that is open here and is not free.
@@ -60,47 +62,69 @@ pub fn taken<'a>(claims: impl IntoIterator<Item = &'a Claim<'a>>) -> Vec<Taken> 
 }
 
 /// The entry that counts for a task, and the worktree that wrote it.
-struct Latest<'a> {
-    entry: Entry,
-    checkout: &'a Checkout,
+pub struct Latest<'a> {
+    pub entry: Entry,
+    pub checkout: &'a Checkout,
 }
 
 pub struct Ledger<'a> {
-    board: &'a Board,
-    list_name: ListName,
-    keys: Keys<'a>,
-    latest: HashMap<TaskKey, Latest<'a>>,
-    changed: bool,
+    pub board: &'a Board,
+    pub list_name: ListName,
+    pub keys: Keys<'a>,
+    /// By the key that each task has in this worktree's copy.
+    latest: BTreeMap<TaskKey, Latest<'a>>,
+    /// The keys of the entries that this call has written.
+    written: HashSet<TaskKey>,
 }
 
 impl<'a> Ledger<'a> {
     /// The claims on `list`, which is this worktree's copy of `file`.
     pub fn new(board: &'a Board, file: &Path, list: &'a List) -> Result<Self> {
-        let list_name = board.name_of(file)?;
-        let mut latest: HashMap<TaskKey, Latest> = HashMap::new();
+        let (list_name, keys) = (board.name_of(file)?, Keys::new(list));
+        let mut all = vec![];
         for checkout in board.checkouts() {
             for entry in checkout.entries.iter().filter(|entry| list_name.is(&entry.list)) {
-                if latest.get(&entry.task).is_none_or(|other| other.entry.turn < entry.turn) {
-                    latest.insert(entry.task.clone(), Latest { entry: entry.clone(), checkout });
-                }
+                let key = keys.find(&entry.task).map(|task| keys.of(task));
+                all.push((key.unwrap_or_else(|| entry.task.key.clone()), entry, checkout));
             }
         }
-        Ok(Self { board, list_name, keys: Keys::new(list), latest, changed: false })
+        // Where a task has moved to another id, entries for the task that had this id are void.
+        let moved = all.iter().filter(|(key, entry, _)| *key != entry.task.key);
+        let moved: HashMap<_, _> =
+            moved.map(|(key, entry, _)| (key.clone(), &entry.task.words)).collect();
+        let mut latest: BTreeMap<TaskKey, Latest> = BTreeMap::new();
+        for (key, entry, checkout) in all {
+            let words = &entry.task.words;
+            let is_void = words.is_some() && moved.get(&key).is_some_and(|now| *now != words);
+            if !is_void && latest.get(&key).is_none_or(|other| other.entry.turn < entry.turn) {
+                latest.insert(key, Latest { entry: entry.clone(), checkout });
+            }
+        }
+        Ok(Self { board, list_name, keys, latest, written: HashSet::new() })
     }
 
-    fn is_here(&self, checkout: &Checkout) -> bool {
+    pub fn is_here(&self, checkout: &Checkout) -> bool {
         checkout.dir == self.board.here.dir
+    }
+
+    /// Each entry that counts, with its task if this copy of the list has it.
+    pub fn entries(&self) -> impl Iterator<Item = (Option<Task<'a>>, &Latest<'a>)> {
+        self.latest.iter().map(|(key, latest)| (self.keys.at(key), latest))
+    }
+
+    pub fn latest(&self, task: Task) -> Option<&Latest<'a>> {
+        self.latest.get(&self.keys.of(task))
     }
 
     /// The claims on tasks that are open here, in the order of the list.
     pub fn claims(&self) -> Vec<Claim<'a>> {
         let mut claims = vec![];
         for checkout in self.board.checkouts() {
-            let entries = self.latest.values().filter(|latest| {
+            let entries = self.entries().filter(|(_, latest)| {
                 latest.checkout.dir == checkout.dir && latest.entry.state != State::Released
             });
             let open: Vec<_> = entries
-                .filter_map(|Latest { entry, .. }| Some((entry, self.keys.find(&entry.task)?)))
+                .filter_map(|(task, latest)| Some((&latest.entry, task?)))
                 .filter(|(_, task)| !task.is_done())
                 .collect();
             if !open.is_empty() {
@@ -119,19 +143,16 @@ impl<'a> Ledger<'a> {
         claims: &mut Vec<Claim<'a>>,
     ) {
         let is_here = self.is_here(checkout);
-        let name = self.list_name.all().find(|name| checkout.has(name));
-        let file = checkout.dir.join(name.unwrap_or(&self.list_name.own));
-        // Another worktree's list may be in any state, and that is no error of ours.
-        let read = || (!is_here).then(|| input::try_read(&file).ok()?).flatten();
+        let read = || (!is_here).then(|| checkout.copy_of(&self.list_name)).flatten();
         let bytes = read();
         let list = bytes.as_deref().and_then(|bytes| List::parse(bytes).ok());
         let keys = list.as_ref().filter(|list| list.conflict().is_none()).map(Keys::new);
         let keys = if is_here { Some(&self.keys) } else { keys.as_ref() };
         // A rebase hides a tick for a moment, so a missing one counts only if git was at rest.
-        let is_at_rest = std::cell::LazyCell::new(|| {
+        let is_at_rest = LazyCell::new(|| {
             checkout.tree.as_ref().is_none_or(|tree| !tree.is_busy()) && read() == bytes
         });
-        let branch = checkout.branch();
+        let branch = LazyCell::new(|| checkout.branch().ok().flatten());
         let source = |branch: &Option<String>| {
             branch.clone().unwrap_or_else(|| format!("the HEAD of {}", checkout.dir.display()))
         };
@@ -140,7 +161,7 @@ impl<'a> Ledger<'a> {
             let finished_in = match (entry.state, is_ticked) {
                 (_, Some(true)) => Some(source(&branch)),
                 (State::Held, _) => None,
-                (_, Some(false)) if entry.branch == branch && *is_at_rest => continue,
+                (_, Some(false)) if entry.branch == *branch && *is_at_rest => continue,
                 _ => Some(source(&entry.branch)),
             };
             let (agent, since) = (entry.agent.clone(), entry.since);
@@ -155,43 +176,63 @@ impl<'a> Ledger<'a> {
         }
     }
 
+    /// The entry for `task`, or one of no agent if it has none.
+    fn entry_for(&self, task: Task) -> Entry {
+        let blank = || Entry {
+            list: self.list_name.own.clone(),
+            task: self.keys.handle(task),
+            turn: 0,
+            agent: String::new(),
+            since: Time::now().seconds(),
+            state: State::Released,
+            branch: None,
+            taken_from: None,
+            overruled: vec![],
+        };
+        self.latest(task).map_or_else(blank, |latest| latest.entry.clone())
+    }
+
     /// Gives `task` to `agent`, whoever had it.
     pub fn hold(&mut self, task: Task, agent: &str) {
-        let key = self.keys.of(task);
+        let before = self.latest(task).filter(|latest| self.is_here(latest.checkout));
+        let before = before.map(|latest| &latest.entry);
+        let ousted = before.filter(|entry| entry.state == State::Held && entry.agent != agent);
         let entry = Entry {
-            list: self.list_name.own.clone(),
-            turn: self.latest.get(&key).map_or(0, |latest| latest.entry.turn),
-            task: key,
             agent: agent.to_owned(),
             since: Time::now().seconds(),
-            state: State::Held,
-            branch: None,
+            taken_from: ousted.map(|entry| entry.agent.clone()),
+            ..self.entry_for(task)
         };
-        self.supersede(entry, State::Held);
+        self.write(task, entry, State::Held);
+    }
+
+    /// Notes that the agent who holds `task` has been shown it again, under the id that it has now.
+    pub fn renew(&mut self, task: Task) {
+        let own = self.latest(task).filter(|latest| self.is_here(latest.checkout));
+        if own.is_some_and(|latest| latest.entry.task.key != self.keys.of(task)) {
+            self.change(task, State::Held, State::Held);
+        }
     }
 
     /// Ends this worktree's claims on tasks that were ticked by hand.
     pub fn finish_ticked(&mut self) {
-        let own = self.latest.values().filter(|latest| self.is_here(latest.checkout));
-        let tasks = own.filter_map(|latest| self.keys.find(&latest.entry.task));
-        for task in tasks.filter(|task| task.is_done()).collect::<Vec<_>>() {
+        let own = self.entries().filter(|(_, latest)| self.is_here(latest.checkout));
+        for task in
+            own.filter_map(|(task, _)| task).filter(|task| task.is_done()).collect::<Vec<_>>()
+        {
             self.change(task, State::Held, State::Finished);
         }
     }
 
     /// The claims on tasks that are not in the list here, as after a task without an id is reworded.
-    fn strays(&self) -> Vec<Entry> {
-        let entries = self.latest.values().map(|latest| &latest.entry);
-        let is_stray =
-            |entry: &&Entry| entry.state == State::Held && self.keys.find(&entry.task).is_none();
-        let mut strays: Vec<_> = entries.filter(is_stray).cloned().collect();
-        strays.sort_by(|a, b| a.task.cmp(&b.task));
-        strays
+    fn strays(&self) -> impl Iterator<Item = &Entry> {
+        let strays = self.entries().filter(|(task, _)| task.is_none());
+        strays.map(|(_, latest)| &latest.entry).filter(|entry| entry.state == State::Held)
     }
 
     pub fn warn_of_strays(&self, cx: &mut Context) {
         for Entry { agent, task, .. } in self.strays() {
-            let name = text::clip(&task.name, 60);
+            let name = text::clip(&task.key.name, 60);
             cx.warn(format!("{agent} holds '{name}', which is not in this copy of the list"));
         }
     }
@@ -199,8 +240,9 @@ impl<'a> Ledger<'a> {
     /// Frees the strays of `agent`, and gives their names.
     pub fn release_strays(&mut self, agent: &str) -> Vec<String> {
         let mut names = vec![];
-        for entry in self.strays().into_iter().filter(|entry| entry.agent == agent) {
-            names.push(entry.task.name.clone());
+        for entry in self.strays().filter(|entry| entry.agent == agent).cloned().collect::<Vec<_>>()
+        {
+            names.push(entry.task.key.name.clone());
             self.supersede(entry, State::Released);
         }
         names
@@ -210,57 +252,88 @@ impl<'a> Ledger<'a> {
         self.change(task, State::Held, State::Released);
     }
 
+    /// Notes that `task` was blocked here. That ends any claim, and no earlier `--undo` overrules it.
+    pub fn block(&mut self, task: Task) {
+        self.change(task, State::Released, State::Released);
+        self.release(task);
+    }
+
     /// Notes that `task` was ticked here, if it was ever claimed.
-    pub fn finish(&mut self, task: Task, cx: &mut Context) {
-        let Some(Latest { entry, checkout }) = self.latest.get(&self.keys.of(task)) else { return };
-        if entry.state == State::Held && !self.is_here(checkout) {
-            let (name, agent, dir) = (task.name(), &entry.agent, checkout.dir.display());
-            cx.warn(format!("{name} was held by {agent} in the worktree {dir}"));
-        }
-        if entry.state != State::Finished || !self.is_here(checkout) {
-            self.supersede(entry.clone(), State::Finished);
+    pub fn finish(&mut self, task: Task) {
+        let Some(Latest { entry, checkout }) = self.latest(task) else { return };
+        if !entry.is_of_claim() {
+            self.change(task, State::Released, State::Released);
+        } else if entry.state != State::Finished || !self.is_here(checkout) {
+            self.write(task, entry.clone(), State::Finished);
         }
     }
 
-    /// Notes that `tasks` were unticked here, so that they are to be done again.
+    /// Notes that `tasks` were undone here, so that they are to be done again, whatever teammates'
+    /// copies say now.
     pub fn reopen(&mut self, tasks: &[Task]) {
         if tasks.is_empty() {
             return;
         }
         // One that was ticked by hand in another worktree is finished, though its entry says held.
-        let finished = self.claims().into_iter().filter(|claim| !claim.is_held());
-        let finished: HashSet<_> = finished.map(|claim| claim.task.index()).collect();
-        for &task in tasks {
-            self.change(task, State::Finished, State::Released);
-            if finished.contains(&task.index()) {
-                self.release(task);
+        let held = self.claims().into_iter().filter(Claim::is_held);
+        let held: HashSet<_> = held.map(|claim| claim.task.index()).collect();
+        for (&task, closed) in tasks.iter().zip(self.closed_by_teammates(tasks)) {
+            let entry = self.entry_for(task);
+            if !held.contains(&task.index())
+                && (entry.state != State::Released || !closed.is_empty())
+            {
+                let closed = closed.into_iter().map(|(teammate, to)| (teammate.name(), to));
+                self.write(task, Entry { overruled: closed.collect(), ..entry }, State::Released);
             }
         }
     }
 
+    /// For each of `tasks`, the teammates in whose copy it is ticked or blocked.
+    pub fn closed_by_teammates(&self, tasks: &[Task]) -> Vec<Vec<(&'a Checkout, Progress)>> {
+        let mut closed = vec![vec![]; tasks.len()];
+        for teammate in self.board.teammates(&self.list_name) {
+            let bytes = teammate.copy_of(&self.list_name).unwrap_or_default();
+            let Ok(list) = List::parse(&bytes) else { continue };
+            let keys = Keys::new(&list);
+            for (&task, closed) in tasks.iter().zip(&mut closed) {
+                let progress = keys.counterpart(task, &self.keys).map(Progress::of);
+                closed.extend(progress.filter(|to| *to != Progress::Open).map(|to| (teammate, to)));
+            }
+        }
+        closed
+    }
+
     fn change(&mut self, task: Task, from: State, to: State) {
-        let latest = self.latest.get(&self.keys.of(task));
-        if let Some(latest) = latest.filter(|latest| latest.entry.state == from) {
-            self.supersede(latest.entry.clone(), to);
+        if let Some(latest) = self.latest(task).filter(|latest| latest.entry.state == from) {
+            self.write(task, latest.entry.clone(), to);
         }
     }
 
-    fn supersede(&mut self, old: Entry, state: State) {
+    fn write(&mut self, task: Task, entry: Entry, state: State) {
+        self.supersede(Entry { task: self.keys.handle(task), ..entry }, state);
+    }
+
+    fn supersede(&mut self, mut old: Entry, state: State) {
         let checkout = &self.board.here;
-        let (list, branch) = (self.list_name.own.clone(), checkout.branch());
-        let entry = Entry { list, turn: old.turn + 1, state, branch, ..old };
-        self.latest.insert(entry.task.clone(), Latest { entry, checkout });
-        self.changed = true;
+        // What this worktree does with the task from now on counts again.
+        old.overruled.retain(|(worktree, _)| *worktree != checkout.name());
+        let entry = Entry { list: self.list_name.own.clone(), turn: old.turn + 1, state, ..old };
+        self.written.insert(entry.task.key.clone());
+        self.latest.insert(entry.task.key.clone(), Latest { entry, checkout });
     }
 
     /// The new content of this worktree's claims file, if anything has changed.
     pub fn new_file(&self) -> Result<Option<Vec<u8>>> {
-        if !self.changed {
+        if self.written.is_empty() {
             return Ok(None);
         }
-        let own = self.latest.values().filter(|latest| self.is_here(latest.checkout));
-        let mut entries: Vec<_> = own.map(|latest| latest.entry.clone()).collect();
-        entries.sort_by(|a, b| a.task.cmp(&b.task));
+        let branch = self.board.here.branch()?;
+        let own = self.latest.iter().filter(|(_, latest)| self.is_here(latest.checkout));
+        let entry = |(key, Latest { entry, .. }): (_, &Latest)| match self.written.contains(key) {
+            true => Entry { branch: branch.clone(), ..entry.clone() },
+            false => entry.clone(),
+        };
+        let entries = own.map(entry).collect();
         self.board.rewritten(&self.list_name, entries).map(Some)
     }
 }

@@ -9,6 +9,9 @@
 //! specs/005-maps/tasks.md     the same list, in bob's
 //! ```
 
+use std::collections::HashSet;
+
+use documents::tasks::{List, Task};
 use project::Stamp;
 
 pub struct ListName {
@@ -34,6 +37,13 @@ pub fn differ_in_number(one: &str, other: &str) -> bool {
     different.next().is_some_and(|(a, b)| Stamp::have_one_slug(a, b))
         && different.next().is_none()
         && one.split('/').count() == other.split('/').count()
+}
+
+/// Whether most tasks of the shorter list are in the other too. Two features may have one slug.
+pub fn are_alike(one: &List, other: &List) -> bool {
+    let named = |task: Task| (task.id().map(str::to_uppercase), task.text());
+    let [one, other] = [one, other].map(|list| list.tasks().map(named).collect::<HashSet<_>>());
+    2 * one.intersection(&other).count() > one.len().min(other.len())
 }
 
 #[test]

@@ -14,16 +14,21 @@
 //! Turns are given out under one lock for the whole repository, so they need no clock.
 
 mod board;
+mod checkout;
+mod edited;
 mod file;
-mod key;
 mod ledger;
 mod list_name;
-mod mistakes;
+pub mod mistakes;
 mod report;
 mod take;
+pub mod worktree;
 
 pub use board::Board;
-pub use ledger::{Claim, Ledger, taken};
-pub use mistakes::{check_feature, warn_of_id_as_name};
+pub use checkout::Checkout;
+pub use edited::note_edits;
+pub use file::State;
+pub use ledger::{Claim, Latest, Ledger, taken};
+pub use list_name::ListName;
 pub use report::{holders, row, table};
-pub use take::{Taking, release, take};
+pub use take::{Manner, Taking, release, take};

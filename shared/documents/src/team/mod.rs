@@ -1,0 +1,19 @@
+//! One task list in the hands of a team, each of whom has a copy: what a worker is to do next, and
+//! how two copies are merged.
+
+mod boxes;
+mod change;
+mod hunk;
+mod key;
+mod merge;
+mod outcome;
+mod outline;
+mod resolve;
+
+pub use change::Progress;
+pub use key::{Handle, Keys, TaskKey};
+pub use outcome::{Awaited, Hold, Outcome, Snapshot, Teammate, outcome};
+pub use resolve::{Resolution, resolve};
+
+#[cfg(test)]
+mod properties;
