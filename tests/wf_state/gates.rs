@@ -244,3 +244,27 @@ fn a_failed_check_is_not_lost_as_text_or_among_values() {
     dir.refuses(&format!("{check} | wf-state get -w w - | {transition}"), 1, "before it failed");
     dir.json(&format!("echo w | {transition}"));
 }
+
+#[test]
+fn a_feature_that_is_a_file_has_its_documents_found() {
+    const SPEC: &str = "docs/superpowers/specs/001-a-design.md";
+    let machine = r#"{"initial":"a","transitions":{"a":["b"],"b":["c"],"c":[]},
+        "guards":{"c":{"files":["spec","plan","tasks","notes.md"]}}}"#;
+    for pick in ["", "--pick FEATURE_ID,FEATURE_DIR"] {
+        let dir = Dir::bare();
+        dir.write("m.json", machine).make(&["docs/superpowers/plans/001-a.md"]).git_init();
+        dir.json(&format!("spec-docs {pick} | wf-state init --machine m.json"));
+        let gated = "spec-docs | wf-state transition b - --need spec,plan,tasks";
+        dir.refuses(gated, 1, &format!("{SPEC} is missing"));
+        dir.make(&[SPEC]).json(gated);
+        dir.json("spec-next-id --renumber 001-a --layout superpowers | wf-state rename -");
+        dir.out("cp -R . ../copy && : >../copy/docs/superpowers/plans/002-a.md");
+        dir.refuses("wf-state transition c", 1, "app/notes.md is missing");
+        dir.make(&["notes.md"]).json("wf-state transition c");
+        dir.refuses(
+            "wf-state transition c -C ../copy",
+            1,
+            "copy/docs/superpowers/plans/002-a.md is",
+        );
+    }
+}

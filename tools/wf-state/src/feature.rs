@@ -8,16 +8,17 @@ use std::path::Path;
 use base::{Record, Result};
 use frame::key::{self, FEATURE_DIR, FEATURE_ID, FEATURE_NUM};
 use project::layout::LAYOUTS;
-use project::{Layout, Stamp};
+use project::{FEATURE_FILE, Layout, Stamp};
 
 use crate::paths;
 
 /// The keys that hold the feature's name.
 const NAMES: [&str; 3] = [FEATURE_ID, key::CURRENT_FEATURE, key::BRANCH];
 /// The other keys that are about one feature.
-const DETAILS: [&str; 11] = [
+const DETAILS: [&str; 12] = [
     FEATURE_NUM,
     FEATURE_DIR,
+    FEATURE_FILE,
     key::SLUG,
     key::DESCRIPTION,
     key::SPEC_FILE,
@@ -42,6 +43,11 @@ fn text<'a>(record: &'a Record, key: &str) -> Option<&'a str> {
 
 pub fn dir(values: &Record) -> Option<&Path> {
     text(values, FEATURE_DIR).map(Path::new)
+}
+
+/// The feature's directory, or the file that it is.
+pub fn path(values: &Record) -> Option<&Path> {
+    dir(values).or(text(values, FEATURE_FILE).map(Path::new))
 }
 
 pub fn id(values: &Record) -> Option<&str> {
@@ -148,7 +154,7 @@ pub fn follow(values: &mut Record, renamed: &Renamed, root: &Path) -> bool {
         }
     } else if dir(values).is_none() {
         // A feature that is a file has its name in those of its documents.
-        for key in [key::SPEC_FILE, key::FEATURE_SPEC, key::IMPL_PLAN, key::TASKS] {
+        for key in [FEATURE_FILE, key::SPEC_FILE, key::FEATURE_SPEC, key::IMPL_PLAN, key::TASKS] {
             let parts = text(values, key).and_then(|path| path.rsplit_once(renamed.old_id));
             if let Some(path) = parts.map(|(start, end)| [start, renamed.id, end].concat()) {
                 values.insert(key.into(), path.into());

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use base::{Error, Record, Result, text};
 use frame::{Context, find_dotted, input};
-use project::{Docs, Feature, Need, Project, Role, Unwritten};
+use project::{Docs, Feature, Project, Role, Unwritten};
 use serde_json::Value;
 
 use crate::feature;
@@ -42,7 +42,7 @@ impl<'a> Gate<'a> {
             let project = store.project(cx)?;
             let mut files = vec![];
             for path in &asked.files {
-                files.extend(gate.typed_files(path, &project, cx)?);
+                files.extend(gate.typed_files(path, &project, &cx.record)?);
             }
             for key in &asked.file_lists {
                 files.extend(gate.listed_files(key)?);
@@ -63,45 +63,35 @@ impl<'a> Gate<'a> {
         let mut gate = Self::new(store, values, &guard.values);
         if !guard.files.is_empty() {
             let project = store.project(cx)?;
-            let feature = gate.feature(values, &project, cx)?;
+            let feature = gate.feature(values, &project)?;
             let feature = feature.unwrap_or_else(|| project.feature_at(store.base.clone()));
             let dir = feature.dir().unwrap_or(&store.base);
             let mut files = vec![];
             for name in &guard.files {
-                let document = match Role::named(name) {
+                match Role::named(name) {
                     Some(role) if !input::is_file(&dir.join(name))? => {
-                        project.document(&feature, role)
+                        files.extend(document(&project, &feature, role)?);
                     }
-                    _ => None,
-                };
-                files.push(document.unwrap_or_else(|| dir.join(name)));
+                    _ => files.push(dir.join(name)),
+                }
             }
             gate.need_written(&files, &project, cx)?;
         }
         Ok(gate.unmet)
     }
 
-    /// The feature that `values` describe, by its directory or, where it is a file, by its name.
-    fn feature(
-        &self,
-        values: &Record,
-        project: &Project,
-        cx: &mut Context,
-    ) -> Result<Option<Feature>> {
-        if let Some(dir) = feature::dir(values) {
-            return Ok(Some(project.feature_at(self.store.base.join(dir))));
+    /// The feature that `values` describe. One that is a file may have come by its name alone.
+    fn feature(&self, values: &Record, project: &Project) -> Result<Option<Feature>> {
+        match (feature::path(values), feature::id_of_file(values)) {
+            (Some(path), _) => Ok(Some(project.feature_at(self.store.base.join(path)))),
+            (None, Some(id)) => project.feature_named(id),
+            (None, None) => Ok(None),
         }
-        feature::id_of_file(values).map(|id| project.feature(cx, Some(id), Need::Paths)).transpose()
     }
 
     /// The files that `--need` means: the one at `path` or, for `spec,plan`, those of the stored
     /// feature, or else of the piped one.
-    fn typed_files(
-        &self,
-        path: &Path,
-        project: &Project,
-        cx: &mut Context,
-    ) -> Result<Vec<PathBuf>> {
+    fn typed_files(&self, path: &Path, project: &Project, piped: &Record) -> Result<Vec<PathBuf>> {
         let roles = path
             .to_str()
             .and_then(|text| text.split(',').map(Role::named).collect::<Option<Vec<_>>>());
@@ -110,13 +100,12 @@ impl<'a> Gate<'a> {
         if input::is_file(path)? {
             return Ok(itself);
         }
-        let feature = match self.feature(self.values, project, cx)? {
-            None => self.feature(&cx.record.clone(), project, cx)?,
+        let feature = match self.feature(self.values, project)? {
+            None => self.feature(piped, project)?,
             stored => stored,
         };
         let Some(feature) = feature else { return Ok(itself) };
-        let file = |role| project.document(&feature, role).unwrap_or_else(|| path.to_owned());
-        Ok(roles.into_iter().map(file).collect())
+        roles.into_iter().filter_map(|role| document(project, &feature, role).transpose()).collect()
     }
 
     /// The files that `--need-each` means. A list that would let anything pass is itself unmet.
@@ -157,6 +146,14 @@ impl<'a> Gate<'a> {
         }
         Ok(())
     }
+}
+
+/// The document that a role demands. A role that the layout lacks demands nothing.
+fn document(project: &Project, feature: &Feature, role: Role) -> Result<Option<PathBuf>> {
+    if role != Role::Tasks {
+        feature.whole_layout()?;
+    }
+    project.find_document(feature, role)
 }
 
 /// Whether `key`, such as `REPORTS.path`, passes over items of a list that lack the field.

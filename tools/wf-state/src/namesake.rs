@@ -4,7 +4,7 @@
 use std::path::{Path, PathBuf};
 
 use base::Result;
-use frame::{Context, input, key};
+use frame::{Context, input};
 use project::Stamp;
 
 use crate::state::State;
@@ -25,7 +25,7 @@ impl Namesake {
         cx: &Context,
     ) -> Result<Option<Self>> {
         let is_named_after = |values| feature::id(values) == Some(&workflow.name);
-        let Some((stored, piped)) = feature::dir(&state.values).zip(cx.given(key::FEATURE_DIR)?)
+        let Some((stored, piped)) = feature::path(&state.values).zip(feature::path(&cx.record))
         else {
             return Ok(None);
         };
