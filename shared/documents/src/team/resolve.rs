@@ -245,14 +245,6 @@ mod tests {
                 ";## End",
                 "### T1 a;;### T2 b;;In b.;;### T3 c;;In c.;;## End",
             ),
-            (
-                "",
-                "- [ ] T2 b",
-                "",
-                "- [ ] T3 c",
-                ";  - both;;End",
-                "- [ ] T2 b;  - both;- [ ] T3 c;  - both;;End",
-            ),
             ("", "- [x] T2 b", "", "- [ ] T2 b", "", "- [x] T2 b"),
             ("", "- [x] T1 a", "- [ ] T1 a", "- [ ] T1 a, reworded", "", "- [x] T1 a, reworded"),
             ("", "- [x] T1 a;- [ ] T2 b", "- [ ] T1 a;- [ ] T2 b", "- [ ] T1 a", "", "- [x] T1 a"),
@@ -262,6 +254,14 @@ mod tests {
                 check(&format!("{top}<;{ours};|;{base}=;{theirs};>{end}"), after, &[]);
             }
         }
+    }
+
+    #[test]
+    fn two_added_tasks_each_keep_the_lines_that_end_both() {
+        let before = text("- [ ] T1 a;<;- [ ] T2 b;=;- [ ] T3 c;>;  - both;;End");
+        let resolution = resolve(before.as_bytes(), Some(b"- [ ] T1 a\n\nEnd\n")).unwrap();
+        let after = text("- [ ] T1 a;- [ ] T2 b;  - both;- [ ] T3 c;  - both;;End");
+        assert_eq!(String::from_utf8(resolution.bytes).unwrap(), after);
     }
 
     #[test]
