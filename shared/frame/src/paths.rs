@@ -35,11 +35,6 @@ pub fn without_dots(path: &Path) -> Result<PathBuf> {
     Ok(tidy)
 }
 
-/// Like `without_dots`, but a path that cannot be looked at is left as it is.
-pub fn tidy(path: &Path) -> PathBuf {
-    without_dots(path).unwrap_or_else(|_| path.to_owned())
-}
-
 /// Whether `path`, joined to a directory, names something inside it.
 pub fn stays_inside(path: &Path) -> bool {
     path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
@@ -53,8 +48,4 @@ pub fn is_in_dot_git(path: &Path) -> bool {
 pub fn holds_repository(dir: &Path) -> Result<bool> {
     Ok(input::is_file(&dir.join("HEAD"))?
         && (input::is_dir(&dir.join("objects"))? || input::is_file(&dir.join("commondir"))?))
-}
-
-pub fn is_git_dir(dir: &Path) -> bool {
-    holds_repository(dir).unwrap_or(false)
 }
