@@ -7,7 +7,7 @@
 - id: spec-check
   name: spec-check
   description: Find open questions, template text and wrong ids in the features' documents
-  entry: spec-check --all --text
+  entry: spec-check --text --files
   language: rust
-  files: (^|/)(specs|openspec/changes)/.*\.md$
-  pass_filenames: false
+  files: (?i)\.md$
+  require_serial: true

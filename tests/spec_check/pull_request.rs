@@ -104,3 +104,40 @@ fn the_description_keeps_its_own_words() {
     dir.out(&line);
     assert_eq!(dir.read("../body"), body);
 }
+
+#[test]
+fn the_hook_checks_the_features_of_the_files_that_it_is_given() {
+    let hooks = read(".pre-commit-hooks.yaml");
+    let entry =
+        hooks.lines().filter_map(|line| line.strip_prefix("  entry: ")).next_back().unwrap();
+    let dir = Dir::bare();
+    let faulty = [
+        "api/openspec/changes/pay/specs/card/spec.md",
+        "app/.kiro/specs/cart/design.md",
+        "cli/specs/001-a/spec.md",
+        "web/specs/001-a/spec.md",
+    ];
+    let others =
+        ["README.md", "docs/plan.md", "api/openspec/specs/card/spec.md", "web/specs/002-b/spec.md"];
+    faulty.iter().chain(&others).for_each(|file| _ = dir.write(file, "[DATE]\n"));
+    dir.make(&["web/.specify/x", "web/specs/001-a/research.md", "web/specs/001-a/plan.md"])
+        .git_init();
+    let given = format!(
+        "{} web/specs/001-a/research.md {} web/specs/001-a/plan.md",
+        faulty[..3].join(" "),
+        others[..3].join(" ")
+    );
+    let run = dir.sh(&format!("{entry} {given}")).exits(1);
+    let files = Vec::from_iter(run.stdout.lines().filter_map(|line| line.split(':').next()));
+    assert_eq!(files, faulty, "{}", run.dump);
+    assert_eq!(dir.out(&format!("{entry} README.md")), "");
+
+    assert_eq!(dir.out(&format!("{entry} --since HEAD {given}")), "");
+    dir.write(faulty[1], "[DATE]\n[FEATURE]\n");
+    let run = dir.sh(&format!("{entry} --since HEAD {given}")).exits(1);
+    assert!(
+        run.stdout.starts_with(&format!("{}:2:", faulty[1])) && run.stdout.lines().count() == 1
+    );
+    dir.refuses(&format!("{entry} web/specs/001-a/typo.md"), 2, "typo.md");
+    dir.refuses(&format!("{entry} --all README.md"), 2, "--all");
+}

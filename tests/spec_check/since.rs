@@ -1,7 +1,7 @@
 //! `--since`: which features differ, which findings are new, and what is stale.
 
 use super::{KIRO, NONE, OPENSPEC, SPEC, TASKS, found, project};
-use crate::util::{Dir, installed, saved_forms, utf16};
+use crate::util::{Dir, installed, saved_forms, utf16, warns};
 
 const SINCE: &str = "--all --since main";
 const SPEC_FILE: &str = "specs/001-export/spec.md";
@@ -80,6 +80,35 @@ fn a_feature_that_was_moved_is_the_same_feature() {
     assert_eq!((count(&dir), found(&dir, SINCE)), (1, vec![]));
     dir.out("cp -R specs/001-export specs/004-export");
     assert_eq!(found(&dir, SINCE), ["spec.md:13:placeholder"]);
+}
+
+#[test]
+fn a_feature_may_be_a_file() {
+    let (plan, spec) = ("docs/superpowers/plans/maps.md", "docs/superpowers/specs/maps-design.md");
+    let files = [(plan, "- [x] Draw (FR-001)\n- [ ] TXXX\n"), (spec, "- **FR-001**: In red\n")];
+    for moves in
+        [":", "mv plans/maps.md plans/done", "mv plans/maps.md plans/done; mv specs/m* specs/done"]
+    {
+        let dir = branched(&files);
+        dir.out(&format!("cd docs/superpowers && mkdir plans/done specs/done && {moves}"));
+        assert_eq!(count(&dir), 0, "{moves}");
+        dir.out("echo '  and blue' >>$(find docs -name maps-design.md)");
+        assert_eq!(found(&dir, SINCE), ["maps.md:1:stale"], "{moves}");
+    }
+    let settings = r#"{"layout": {"tasks": "TODO.md"}}"#;
+    let dir = branched(&[("spec-tools.json", settings), ("TODO.md", "[DATE]\n")]);
+    assert_eq!(count(dir.write("code.rs", "")), 0);
+    dir.write("TODO.md", "[DATE]\n[FEATURE]\n");
+    assert_eq!(found(&dir, SINCE), ["TODO.md:2:placeholder"]);
+    assert_eq!(found(&dir, "--since main"), ["TODO.md:2:placeholder"]);
+}
+
+#[test]
+fn nothing_passes_unseen_in_silence() {
+    let dir = branched(&[(".gitignore", "specs\n"), (SPEC_FILE, "[DATE]\n")]);
+    assert_eq!(found(&dir, "--since main"), ["spec.md:1:placeholder"]);
+    let dir = branched(&[("pkg/a/openspec/changes/x/tasks.md", "[DATE]\n")]);
+    assert!(warns(&dir.json(&format!("spec-check {SINCE}")), "pkg/a"));
 }
 
 #[test]

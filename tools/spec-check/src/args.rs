@@ -1,5 +1,7 @@
 //! The command line.
 
+use std::path::PathBuf;
+
 use base::{Error, Result, text};
 use frame::{Args, Flag, Tool};
 use project::layout::{self, Layout, Role};
@@ -9,6 +11,7 @@ use crate::finding::{Rule, Rules};
 
 const ALL: Flag = Flag::switch("all", "Check every feature");
 const OPEN: Flag = Flag::switch("open", "With --all: only unfinished features outside containers");
+const FILES: Flag = Flag::switch("files", "Check the features that the FILEs belong to");
 const ONLY: Flag = Flag::value("only", "DOCS", "Report only on these of spec, plan and tasks");
 const DISABLE: Flag = Flag::value("disable", "RULES", "Switch these rules off");
 const ENABLE: Flag = Flag::value("enable", "RULES", "Switch on these rules, such as uncovered");
@@ -23,11 +26,12 @@ const OFF_BY_DEFAULT: [Rule; 1] = [Rule::TemplateLine];
 pub const TOOL: Tool = Tool {
     name: "spec-check",
     about: "find what is unfinished or inconsistent in a feature's documents",
-    usage: &["[OPTIONS] [FEATURE]", "[OPTIONS] --all [--open]"],
+    usage: &["[OPTIONS] [FEATURE]", "[OPTIONS] --all [--open]", "[OPTIONS] --files FILE..."],
     commands: &[],
     flags: &[
         ALL,
         OPEN,
+        FILES,
         ONLY,
         DISABLE,
         ENABLE,
@@ -53,6 +57,8 @@ pub struct Options {
     pub dash: bool,
     pub all: bool,
     pub open: bool,
+    /// Empty without `--files`.
+    pub files: Vec<PathBuf>,
     pub list: bool,
     pub since: Option<String>,
     pub markdown: bool,
@@ -76,9 +82,10 @@ impl Options {
 }
 
 pub fn parse(mut args: Args) -> Result<Options> {
-    args.excludes(ALL, &[LIST])?;
+    args.at_most_one(&[ALL, FILES, LIST])?;
     args.needs(OPEN, ALL)?;
     let comma_hint = [ONLY, DISABLE, ENABLE].into_iter().find_map(|flag| args.comma_hint(flag));
+    let files = if args.has(FILES) { args.paths("FILE")? } else { vec![] };
     let feature = args.operand()?;
     args.finish().map_err(|e| e.hints(&comma_hint))?;
     if let Some(feature) = feature.as_ref().filter(|_| args.has(ALL)) {
@@ -101,6 +108,7 @@ pub fn parse(mut args: Args) -> Result<Options> {
         dash: args.dash(),
         all: args.has(ALL),
         open: args.has(OPEN),
+        files,
         list: args.has(LIST),
         since: args.text(SINCE)?,
         markdown: args.has(MARKDOWN),

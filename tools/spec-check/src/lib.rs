@@ -18,10 +18,12 @@ mod report;
 mod review;
 mod summary;
 
-use base::{Result, record};
-use frame::{Args, Context, Reply, input, key};
+use std::collections::BTreeMap;
+
+use base::Result;
+use frame::{Args, Context, Reply, input};
 use project::since::Since;
-use project::{Need, Project, Reach};
+use project::{Need, Project, Reach, Root};
 
 use args::Options;
 use check::Check;
@@ -35,12 +37,17 @@ pub fn main() -> std::process::ExitCode {
 fn run(args: Args, cx: &mut Context) -> Result<Reply> {
     let options = &args::parse(args)?;
     let piped = cx.read_name(options.dash)?;
+    if !options.files.is_empty() {
+        let root = Root::find(cx)?;
+        let mut report = Report::new(&root.dir, options);
+        let count = of_files(options, &mut report, cx)?;
+        return report.reply_for_many(count, &root, cx);
+    }
     let project = &Project::open(cx)?;
     let mut report = Report::new(&project.root.dir, options);
     if options.all {
         let count = all(project, options, &mut report, cx)?;
-        let root = record::path(&project.root.dir)?;
-        return Ok(report.reply(record! { "FEATURE_COUNT" => count, key::REPO_ROOT => root }, cx));
+        return report.reply_for_many(count, &project.root, cx);
     }
     let feature = project
         .feature(cx, options.feature.as_deref().or(piped.as_deref()), Need::Read)
@@ -72,10 +79,35 @@ fn all(
             check.feature(&feature, report, cx).unwrap_or_else(|error| cx.skip(error));
         }
     }
-    let specs = project.specs()?;
     // That no feature is open, or that none differs, is an answer.
-    if count == 0 && !options.open && (since.is_none() || !input::is_dir(specs)?) {
-        cx.warn(format!("there is no feature in {}, so nothing was checked", specs.display()));
+    if count == 0 && !options.open && (since.is_none() || !project.has_features()?) {
+        project.warn_if_empty(cx)?;
+        let specs = project.specs()?.display();
+        cx.warn(format!("there is no feature in {specs}, so nothing was checked"));
+    }
+    Ok(count)
+}
+
+/// Checks the features that the files of the options belong to, and gives their number.
+fn of_files(options: &Options, report: &mut Report, cx: &mut Context) -> Result<usize> {
+    // By the specs directory of each project, the project and its features by their paths.
+    let mut projects = BTreeMap::new();
+    for file in &options.files {
+        if input::own_metadata(file)?.is_none() {
+            return Err(input::missing(file));
+        }
+        let Some((project, feature)) = Project::of_file(file, cx)? else { continue };
+        let entry = projects.entry(project.specs()?.to_owned());
+        entry.or_insert((project, BTreeMap::new())).1.insert(feature.path.clone(), feature);
+    }
+    let mut count = 0;
+    for (project, features) in projects.values() {
+        let since = options.since.as_ref().map(|base| Since::all(project, base)).transpose()?;
+        let check = Check { project, options, since: since.as_ref() };
+        for feature in features.values() {
+            count += 1;
+            check.feature(feature, report, cx).unwrap_or_else(|error| cx.skip(error));
+        }
     }
     Ok(count)
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use base::{Record, Result, record, text};
 use documents::requirements::Kind;
 use frame::{Context, Reply, Rows, key};
+use project::Root;
 
 use crate::args::Options;
 use crate::citations::Citations;
@@ -106,6 +107,12 @@ impl Report {
             self.text += &text::table(&table);
         }
         Ok(())
+    }
+
+    /// The reply for `count` features.
+    pub fn reply_for_many(self, count: usize, root: &Root, cx: &mut Context) -> Result<Reply> {
+        let root = record::path(&root.dir)?;
+        Ok(self.reply(record! { "FEATURE_COUNT" => count, key::REPO_ROOT => root }, cx))
     }
 
     /// The reply, with `context` after the findings.

@@ -5,17 +5,11 @@ use std::path::{Path, PathBuf};
 
 use base::{Error, Result};
 use bstr::ByteSlice;
+use frame::input;
 use frame::platform::path_from_bytes;
 
 use super::merge_base::MergeBase;
 use crate::git;
-
-/// What is made of a file that git ignores.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Ignored {
-    LeftOut,
-    New,
-}
 
 /// A version of a file, as git names it.
 #[derive(Clone, PartialEq)]
@@ -46,19 +40,22 @@ pub struct Change {
 pub struct Changes(BTreeMap<PathBuf, Change>);
 
 impl Changes {
-    /// The files in the directory of `base` that differ, tracked or not.
-    pub fn since(base: &MergeBase, ignored: Ignored) -> Result<Self> {
-        let Some(dir) = base.dir_from_top.to_str() else {
-            return Err(Error::bad("the path is not UTF-8").at(base.dir_from_top.display()));
-        };
-        let pathspec = &format!(":(top,literal){dir}");
-        let mut list_others = vec!["ls-files", "-z", "--others"];
-        list_others.extend((ignored == Ignored::LeftOut).then_some("--exclude-standard"));
-        list_others.extend(["--", pathspec]);
-        let listing_others = base.git().spawn(&list_others)?;
+    /// The files in the directory of `base` that differ, tracked or not. Of those that git ignores,
+    /// only the ones at or below the paths `even_if_ignored` count.
+    pub fn since(base: &MergeBase, even_if_ignored: &[PathBuf]) -> Result<Self> {
+        let (git, dir) = (base.git(), &pathspec(&base.dir_from_top)?);
+        let listing =
+            git.spawn(&["ls-files", "-z", "--others", "--exclude-standard", "--", dir])?;
         // `git diff` would write the index.
-        let tracked = base.git().output(&["diff-index", "-z", &base.commit, "--", pathspec], b"");
-        let (others, tracked) = (git::finish(listing_others, "ls-files")?, tracked?);
+        let tracked = git.output(&["diff-index", "-z", &base.commit, "--", dir], b"");
+        let (mut others, tracked) = (git::finish(listing, "ls-files")?, tracked?);
+        if !even_if_ignored.is_empty() {
+            let paths = even_if_ignored.iter().map(|path| pathspec(&base.name_of(path)));
+            let paths = paths.collect::<Result<Vec<_>>>()?;
+            let mut args = vec!["ls-files", "-z", "--others", "--"];
+            args.extend(paths.iter().map(String::as_str));
+            others.extend(git.output(&args, b"")?);
+        }
 
         let path = |name| base.path_of(Path::new(path_from_bytes(name)));
         let mut changes = BTreeMap::<_, Change>::new();
@@ -90,7 +87,7 @@ impl Changes {
         for (path, Change { then, now }) in &mut self.0 {
             if let Some(now) = now.as_mut().filter(|now| now.id.is_empty())
                 && (then.is_some() || any_is_gone)
-                && path.symlink_metadata().is_ok_and(|meta| meta.is_file())
+                && input::own_metadata(path)?.is_some_and(|meta| meta.is_file())
             {
                 let name = base.name_of(path).into_os_string().into_encoded_bytes();
                 let escaped = name.replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n");
@@ -116,8 +113,8 @@ impl Changes {
     }
 
     /// Whether there was a file at `path`.
-    pub fn existed(&self, path: &Path) -> bool {
-        self.of(path).map_or_else(|| path.exists(), |change| change.then.is_some())
+    pub fn existed(&self, path: &Path) -> Result<bool> {
+        self.of(path).map_or_else(|| input::exists(path), |change| Ok(change.then.is_some()))
     }
 
     /// The changes at or below `top`, each with its path from there.
@@ -132,4 +129,9 @@ impl Changes {
             self.under(from).filter_map(|(name, change)| Some((name, change.then.as_ref()?)));
         then.eq(self.under(to).filter_map(|(name, change)| Some((name, change.now.as_ref()?))))
     }
+}
+
+fn pathspec(from_top: &Path) -> Result<String> {
+    let not_text = || Error::bad("the path is not UTF-8").at(from_top.display());
+    Ok(format!(":(top,literal){}", from_top.to_str().ok_or_else(not_text)?))
 }

@@ -1,10 +1,10 @@
 //! Finding the commit to compare with, or why there is none.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use base::{Error, Result};
 use bstr::ByteSlice;
+use frame::input;
 
 use crate::WorkTree;
 use crate::git::Git;
@@ -29,10 +29,8 @@ impl MergeBase {
             return Err(Error::bad(format!("'{reference}' is not the name of a commit"))
                 .hint("name a branch, tag or commit, as in --since main"));
         }
-        let existing = dir.ancestors().find(|dir| dir.exists()).unwrap_or(dir);
-        let mut real = fs::canonicalize(existing).map_err(|e| Error::io("open", existing, e))?;
-        real.extend(dir.strip_prefix(existing).into_iter().flatten());
-        let Some(WorkTree { top, .. }) = WorkTree::around(&real) else {
+        let real = real_path(dir)?;
+        let Some(WorkTree { top, .. }) = WorkTree::find(&real)? else {
             return Err(Error::bad(format!("{} is not in a git repository", dir.display()))
                 .hint("run git init and commit, or leave out --since"));
         };
@@ -60,8 +58,19 @@ impl MergeBase {
 
     /// Git's path for one of ours.
     pub fn name_of(&self, path: &Path) -> PathBuf {
-        self.dir_from_top.join(path.strip_prefix(&self.dir).unwrap_or(path))
+        self.dir_from_top.iter().chain(path.strip_prefix(&self.dir).unwrap_or(path)).collect()
     }
+}
+
+/// `path` free of links, as far as it exists.
+fn real_path(path: &Path) -> Result<PathBuf> {
+    for above in path.ancestors() {
+        if let Some(mut real) = input::real_path(above)? {
+            real.extend(path.strip_prefix(above).into_iter().flatten());
+            return Ok(real);
+        }
+    }
+    Ok(path.to_owned())
 }
 
 fn why_none(git: Git, reference: &str) -> Result<Error> {

@@ -2,7 +2,7 @@
 //! their documents as they were then.
 //!
 //! `changes` asks git which files differ, `moves` finds where a feature used to be, and `blobs`
-//! reads a file as it was. That takes at most five git processes. A feature with no changed file
+//! reads a file as it was. That takes at most six git processes. A feature with no changed file
 //! is never looked at, and a file that has not changed is read from the disk.
 
 mod blobs;
@@ -18,7 +18,7 @@ use frame::{Flag, input};
 
 use crate::{Feature, Listed, Part, Project, Reach, Role, read_parts};
 use blobs::Blobs;
-use changes::{Changes, Ignored};
+use changes::Changes;
 use merge_base::MergeBase;
 
 pub const SINCE: Flag =
@@ -38,7 +38,7 @@ pub struct Since<'a> {
 impl<'a> Since<'a> {
     /// Compares all the project's features. Files that git ignores do not count.
     pub fn all(project: &'a Project, reference: &str) -> Result<Self> {
-        Self::under(project, &project.documents_dir()?, reference, Ignored::LeftOut)
+        Self::under(project, &project.documents_dir()?, reference, &[])
     }
 
     /// Compares one feature, which may lie anywhere. If git ignores it, it is new.
@@ -47,22 +47,35 @@ impl<'a> Since<'a> {
         let all = is_listed.then(|| project.documents_dir()).transpose()?;
         let dir =
             all.as_deref().or(feature.dir()).or(feature.path.parent()).unwrap_or(&feature.path);
-        Self::under(project, dir, reference, Ignored::New)
+        let mut own = documents(project, &feature.path);
+        own.retain(|document| document.starts_with(dir));
+        own.push(feature.path.clone());
+        Self::under(project, dir, reference, &own)
     }
 
-    fn under(project: &'a Project, dir: &Path, reference: &str, ignored: Ignored) -> Result<Self> {
+    fn under(
+        project: &'a Project,
+        dir: &Path,
+        reference: &str,
+        even_if_ignored: &[PathBuf],
+    ) -> Result<Self> {
         let base = MergeBase::find(dir, reference)?;
-        let changes = Changes::since(&base, ignored)?;
+        let changes = Changes::since(&base, even_if_ignored)?;
         let mut touched = BTreeSet::new();
         for path in changes.paths() {
-            touched.extend(feature_around(project, path, &changes)?);
+            // A look that fails here fails again below.
+            let was_feature = |dir: &Path| had_documents(project, dir, &changes).unwrap_or(true);
+            touched.extend(project.owner_of(path, was_feature)?);
         }
         let (mut new, mut gone) = (BTreeSet::new(), BTreeSet::new());
         for feature in &touched {
-            let had_documents = had_documents(project, feature, &changes);
-            if !had_documents && feature.exists() {
+            let had_documents = had_documents(project, feature, &changes)?;
+            let has_documents = first(own_documents(project, feature), input::exists)?.is_some();
+            if !had_documents && input::exists(feature)? {
                 new.insert(feature.clone());
-            } else if !documents(project, feature).any(|document| document.exists()) {
+            } else if !has_documents
+                && (had_documents || first(documents(project, feature), input::exists)?.is_none())
+            {
                 gone.insert(feature.clone());
             }
         }
@@ -81,11 +94,11 @@ impl<'a> Since<'a> {
     /// among them.
     pub fn features(&self, reach: Reach) -> Result<Vec<Listed>> {
         let specs = self.project.specs()?;
-        let differing = self.touched.iter().filter(|path| match self.moved_from.get(*path) {
-            Some(from) => !self.changes.is_only_moved(from, path),
-            None => true,
-        });
-        let listed = differing.filter_map(|path| {
+        let mut differing = vec![];
+        for path in &self.touched {
+            differing.extend((!self.is_only_moved(path)?).then_some(path));
+        }
+        let listed = differing.into_iter().filter_map(|path| {
             Listed::new(self.project.layout, path.strip_prefix(specs).ok()?.to_owned())
         });
         let mut features: Vec<_> =
@@ -97,7 +110,7 @@ impl<'a> Since<'a> {
     /// The document of `feature` that is, or would be, at `path`, as it was; `None` if the feature
     /// had none then.
     pub fn read(&self, feature: &Feature, path: &Path) -> Result<Option<Vec<u8>>> {
-        let former = self.former_path(feature, path);
+        let Some(former) = self.former_path(feature, path)? else { return Ok(None) };
         let Some(change) = self.changes.of(&former) else { return input::try_read_text(&former) };
         let read = |blob| self.blobs.read(&self.base, blob, &former);
         change.then.as_ref().map(read).transpose().map_err(|e| self.unreadable(path, e))
@@ -111,7 +124,7 @@ impl<'a> Since<'a> {
         };
         let mut paths: BTreeSet<_> =
             read_parts(self.project, feature)?.into_iter().map(|part| part.path).collect();
-        let former_dir = self.former_path(feature, &dir);
+        let former_dir = self.former_path(feature, &dir)?.unwrap_or_else(|| dir.clone());
         let changed = self.changes.under(&former_dir).map(|(name, _)| dir.join(name));
         paths.extend(changed.filter(|path| markdown::is_markdown(path)));
         let (mut parts, mut size) = (vec![], 0);
@@ -133,28 +146,57 @@ impl<'a> Since<'a> {
             .hint(format!("give {SINCE} a commit in which it is mended, or leave the flag out"))
     }
 
-    fn former_path(&self, feature: &Feature, path: &Path) -> PathBuf {
-        let Some(from) = self.moved_from.get(&feature.path) else { return path.to_owned() };
-        if let Some(name) = feature.dir().and_then(|dir| path.strip_prefix(dir).ok()) {
-            return from.join(name);
+    fn is_only_moved(&self, path: &Path) -> Result<bool> {
+        let Some(from) = self.moved_from.get(path) else { return Ok(false) };
+        let (feature, mut is_same) =
+            (self.project.feature_at(path.to_owned()), self.changes.is_only_moved(from, path));
+        let documents =
+            Role::ALL.into_iter().filter_map(|role| self.project.document(&feature, role));
+        for now in documents.filter(|document| !document.starts_with(path)) {
+            is_same &= match self.former_path(&feature, &now)? {
+                Some(then) => self.changes.is_only_moved(&then, &now),
+                None => !input::exists(&now)?,
+            };
         }
-        let mut pairs = documents(self.project, &feature.path).zip(documents(self.project, from));
-        pairs.find(|(now, _)| now == path).map_or_else(|| path.to_owned(), |(_, then)| then)
+        Ok(is_same)
+    }
+
+    /// Where `path`, a file or directory of `feature`, was; `None` for a role that it then lacked.
+    fn former_path(&self, feature: &Feature, path: &Path) -> Result<Option<PathBuf>> {
+        let project = self.project;
+        let from = self.moved_from.get(&feature.path).unwrap_or(&feature.path);
+        let has_path =
+            |role: &Role| project.candidates(feature, *role).iter().any(|own| own == path);
+        if let Some(role) = Role::ALL.into_iter().find(has_path) {
+            let mut former = feature.clone();
+            former.path.clone_from(from);
+            return first(project.candidates(&former, role), |path| self.changes.existed(path));
+        }
+        let name = feature.dir().and_then(|dir| path.strip_prefix(dir).ok());
+        Ok(Some(name.map_or_else(|| path.to_owned(), |name| from.join(name))))
     }
 }
 
-/// The paths of the documents of the feature at `path`, which need not exist.
-fn documents(project: &Project, path: &Path) -> impl Iterator<Item = PathBuf> {
+/// The paths that the documents of the feature at `path` may have. It need not exist.
+fn documents(project: &Project, path: &Path) -> Vec<PathBuf> {
     let feature = project.feature_at(path.to_owned());
-    Role::ALL.into_iter().filter_map(move |role| project.document(&feature, role))
+    Role::ALL.into_iter().flat_map(|role| project.candidates(&feature, role)).collect()
 }
 
-fn had_documents(project: &Project, feature: &Path, changes: &Changes) -> bool {
-    let names = project.layout.role_documents().map(|name| feature.join(name));
-    documents(project, feature).chain(names).any(|document| changes.existed(&document))
+/// Those that move with it. A plan that is one file may leave its specification behind.
+fn own_documents(project: &Project, path: &Path) -> Vec<PathBuf> {
+    documents(project, path).into_iter().filter(|document| document.starts_with(path)).collect()
 }
 
-/// The feature that `file` belongs to, or belonged to.
-fn feature_around(project: &Project, file: &Path, changes: &Changes) -> Result<Option<PathBuf>> {
-    project.owner_of(file, |dir| had_documents(project, dir, changes))
+fn had_documents(project: &Project, path: &Path, changes: &Changes) -> Result<bool> {
+    Ok(first(own_documents(project, path), |document| changes.existed(document))?.is_some())
+}
+
+fn first(paths: Vec<PathBuf>, test: impl Fn(&Path) -> Result<bool>) -> Result<Option<PathBuf>> {
+    for path in paths {
+        if test(&path)? {
+            return Ok(Some(path));
+        }
+    }
+    Ok(None)
 }
