@@ -80,6 +80,9 @@ pub fn all(project: &Project, options: &Options, cx: &mut Context) -> Result<Rep
         Some(since) => since.features(reach)?,
         None => project.features(reach, cx)?,
     };
+    if since.is_some() && features.is_empty() {
+        project.warn_if_empty(cx)?;
+    }
     let board = &Board::read(project.root.clone(), cx)?;
     let is_cheap = |path: &String| {
         !path.starts_with(key::FEATURES)

@@ -30,12 +30,14 @@ impl Span {
 #[derive(Default)]
 pub struct Texts<'a> {
     pub input: &'a [u8],
+    /// The input again, if all of it is UTF-8, so that its parts need no second look.
+    as_text: Option<&'a str>,
     copies: String,
 }
 
 impl<'a> Texts<'a> {
     pub fn new(input: &'a [u8]) -> Self {
-        Self { input, copies: String::new() }
+        Self { input, as_text: str::from_utf8(input).ok(), copies: String::new() }
     }
 
     /// Where `text` can be found again. It is copied unless it is a part of the input.
@@ -59,7 +61,8 @@ impl<'a> Texts<'a> {
 
     /// A text that was kept, or a part of one.
     pub fn get(&self, span: Span) -> &str {
-        str::from_utf8(self.bytes(span)).expect("only text is kept")
+        let known = self.as_text.and_then(|text| text.get(span.range()));
+        known.unwrap_or_else(|| str::from_utf8(self.bytes(span)).expect("only text is kept"))
     }
 }
 

@@ -6,6 +6,7 @@
 //! ```
 
 use super::id::{self, Counter};
+use crate::vocabulary::order::{SEPARATOR, UP_TO};
 
 /// The most references of one kind, and the most files, that are read from one task.
 pub const MOST: usize = 1000;
@@ -45,8 +46,7 @@ fn range_end<'a>(
     text: &'a str,
     split: impl Fn(&'a str) -> Option<(&'a str, &'a str)>,
 ) -> Option<(String, &'a str)> {
-    let marks = ["-", "–", "~", "〜", "...", "..", "…", "to ", "through "];
-    let after_mark = strip_phrase(text.trim_start_matches(' '), &marks)?;
+    let after_mark = UP_TO.strip(text.trim_start_matches(' '))?;
     let end = after_mark.trim_start_matches([' ', '`', '*']);
     let counter = Counter::of(first);
     // A bare number keeps the stem of the start: `T001-005`, `3.1-3`.
@@ -66,26 +66,11 @@ fn after_separator(text: &str) -> Option<&str> {
     if text.starts_with('(') {
         text = &text[text.bytes().take(80).position(|byte| byte == b')')? + 1..];
     }
-    let separators = [", and ", ",", "and ", "&", "+", "/", "，", "、", "和"];
-    Some(
-        strip_phrase(text.trim_start_matches(' '), &separators)?
-            .trim_start_matches([' ', '`', '*']),
-    )
+    Some(SEPARATOR.strip(text.trim_start_matches(' '))?.trim_start_matches([' ', '`', '*']))
 }
 
 pub fn skip_decoration(text: &str) -> &str {
     text.trim_start_matches([' ', ':', '：', '*', '_', '`', '[', '#', '§', '\u{a0}'])
-}
-
-/// What follows the first of `phrases` that opens `text`, in either case.
-pub fn strip_phrase<'a>(text: &'a str, phrases: &[&str]) -> Option<&'a str> {
-    let bytes = text.as_bytes();
-    let first = bytes.first()?.to_ascii_lowercase();
-    let opens = |phrase: &[u8]| {
-        phrase[0].to_ascii_lowercase() == first
-            && bytes.get(..phrase.len()).is_some_and(|start| start.eq_ignore_ascii_case(phrase))
-    };
-    Some(&text[phrases.iter().find(|phrase| opens(phrase.as_bytes()))?.len()..])
 }
 
 /// The offsets of the words whose first three bytes pass `wanted`, and of each letter beyond

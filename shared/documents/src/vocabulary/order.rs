@@ -28,6 +28,10 @@ pub const TASK: Words = Words(&[("en", "task|tasks"), ("zh", "任务")]);
 pub const TASK_LETTERS: [&str; 5] = ["T", "t", "TSK", "TASK", CHECK_LETTERS];
 pub const CHECK_LETTERS: &str = "CHK";
 
+/// Between two ids of a list, and between the ends of a range.
+pub const SEPARATOR: Words = Words(&[("en", ", and |,|and |&|+|/"), ("zh", "，|、|和")]);
+pub const UP_TO: Words = Words(&[("en", "-|–|~|...|..|…|to |through "), ("ja", "〜")]);
+
 /// What follows these can only be something that the task depends on.
 pub const DEPENDS_ON: Words = Words(&[
     (

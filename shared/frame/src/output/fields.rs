@@ -32,6 +32,11 @@ impl Field {
             .then_some(Self::Rows(found))
     }
 
+    fn first_row_has(&self, path: &str) -> bool {
+        let Self::Rows(rows) = self else { return false };
+        rows.values().next().is_some_and(|row| dotted::find(&row, Some(path)).is_some())
+    }
+
     fn prune(&self, paths: &[Option<&str>]) -> Self {
         match (self, paths.iter().copied().collect::<Option<Vec<_>>>()) {
             (Self::Value(value), _) => Self::Value(dotted::prune(value, paths)),
@@ -107,7 +112,9 @@ impl Fields {
             }
             let (index, rest) = self.locate(path)?;
             let (key, field) = &self.0[index];
-            let inner = match rest.map(|_| self.find(path)).transpose() {
+            // A path that keeps its place needs only to be known, which the first row mostly shows.
+            let to_find = rest.filter(|rest| new_name.is_some() || !field.first_row_has(rest));
+            let inner = match to_find.map(|_| self.find(path)).transpose() {
                 // There may be no such thing this time, or it may have nothing to say under this key.
                 Err(_) if field.is_null() || dotted::may_be_absent(path) => {
                     Some(Field::Value(Value::Null))

@@ -105,7 +105,7 @@ fn id_model<'l>(list: &'l List, anchor: Option<Task<'l>>) -> Option<Task<'l>> {
         let Some(id) = task.id() else { return false };
         let is_in_section =
             anchor.is_none_or(|anchor| anchor.entry().section == task.entry().section);
-        task.parent() == anchor.and_then(Task::parent) && (is_in_section || !id::is_numbered(id))
+        task.parent() == anchor.and_then(Task::parent) && (is_in_section || id::is_task_id(id))
     };
     let before = list
         .entries()

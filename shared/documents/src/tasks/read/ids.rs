@@ -51,9 +51,12 @@ fn after_id(task: Task<'_>) -> &str {
 /// Whether nothing on its own line shows that its id is one.
 fn is_in_doubt(task: Task) -> bool {
     let (id, after) = (task.id().unwrap_or_default(), after_id(task));
+    if id::is_task_id(id) {
+        return false;
+    }
     let is_set_off = after.starts_with([':', '：', '.', ')', ']', '\\'])
         || after.trim_start().starts_with(['[', '(']);
-    if is_set_off || id::is_task_id(id) {
+    if is_set_off {
         return false;
     }
     let mut letters = after.trim_start_matches([' ', '*', '_', '-', '–', '—']).chars();
