@@ -38,10 +38,6 @@ impl WorkTree {
         dir.ancestors().find_map(|top| Self::try_at(top).transpose()).transpose()
     }
 
-    pub fn around(dir: &Path) -> Option<Self> {
-        Self::find(dir).ok().flatten()
-    }
-
     fn try_at(top: &Path) -> Result<Option<Self>> {
         let Some(meta) = markers::dot_git_in(top)? else { return Ok(None) };
         let dot_git = top.join(DOT_GIT);
