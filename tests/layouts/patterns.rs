@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{DONE, OPEN, current, repository};
+use crate::manual::{between, read, replay};
 use crate::util::{Dir, saved_forms, warns};
 
 const SETTINGS: &str = "spec-tools.json";
@@ -216,4 +217,11 @@ fn further_layouts_are_found_but_never_guessed_for_a_new_feature() {
         assert_eq!(dir.json("spec-root")["LAYOUT"], "spec-kit");
         assert_eq!(dir.json(&format!("spec-tasks {list} | spec-docs -"))["TASKS"], dir.path(list));
     }
+}
+
+#[test]
+fn the_session_of_the_docs_runs() {
+    let page = read("docs/layouts.md");
+    let section = page.split_once("## Your own layout").unwrap().1;
+    assert!(replay(&repository(&[]), between(section, "```console", "```")[0]) > 3);
 }
