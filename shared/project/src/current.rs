@@ -321,7 +321,7 @@ impl Project {
         }
     }
 
-    fn may_be_unfinished(&self, listed: &Listed) -> bool {
+    pub(crate) fn may_be_unfinished(&self, listed: &Listed) -> bool {
         self.listed(listed).map_or(true, |feature| self.is_unfinished(&feature))
     }
 

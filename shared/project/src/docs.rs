@@ -9,7 +9,7 @@ use bstr::ByteSlice;
 use documents::tasks;
 use frame::{Context, input, key};
 
-use crate::layout::{KIRO, Templates, cc_sdd, glob_matches, is_glob};
+use crate::layout::{KIRO, Pattern, Templates, cc_sdd, glob_matches, is_glob};
 use crate::unfilled::{self, without_spacing};
 use crate::{Feature, Layout, Project, Role, Source, Template};
 
@@ -152,8 +152,13 @@ impl<'a> Docs<'a> {
                 }
             }
         }
-        for Document { name, path, .. } in self.with_roles(feature)? {
-            if path.parent() != feature.dir() && input::is_file(&path)? {
+        let is_elsewhere =
+            |pattern: &Pattern| !feature.layout.is_inside(*pattern) || pattern.inside.contains('/');
+        for role in Role::ALL {
+            if feature.layout.patterns(role).iter().any(is_elsewhere)
+                && let Some(Document { name, path, .. }) = self.with_role(feature, role)?
+                && input::is_file(&path)?
+            {
                 names.push(name);
             }
         }

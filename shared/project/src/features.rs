@@ -263,8 +263,8 @@ fn names_apart(layout: &Layout, specs: &Path, base: &Path) -> Result<BTreeSet<St
 
 /// Whether `specs` holds a feature. What is merely called `specs` may be a file.
 pub(super) fn has_any(layout: &Layout, specs: &Path, base: &Path) -> Result<bool> {
-    if input::is_file(specs)? {
-        return Ok(false);
+    if !input::is_dir(specs)? {
+        return Ok(!names_apart(layout, specs, base)?.is_empty());
     }
     // Usually the first entry settles it.
     for entry in input::entries(specs)?.iter().filter(|entry| entry.is_dir) {

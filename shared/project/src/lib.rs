@@ -155,14 +155,14 @@ impl Project {
         for home in rivals {
             let (name, specs) = (home.layout.name, home.specs.clone());
             let rival = self.with_home(home)?;
-            let Ok(Listing { features, .. }) = rival.listing(Reach::All) else { continue };
-            let is_open = |listed: &Listed| {
-                !listed.in_container
-                    && rival.listed(listed).is_ok_and(|feature| rival.is_unfinished(&feature))
-            };
-            let what = match features.iter().find(|listed| is_open(listed)) {
+            // What cannot be read there is no reason to fail here.
+            let listing = rival.listing(Reach::OutsideContainers);
+            let mut features = listing.into_iter().flat_map(|listing| listing.features);
+            let what = match features.find(|listed| rival.may_be_unfinished(listed)) {
                 Some(open) => format!("the unfinished feature {}", open.id()),
-                None if !features.is_empty() && !self.has_features()? => "the features".into(),
+                None if !self.has_features()? && rival.has_features().unwrap_or(false) => {
+                    "the features".into()
+                }
                 None => continue,
             };
             cx.warn_even_on_error(format!(

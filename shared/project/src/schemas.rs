@@ -28,12 +28,19 @@ pub(crate) struct Schemas {
     /// Whether the project defines any of its own.
     pub has_own: bool,
     read: Mutex<BTreeMap<(String, bool), Result<&'static Layout>>>,
+    /// The change that was last asked about, which one command may do several times.
+    last: Mutex<Option<(PathBuf, &'static Layout)>>,
 }
 
 impl Schemas {
     pub fn of_project(base: &Path) -> Result<Self> {
         let dir = base.join(DIR);
-        Ok(Self { has_own: input::is_dir(&dir.join(SCHEMAS))?, dir, read: Mutex::default() })
+        Ok(Self {
+            has_own: input::is_dir(&dir.join(SCHEMAS))?,
+            dir,
+            read: Mutex::default(),
+            last: Mutex::default(),
+        })
     }
 
     /// The name of the schema that a new change gets.
@@ -46,10 +53,16 @@ impl Schemas {
     }
 
     pub fn of_change(&self, change: &Path) -> Result<&'static Layout> {
+        let last = || self.last.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, layout)) = last().as_ref().filter(|(known, _)| known == change) {
+            return Ok(layout);
+        }
         let [name, skips_specs] =
             values(&change.join(CHANGE_FILE), ["schema", "skip_specs"])?.unwrap_or_default();
         let skips_specs = skips_specs.is_some_and(|word| word.eq_ignore_ascii_case("true"));
-        self.named(name.map_or_else(|| self.usual_name(), Ok)?, skips_specs)
+        let layout = self.named(name.map_or_else(|| self.usual_name(), Ok)?, skips_specs)?;
+        *last() = Some((change.to_owned(), layout));
+        Ok(layout)
     }
 
     /// Refuses a project whose changes are kept in a store, which is another directory. OpenSpec

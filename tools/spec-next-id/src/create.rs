@@ -26,15 +26,15 @@ pub fn next(place: &Place, slug: Option<String>, cx: &mut Context) -> Result<Rec
         options.from.as_ref().map(|path| cx.read_from(path)).transpose()?.unwrap_or_default();
     let makes_feature = is_create && place.holds_features();
     let first_files = makes_feature.then(|| FirstFiles::read(project)).transpose()?;
-    if place.holds_features() {
-        project.warn_if_empty(cx)?;
-    }
     let moves_pointer = makes_feature && options.select && project.keeps_pointer()?;
     let pointer_targets = if moves_pointer { project.pointer_targets()?.to_vec() } else { vec![] };
     let pointer_file = pointer_targets.first().map(|target| target.path().to_owned());
     let mut locked = if options.writes { place.lock(pointer_targets, cx)? } else { vec![] };
 
     let used = place.count(cx)?;
+    if place.holds_features() && used.features().next().is_none() {
+        project.warn_if_empty(cx)?;
+    }
     if used.missed_files() && used.layout.numbered {
         cx.warn(format!(
             "{} holds numbered files, which count only with --ext",
