@@ -1,17 +1,15 @@
 //! The plugin's skills and hook, and the settings in docs/agents.md, run in a plain shell.
 //! The tests in tests/harness run them in real harnesses.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::manual::{app, between, read};
-use crate::util::{Dir, TOOLS, source};
+use crate::util::{Dir, TOOLS, column, source};
 
-/// In the order of work. The feature is resumed in the middle.
-const SKILLS: [&str; 5] = ["specify", "plan", "resume", "tasks", "implement"];
+/// The skills that take a feature to its end, in the order of work.
+const SKILLS: [&str; 4] = ["specify", "plan", "tasks", "implement"];
 
-const LAYOUTS: [&str; 3] = ["spec-kit", "openspec", "kiro"];
-
-const START_WORKFLOW: &str = "spec-docs | wf-state init --machine spec --at implement";
+const LAYOUTS: [&str; 4] = ["spec-kit", "openspec", "kiro", "files"];
 
 fn read_json(path: &str) -> Value {
     serde_json::from_str(&read(path)).unwrap()
@@ -19,6 +17,16 @@ fn read_json(path: &str) -> Value {
 
 fn skill(name: &str) -> String {
     read(&format!("contrib/claude-code/skills/{name}/SKILL.md"))
+}
+
+/// The commands of a skill, or of a part of it.
+fn lines_of(text: &str) -> Vec<&str> {
+    text.split("```bash\n").skip(1).map(|block| block.lines().next().unwrap().trim()).collect()
+}
+
+/// The first command of a skill that has these words.
+fn line_with(name: &str, words: &str) -> String {
+    lines_of(&skill(name)).into_iter().find(|line| line.contains(words)).unwrap().to_owned()
 }
 
 /// The example in docs/agents.md that has this key.
@@ -38,7 +46,10 @@ struct Agent {
     dir: Dir,
     /// The id of the one task that is written.
     task: String,
-    /// For the words that ask for documents, the name and text of each.
+    /// The specs directory.
+    specs: String,
+    /// For the words that ask for documents, the name and text of each. A name is inside the
+    /// feature or, if it has `{name}`, inside the specs directory.
     writes: Value,
 }
 
@@ -46,23 +57,26 @@ impl Agent {
     fn new(layout: &str) -> Self {
         let layouts = read_json("tests/fixtures/plugin/layouts.json");
         let fixture = &layouts[layout];
+        let [task, specs] = ["task", "specs"].map(|key| fixture[key].as_str().unwrap().to_owned());
         let dir = if layout == "spec-kit" {
             app()
         } else {
             let dir = Dir::bare();
-            dir.make(&[&format!("{}/", fixture["specs"].as_str().unwrap())]).git_init();
+            if let Some(settings) = fixture.get("settings") {
+                dir.write("spec-tools.json", settings.to_string());
+            }
+            dir.make(&[&format!("{specs}/")]).git_init();
             dir
         };
-        let task = fixture["task"].as_str().unwrap().to_owned();
-        Self { dir, task, writes: fixture["writes"].clone() }
+        Self { dir, task, specs, writes: fixture["writes"].clone() }
     }
 
     /// Runs each line of a skill and writes its documents, with `flaw` added to each of them.
     /// The error is the output of the first line that fails.
     fn follow(&self, name: &str, flaw: &str) -> Result<(), String> {
         for step in skill(name).split("\n\n") {
-            if let Some(block) = step.trim().strip_prefix("```bash") {
-                let run = self.dir.sh(&block.trim_end_matches('`').replace("T001", &self.task));
+            for line in lines_of(step) {
+                let run = self.dir.sh(&line.replace("T001", &self.task));
                 if run.status != Some(0) || !run.stderr.is_empty() {
                     return Err(run.dump);
                 }
@@ -77,10 +91,16 @@ impl Agent {
     }
 
     fn write(&self, documents: &Value, flaw: &str) {
-        let feature = self.dir.out("spec-docs -r FEATURE_DIR");
+        let feature = self.dir.out("spec-docs -r FEATURE_ID");
         for (name, text) in documents.as_object().unwrap() {
-            self.dir.write(&format!("{feature}/{name}"), text.as_str().unwrap().to_owned() + flaw);
+            let name = if name.contains("{name}") { name } else { &format!("{{name}}/{name}") };
+            let file = format!("{}/{}", self.specs, name.replace("{name}", &feature));
+            self.dir.write(&file, text.as_str().unwrap().to_owned() + flaw);
         }
+    }
+
+    fn stage(&self) -> String {
+        self.dir.out("spec-docs -r STAGE")
     }
 
     #[track_caller]
@@ -96,10 +116,8 @@ fn the_skills_take_a_feature_to_its_end_in_every_layout() {
     for layout in LAYOUTS {
         let agent = Agent::new(layout);
         agent.follow_all(&SKILLS);
-        assert_eq!(
-            agent.dir.out("wf-state status -r COMPLETED_STATES && wf-state status -r FINISHED"),
-            "specify\nplan\ntasks\nimplement\ntrue"
-        );
+        assert_eq!(agent.stage(), "complete");
+        assert!(!agent.dir.has(".wf-state"));
         assert!(agent.dir.read("CLAUDE.md").contains("- Language: Go"));
         assert_eq!(agent.dir.has(".specify"), layout == "spec-kit");
     }
@@ -115,37 +133,122 @@ fn no_skill_moves_on_from_a_document_with_an_open_question() {
             let failure =
                 agent.follow(name, "\n[NEEDS CLARIFICATION: which month?]\n").unwrap_err();
             assert!(failure.contains(": clarification: "), "{failure}");
-            assert_eq!(agent.dir.out("wf-state status -r CURRENT_STATE"), *name);
         }
     }
 }
 
 #[test]
-fn implement_does_not_finish_while_a_task_is_open() {
-    let mut agent = Agent::new("spec-kit");
-    agent.dir.out(START_WORKFLOW);
-    for (task, finishes) in [("T002", false), ("T003", false), ("T004", true)] {
-        agent.task = task.into();
-        assert_eq!(agent.follow("implement", "").is_ok(), finishes, "{task}");
-        assert_eq!(agent.dir.out("wf-state status -r FINISHED"), finishes.to_string());
+fn a_features_name_does_not_end_in_a_small_word() {
+    let line = line_with("specify", "spec-slug");
+    let line = line.replace("Export monthly reports", "Tally expenses by category");
+    assert_eq!(app().json(&line)["FEATURE_ID"], "002-tally-expenses-category");
+}
+
+#[test]
+fn a_finished_feature_is_reopened_and_added_to_in_a_fresh_clone() {
+    for (layout, added) in LAYOUTS.into_iter().zip(["T002", "1.2", "2", "T002"]) {
+        let mut agent = Agent::new(layout);
+        agent.follow_all(&SKILLS);
+        agent.dir.out("git add -A && git commit -qm done && git clean -qfdx");
+        agent.follow_all(&["resume"]);
+        let changes = agent.dir.json(&line_with("resume", "REOPENED"));
+        assert!(
+            column(&changes["REOPENED"], "ID").as_array().unwrap().contains(&json!(agent.task))
+        );
+        assert_eq!(column(&changes["ADDED"], "ID"), json!([added]));
+        agent.follow_all(&["implement"]);
+        assert_eq!(agent.stage(), "implement");
+        agent.task = added.into();
+        agent.follow_all(&["implement"]);
+        assert_eq!(agent.stage(), "complete");
     }
 }
 
 #[test]
-fn a_feature_is_resumed_in_a_fresh_clone() {
-    for layout in LAYOUTS {
-        let agent = Agent::new(layout);
-        agent.follow_all(&["specify", "plan"]);
-        agent.dir.out("git add -A && git commit -qm plan && git clean -qfdx");
-        assert!(!agent.dir.has(".wf-state"));
-        agent.follow_all(&["resume", "tasks", "implement"]);
-        assert_eq!(agent.dir.out("wf-state status -r CURRENT_STATE"), "complete");
+fn resume_finds_a_ticked_task_whose_requirement_was_reworded() {
+    let agent = Agent::new("kiro");
+    agent.follow_all(&SKILLS);
+    agent.dir.out("git add -A && git commit -qm done");
+    let spec = agent.dir.out("spec-docs -r FEATURE_SPEC");
+    agent.dir.write(&spec, agent.dir.read(&spec).replace("each sale", "each day"));
+    assert!(agent.follow("resume", "").unwrap_err().contains(": stale: "));
+}
+
+#[test]
+fn a_fix_needs_only_a_task_list() {
+    let mut agent = Agent::new("spec-kit");
+    agent.dir.write(
+        "specs/002-export-monthly-reports/tasks.md",
+        "- [ ] T001 Mend the total in report.go\n",
+    );
+    agent.follow_all(&["resume", "implement"]);
+    agent.task = "T002".into();
+    agent.follow_all(&["implement"]);
+    assert_eq!(agent.stage(), "complete");
+}
+
+#[test]
+fn the_skills_need_no_spec_no_plan_and_no_directory() {
+    for (settings, list) in [
+        (json!({"layout": {"tasks": "TODO.md"}}), "TODO.md"),
+        (json!({"layout": {"tasks": "plans/{name}.md"}}), "plans/export-monthly-reports.md"),
+    ] {
+        let dir = Dir::bare();
+        dir.write("spec-tools.json", settings.to_string()).git_init();
+        dir.json(&line_with("specify", "--create"));
+        let found = dir.json(&line_with("plan", "--pick STAGE"));
+        assert_eq!(found, json!({"STAGE": "tasks", "FEATURE_SPEC": null, "IMPL_PLAN": null}));
+        assert_eq!(dir.json(&line_with("tasks", "--create"))["TASKS"], dir.path(list));
+        dir.write(list, "- [ ] T001 Write the rows in export.go\n");
+        let agent = Agent { dir, task: "T001".into(), specs: String::new(), writes: json!({}) };
+        agent.follow_all(&["tasks", "implement"]);
+        assert_eq!(agent.stage(), "complete");
     }
+}
+
+#[test]
+fn the_forms_that_the_tasks_prompts_teach_are_the_ones_that_are_read() {
+    for prompt in [skill("tasks"), read("contrib/spec-kit/preset/commands/speckit.tasks.md")] {
+        let example =
+            |words| prompt.split('`').skip(1).step_by(2).find(|code| code.contains(words));
+        let (depends, manual) = (example("_Depends").unwrap(), example("[manual]").unwrap());
+        let dir = Dir::project(&[]);
+        dir.write(
+            "specs/001-a/tasks.md",
+            format!(
+                "## Phase 2: Base\n- [x] T001 A\n## Phase 3: One\n- [ ] T002 B\n\
+                 ## Phase 4: Two\n\n{depends}\n\n{manual}\n"
+            ),
+        );
+        assert_eq!(column(&dir.json("spec-tasks")["NEXT"], "STATE"), json!([null, "manual"]));
+    }
+}
+
+#[test]
+fn two_workers_who_only_do_what_the_last_line_says_finish_together() {
+    let dir = app();
+    dir.worktree("ann", "ann").worktree("bob", "bob");
+    let claim = line_with("worker", "--claim").replace("90s", "0s");
+    let mut said = String::new();
+    for worker in ["ann", "bob"].repeat(6) {
+        let run = |line: &str| dir.sh(&format!("cd ../{worker} && {line}"));
+        said = run(&claim).stdout;
+        let next = said.lines().last().unwrap();
+        if let Some(task) = next.strip_prefix("Next: do ").map(|rest| &rest[.."T001".len()]) {
+            dir.write(&format!("../{worker}/{task}.go"), worker);
+            let ending = if task == "T004" { "--block" } else { "--done" };
+            run(&line_with("worker", ending).replace("T001", task)).exits(0);
+        } else if let Some(line) = next.strip_prefix("Next: run `") {
+            run(line.split('`').next().unwrap());
+        }
+    }
+    assert!(said.contains("finance must approve") && said.contains("\nNext: stop"), "{said}");
+    assert_eq!(dir.out("cd ../bob && cat T00*.go && git status --porcelain"), "annbob");
 }
 
 #[test]
 fn each_skill_grants_its_own_lines_and_md_marker_merge_only_one() {
-    for name in SKILLS {
+    for name in SKILLS.into_iter().chain(["worker", "resume"]) {
         let text = skill(name);
         assert!(text.contains("\nallowed-tools: "), "{name}");
         assert!(!text.contains("md-marker-merge *") && !text.contains("--require "), "{name}");
@@ -195,33 +298,50 @@ fn session_start(dir: &Dir) -> String {
 }
 
 #[test]
-fn the_hook_shows_the_workflow_and_the_next_tasks_until_it_is_complete() {
+fn the_hook_shows_the_stage_and_the_next_tasks_until_it_is_complete() {
     let dir = app();
-    dir.out(&format!("{START_WORKFLOW} && wf-state init release"));
     let before = dir.snapshot();
     let shown = session_start(&dir);
-    assert!(shown.contains("implement") && shown.contains("Hash passwords"), "{shown}");
-    assert!(!shown.contains("release"), "{shown}");
+    assert!(shown.contains("stage implement") && shown.contains("Hash passwords"), "{shown}");
     assert!(before == dir.snapshot());
-
-    dir.out("spec-docs | wf-state transition complete -");
+    dir.out("spec-tasks --done T002,T003,T004");
     assert_eq!(session_start(&dir), "");
+    dir.out("spec-next-id search --create");
+    assert_eq!(session_start(&dir), "The feature 002-search is at the stage specify.");
+}
+
+#[test]
+fn the_hook_is_short_however_long_the_list_and_counts_the_rest() {
+    let dir = app();
+    for words in ["Draw a form".to_owned(), "Formulär zeichnen ".repeat(50), "表".repeat(900)] {
+        let tasks: String = (1..=120).map(|n| format!("- [ ] T{n:03} [P] {words}\n")).collect();
+        dir.write("specs/001-user-login/tasks.md", tasks);
+        let shown = session_start(&dir);
+        assert!(shown.len() <= 2000 && !shown.contains('\u{fffd}'), "{shown}");
+        assert!(shown.contains("T005") && shown.ends_with("\n  and 115 more"), "{shown}");
+    }
+    dir.out("spec-tasks --claim ann -r TASK.ID");
+    assert!(session_start(&dir).contains("ann"));
+}
+
+#[test]
+fn the_hook_warns_of_a_stale_pointer_even_to_a_finished_feature() {
+    let dir = app();
+    dir.make(&["specs/002-b/spec.md"]).out("spec-docs 1 --select && git switch -qc 002-b");
+    assert!(session_start(&dir).contains("--unselect"));
+    dir.sh("spec-tasks 1 --done T002,T003,T004").exits(0);
+    assert!(session_start(&dir).contains("--unselect"));
 }
 
 #[test]
 fn the_hook_is_silent_and_harmless_where_it_has_nothing_to_say() {
     let no_specs = Dir::bare();
-    let no_workflow = app();
-    let other_workflows = app();
-    other_workflows.out("wf-state init one && wf-state init two");
     let unclear_feature = Dir::bare();
     unclear_feature.make(&[".kiro/specs/one/design.md", ".kiro/specs/two/design.md"]);
-    unclear_feature.out("wf-state init one && wf-state init two");
     let damaged = app();
-    damaged.out(START_WORKFLOW);
-    damaged.write(".wf-state/001-user-login/state.json", "{");
+    damaged.write(".specify/feature.json", "{");
 
-    for dir in [no_specs, no_workflow, other_workflows, unclear_feature, damaged] {
+    for dir in [no_specs, unclear_feature, damaged] {
         let before = dir.snapshot();
         assert_eq!(session_start(&dir), "");
         assert!(before == dir.snapshot());
@@ -229,17 +349,22 @@ fn the_hook_is_silent_and_harmless_where_it_has_nothing_to_say() {
 }
 
 #[test]
-fn the_stop_gate_blocks_only_the_first_stop_with_open_tasks() {
-    let (dir, gate) = (app(), hook_command(&documented_settings("Stop"), "Stop"));
-    let stop = |sent_back: bool| {
+fn the_stop_gate_blocks_only_the_first_stop_while_this_worktree_holds_a_claim() {
+    let gate = hook_command(&documented_settings("Stop"), "Stop");
+    let stop = |dir: &Dir, sent_back: bool| {
         dir.sh(&format!("echo '{{\"stop_hook_active\":{sent_back}}}' | {{ {gate}; }}"))
     };
-    stop(false).exits(0);
-    dir.out(START_WORKFLOW);
-    assert!(stop(false).exits(2).stderr.contains("open"));
-    stop(true).exits(0);
-    dir.out("spec-tasks --done T002,T003,T004");
-    stop(false).exits(0);
+    stop(&Dir::bare(), false).exits(0);
+    let dir = app();
+    dir.worktree("app2", "other").out("spec-tasks -C ../app2 --claim ann");
+    stop(&dir, false).exits(0);
+    for ending in ["--release .", "--block T003 --note why", "--done T003"] {
+        dir.json("spec-tasks --claim . --task T003");
+        assert!(stop(&dir, false).exits(2).stderr.contains("You hold a task"));
+        stop(&dir, true).exits(0);
+        dir.json(&format!("spec-tasks {ending}"));
+        stop(&dir, false).exits(0);
+    }
 }
 
 #[test]
@@ -249,9 +374,7 @@ fn the_status_line_shows_the_parts_that_exist() {
     let line = format!("echo '{{}}' | {}", settings["statusLine"]["command"].as_str().unwrap());
     assert_eq!(Dir::bare().out(&line), "");
     let dir = app();
-    assert_eq!(dir.out(&line), "001-user-login 3 open");
-    dir.out(START_WORKFLOW);
     assert_eq!(dir.out(&line), "001-user-login implement 3 open");
-    dir.out("spec-next-id search --create | wf-state init --machine spec");
+    dir.out("spec-next-id search --create");
     assert_eq!(dir.out(&line), "002-search specify");
 }

@@ -131,6 +131,43 @@ fn only_the_projects_own_specs_may_be_edited() {
 }
 
 #[test]
+fn the_edit_rules_follow_the_layouts_patterns() {
+    for (layout, expected) in [
+        (json!({"tasks": "TODO.md"}), &["TODO.md"][..]),
+        (json!({"tasks": "docs/plans/{name}.md"}), &["docs/plans/*.md"]),
+        (json!({"tasks": "work/{name}/todo.md", "spec": "work/{name}/brief.md"}), &["work/**"]),
+        (
+            json!("superpowers"),
+            &["docs/superpowers/specs/*-design.md", "docs/superpowers/plans/*.md"],
+        ),
+        (json!({"tasks": ".claude/plans/{name}.md"}), &[".claude/plans/*.md"]),
+        (json!({"tasks": "{name}.md"}), &[]),
+        (json!({"tasks": "claude.md"}), &[]),
+        (json!({"tasks": "Makefile"}), &[]),
+        (json!({"tasks": ".claude/skills/{name}/SKILL.md"}), &[]),
+    ] {
+        let dir = Dir::project(&[]);
+        dir.write("spec-tools.json", json!({"layout": layout}).to_string());
+        let reply = dir.json("spec-setup claude && spec-setup opencode >/dev/null");
+        assert_eq!(warns(&reply, "no rule allows edits"), expected.is_empty(), "{layout}");
+        let rules = allowed(&dir);
+        let edits = rules.iter().filter_map(|rule| rule.strip_prefix("Edit(/")?.strip_suffix(')'));
+        assert_eq!(edits.collect::<Vec<_>>(), expected);
+        assert_eq!(respect::patterns(&dir, "opencode.json", "edit"), expected);
+    }
+}
+
+#[test]
+fn where_no_feature_is_found_it_prints_the_setting_that_finds_one() {
+    let dir = Dir::bare();
+    dir.write("TODO.md", "- [ ] Paint the shed\n").git_init();
+    assert!(dir.out("spec-setup --text").contains(&dir.out("spec-setup -r SETTINGS.0")));
+    dir.out("spec-setup -r SETTINGS.0 >../setting && mv ../setting spec-tools.json");
+    assert_eq!(dir.out("spec-tasks -r NEXT.TEXT"), "Paint the shed");
+    assert_eq!(dir.json("spec-setup")["SETTINGS"], json!([]));
+}
+
+#[test]
 fn the_users_settings_stay_in_order_however_they_were_saved() {
     let mine = "{\n\t\"z\": 1.50,\n\t\"permissions\": {\n\t\t\"deny\": [\"Read(caf\\u00e9)\"],\n\t\t\"allow\": [\n\t\t\t\"Bash(wf-state *)\"\n\t\t]\n\t},\n\t\"hooks\": {\"SessionStart\": [{\"hooks\": []}]}\n}\n";
     for text in saved_forms(mine) {
@@ -352,6 +389,7 @@ fn with_no_operand_it_says_what_it_found_and_what_to_run() {
         "SCRIPT_KIND": "py",
         "INSTALLED": [],
         "OUTDATED": [],
+        "SETTINGS": [],
         "RUN": ["spec-setup gemini --user", "spec-setup cursor", "spec-setup spec-kit"],
     });
     assert_eq!(dir.json("spec-setup --check"), expected);

@@ -33,6 +33,8 @@ class Conversation:
 
 class Harness(ABC):
     protocol: Protocol
+    set_up: str
+    """The line that sets it up."""
 
     def __init__(self, scratch: Scratch) -> None:
         self.scratch = scratch
@@ -44,6 +46,10 @@ class Harness(ABC):
     @abstractmethod
     def write(self, path: Path, text: str) -> list[Call]:
         """The calls that write a file."""
+
+    @abstractmethod
+    def skill(self, name: str) -> Call:
+        """The call that loads a skill."""
 
     @abstractmethod
     def run(self, model: Model, prompt: str, options: list[str]) -> set[str]:
@@ -63,6 +69,7 @@ class Harness(ABC):
 
 class ClaudeCode(Harness):
     protocol = Anthropic()
+    set_up = "spec-setup claude"
 
     def __init__(self, scratch: Scratch, trusted: bool = True) -> None:
         super().__init__(scratch)
@@ -109,6 +116,7 @@ class ClaudeCode(Harness):
 
 class Gemini(Harness):
     protocol = Google()
+    set_up = "spec-setup gemini --user"
 
     def __init__(self, scratch: Scratch) -> None:
         super().__init__(scratch)
@@ -148,6 +156,13 @@ class Gemini(Harness):
 
 class OpenCode(Harness):
     protocol = Anthropic()
+    set_up = "spec-setup opencode"
+
+    def __init__(self, scratch: Scratch, permission: Json | None = None) -> None:
+        super().__init__(scratch)
+        # OpenCode allows everything by default, which would prove nothing.
+        settings = {"permission": permission or {"*": "ask"}}
+        write_json(scratch.home / ".config/opencode/opencode.json", settings)
 
     def shell(self, line: str) -> Call:
         return Call("bash", {"command": line, "description": "A step of the script"})
@@ -164,12 +179,10 @@ class OpenCode(Harness):
             "model": "anthropic/claude-sonnet-4-5",
             "provider": {"anthropic": provider},
             "experimental": {"continue_loop_on_deny": True},
-            # OpenCode allows everything by default, which would prove nothing.
-            "permission": {"*": "ask"},
         }
-        write_json(self.scratch.home / ".config/opencode/opencode.json", settings)
         switches = ["AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD"]
         variables = {f"OPENCODE_DISABLE_{switch}": "1" for switch in switches}
+        variables["OPENCODE_CONFIG_CONTENT"] = json.dumps(settings)
         words = [str(PINNED_HARNESSES / "opencode"), "run", "--format", "json", prompt, *options]
         return {
             event["part"]["callID"]
@@ -180,6 +193,7 @@ class OpenCode(Harness):
 
 class Codex(Harness):
     protocol = OpenAi()
+    set_up = "spec-setup codex"
 
     def shell(self, line: str) -> Call:
         return Call("exec_command", {"cmd": line, "login": False})
@@ -187,6 +201,10 @@ class Codex(Harness):
     def write(self, path: Path, text: str) -> list[Call]:
         directory, file = shlex.quote(str(path.parent)), shlex.quote(str(path))
         return [self.shell(f"mkdir -p {directory} && printf %s {shlex.quote(text)} >{file}")]
+
+    def skill(self, name: str) -> Call:
+        # Codex tells the model where each skill is, and leaves the reading to it.
+        return self.shell(f"cat .agents/skills/{name}/SKILL.md")
 
     def run(self, model: Model, prompt: str, options: list[str]) -> set[str]:
         settings = f"""
@@ -209,11 +227,11 @@ class Codex(Harness):
         write(self.scratch.home / ".codex/config.toml", settings)
         words = [str(PINNED_HARNESSES / "codex"), "exec", prompt, *options]
         self.scratch.run(words, {"OPENAI_API_KEY": DUMMY_KEY})
-        # Codex runs every line. What refuses is its sandbox.
+        # Codex runs every line that no rule forbids. What refuses then is its sandbox.
         return {
             call_id(index)
             for index, shown in enumerate(model.results)
-            if "Read-only file system" in shown
+            if "Read-only file system" in shown or "policy forbids" in shown
         }
 
 

@@ -53,7 +53,16 @@ class Scratch:
             "TMPDIR": str(temporary),
             "LANG": "C.UTF-8",
         }
+        write(self.home / ".gitconfig", "[user]\nname = test\nemail = test@example.com\n")
         self.shell("git init -q -b main")
+
+    def commit(self) -> None:
+        self.shell("git add -A && git commit -q --allow-empty -m start")
+
+    def move_to_worktree(self, name: str) -> None:
+        """Makes a linked worktree beside the project, which is the project from now on."""
+        self.shell(f"git worktree add -q ../{name}")
+        self.project = self.project.with_name(name)
 
     def copy_in(self, fixture: Path) -> None:
         shutil.copytree(fixture, self.project, dirs_exist_ok=True)

@@ -1,9 +1,10 @@
 """With what spec-setup writes, every line of our prompts runs unasked in every harness."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
-from harnesses import ClaudeCode, Codex, Gemini, Harness, OpenCode
+from harnesses import ClaudeCode, Codex, Conversation, Gemini, Harness, OpenCode
 from isolation import REPOSITORY
 from model import Call
 from prompts import LAYOUTS, PLUGIN, SKILLS, LiveTest, follow
@@ -22,70 +23,73 @@ class EveryLine(LiveTest):
         for layout in LAYOUTS:
             with self.subTest(layout):
                 claude = ClaudeCode(self.project(layout))
-                claude.scratch.shell("spec-setup claude")
-                self.run_installed(claude, layout, claude.scratch.project / ".claude", "CLAUDE.md")
+                self.run_skills(claude, layout, claude.scratch.project / ".claude", "CLAUDE.md")
 
     def test_gemini(self) -> None:
         for layout in LAYOUTS:
             with self.subTest(layout):
                 gemini = Gemini(self.project(layout))
-                gemini.scratch.shell("spec-setup gemini --user")
-                self.run_installed(gemini, layout, gemini.scratch.home / ".gemini", "GEMINI.md")
+                self.run_skills(gemini, layout, gemini.scratch.home / ".gemini", "GEMINI.md")
 
     def test_opencode(self) -> None:
         for layout in LAYOUTS:
             with self.subTest(layout):
                 opencode = OpenCode(self.project(layout))
-                opencode.scratch.shell("spec-setup opencode")
                 directory = opencode.scratch.project / ".opencode"
-                self.run_installed(opencode, layout, directory, "AGENTS.md")
+                self.run_skills(opencode, layout, directory, "AGENTS.md")
 
-    def test_codex_which_needs_no_rules(self) -> None:
+    def test_codex(self) -> None:
         for layout in LAYOUTS:
             with self.subTest(layout):
                 codex = Codex(self.project(layout))
-                script = []
-                for name in SKILLS:
-                    script += follow_skill(PLUGIN / f"skills/{name}/SKILL.md", codex, layout)
-                self.run_to_the_end(codex, layout, script, controls=[])
+                self.run_skills(codex, layout, codex.scratch.project / ".agents", "AGENTS.md")
 
-    def run_installed(
-        self, harness: ClaudeCode | Gemini | OpenCode, layout: str, directory: Path, context: str
-    ) -> None:
-        """Loads each skill that was installed in `directory`, and follows it."""
-        names = [f"spec-tools-{name}" for name in SKILLS]
-        self.assertCountEqual([path.name for path in (directory / "skills").iterdir()], names)
+    def run_skills(self, harness: Harness, layout: str, directory: Path, context: str) -> None:
+        """Follows the skills in `directory`, then the orchestrator, all in one conversation."""
+        scratch = harness.scratch
+        scratch.shell(harness.set_up)
+        feature = ("002-" if layout == "spec-kit" else "") + "export-monthly-reports"
         script = []
-        for name in names:
+        for name in (f"spec-tools-{name}" for name in SKILLS):
             script.append(harness.skill(name))
-            script += follow_skill(directory / f"skills/{name}/SKILL.md", harness, layout)
-        merge = "spec-docs | spec-stack - | md-marker-merge --at-root"
-        controls = [
-            harness.shell(f"{merge} other.md --block STACK"),
-            harness.shell(f"{merge} {context} --block STACK other.md"),
-            harness.shell("spec-setup claude --remove"),
-        ]
-        self.run_to_the_end(harness, layout, script, controls)
-        self.assertIn("- Language: Go", (harness.scratch.project / context).read_text())
-
-    def run_to_the_end(
-        self, harness: Harness, layout: str, script: list[Call], controls: list[Call]
-    ) -> None:
-        """Runs the script, the orchestrator and the controls, all in one conversation."""
-        finished = ["complete"]
+            skill = directory / f"skills/{name}/SKILL.md"
+            script += follow(skill, harness, LAYOUTS[layout], feature)
         if layout == "spec-kit":
             spec_kit = LAYOUTS[layout]
             with_reports = replace(spec_kit, writes=spec_kit.writes | ORCHESTRATOR_WRITES)
             script += follow(ORCHESTRATOR, harness, with_reports, "003-export-monthly-reports")
-            finished.append("complete")
-        controls = [*controls, harness.shell("touch ../control")]
+        controls = forbidden_calls(harness, context)
 
-        self.assert_refused_only(harness.converse(script + controls), controls)
-        self.assertFalse((harness.scratch.project / "../control").exists())
-        states = harness.scratch.shell("wf-state list -r WORKFLOWS.CURRENT_STATE")
-        self.assertEqual(states.split(), finished)
+        conversation = harness.converse(script + controls)
+        self.assert_refused_only(conversation, controls)
+        self.assert_offers_skills(conversation, directory)
+        self.assertFalse((scratch.project / "../control").exists())
+        self.assertIn("- Language: Go", (scratch.project / context).read_text())
+        # The last skill has reopened the one task, and added another.
+        self.assertTrue(any('"STAGE":"complete"' in each.shown for each in conversation.outcomes))
+        self.assertEqual(scratch.shell(f"spec-tasks {feature} -r OPEN_COUNT"), "2\n")
+        # Only the orchestrator keeps a workflow.
+        states = scratch.shell("wf-state list -r WORKFLOWS.CURRENT_STATE")
+        self.assertEqual(states.split(), ["complete"] if layout == "spec-kit" else [])
+
+    def assert_offers_skills(self, conversation: Conversation, directory: Path) -> None:
+        """Before its first call, the model was told each skill's name and what it is for."""
+        skills = list(directory.glob("skills/*/SKILL.md"))
+        self.assertEqual(len(skills), len(list(PLUGIN.glob("skills/*"))))
+        for skill in skills:
+            first_words = re.findall(r"^description: ([\w ]+)", skill.read_text(), re.MULTILINE)[0]
+            for words in (skill.parent.name, first_words):
+                self.assertTrue(words in conversation.requests[0], words)
 
 
-def follow_skill(skill: Path, harness: Harness, layout: str) -> list[Call]:
-    number = "002-" if layout == "spec-kit" else ""
-    return follow(skill, harness, LAYOUTS[layout], f"{number}export-monthly-reports")
+def forbidden_calls(harness: Harness, context: str) -> list[Call]:
+    lines = ["touch ../control"]
+    # Codex has only its sandbox, and no rules.
+    if not isinstance(harness, Codex):
+        merge = "spec-docs | spec-stack - | md-marker-merge --at-root"
+        lines += [
+            f"{merge} other.md --block STACK",
+            f"{merge} {context} --block STACK other.md",
+            "spec-setup claude --remove",
+        ]
+    return [harness.shell(line) for line in lines]

@@ -1,23 +1,19 @@
 """The plugin, and what docs/agents.md says of hooks and trust, in a running Claude Code."""
 
 import json
-import re
 
 from harnesses import ClaudeCode, write_json
 from isolation import REPOSITORY
 from model import Json
-from prompts import LAYOUTS, PLUGIN, SKILLS, LiveTest, follow
+from prompts import LAYOUTS, PLUGIN, SKILLS, LiveTest, documented, follow
 
 WITH_PLUGIN = ("--plugin-dir", str(PLUGIN))
-START_WORKFLOW = "spec-docs | wf-state init --machine spec --at implement"
 NEXT_TASK = "Hash passwords"
 
 
 def documented_settings(key: str) -> Json:
     """The example in docs/agents.md that has this key."""
-    page = (REPOSITORY / "docs/agents.md").read_text()
-    examples = re.findall(r"```json\n(.*?)```", page, re.DOTALL)
-    settings: Json = json.loads(next(example for example in examples if f'"{key}"' in example))
+    settings: Json = json.loads(documented("json", f'"{key}"'))
     return settings
 
 
@@ -40,7 +36,6 @@ class Plugin(ClaudeTest):
 
     def test_it_installs_from_a_checkout(self) -> None:
         claude = self.claude(documented_settings("permissions"))
-        claude.scratch.shell(START_WORKFLOW)
         claude.command(["plugin", "marketplace", "add", str(REPOSITORY)])
         claude.command(["plugin", "install", "spec-tools@spec-tools"])
         conversation = claude.converse([claude.skill(f"spec-tools:{name}") for name in SKILLS])
@@ -60,7 +55,7 @@ class Plugin(ClaudeTest):
             conversation = claude.converse([*script, control], *WITH_PLUGIN, prompt=prompt)
             self.assert_refused_only(conversation, [control])
             self.assertIn("ARGUMENTS: it's $(urgent)", conversation.requests[0])
-        self.assertEqual(claude.scratch.shell("wf-state status -r CURRENT_STATE"), "complete\n")
+        self.assertEqual(claude.scratch.shell("spec-tasks -r OPEN_COUNT"), "2\n")
 
     def test_a_projects_rules_count_only_in_a_trusted_folder(self) -> None:
         for trusted in (True, False):
@@ -72,7 +67,7 @@ class Plugin(ClaudeTest):
 class Hooks(ClaudeTest):
     def test_the_next_tasks_are_shown_at_the_start_and_after_compaction(self) -> None:
         claude = self.claude({})
-        claude.scratch.shell(f"spec-setup claude && {START_WORKFLOW}")
+        claude.scratch.shell(claude.set_up)
         self.assertIn(NEXT_TASK, claude.converse([]).requests[0])
 
         # This task is added in mid-conversation, so only the hook can tell the model of it.
@@ -100,10 +95,10 @@ class Hooks(ClaudeTest):
         claude = self.claude(documented_settings("Stop"))
         self.assertEqual(len(claude.converse([]).requests), 1)
 
-        claude.scratch.shell(START_WORKFLOW)
+        claude.scratch.shell("spec-tasks --claim .")
         requests = claude.converse([]).requests
         self.assertEqual(len(requests), 2)
-        self.assertIn("spec-tasks: ", requests[1])
+        self.assertIn("You hold a task", requests[1])
 
-        claude.scratch.shell("spec-tasks --done T002,T003,T004")
+        claude.scratch.shell("spec-tasks --done T002")
         self.assertEqual(len(claude.converse([]).requests), 1)

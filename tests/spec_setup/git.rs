@@ -90,6 +90,21 @@ fn each_project_of_a_monorepo_has_its_own_lines() {
 }
 
 #[test]
+fn it_follows_the_layouts_patterns() {
+    for (pattern, list, other) in [
+        ("TODO.md", "TODO.md", "docs/TODO.md"),
+        ("my plans/{name}.md", "my plans/a.md", "my plans/a.txt"),
+    ] {
+        let dir = Dir::bare();
+        dir.write("spec-tools.json", json!({"layout": {"tasks": pattern}}).to_string());
+        dir.write(list, TASKS).git_init().worktree("ann", "ann").json("spec-setup git");
+        assert_eq!(driver_of(&dir, other), "unspecified");
+        tick_both(&dir);
+        dir.sh("git merge --no-edit ann").exits(0);
+    }
+}
+
+#[test]
 fn a_worktree_of_a_bare_repository_is_set_up() {
     let dir = repository();
     dir.out("git clone -q --bare . ../bare.git && git -C ../bare.git worktree add -q ../ann");

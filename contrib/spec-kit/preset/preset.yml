@@ -18,6 +18,11 @@ provides:
       strategy: prepend
 
     - type: command
+      name: speckit.tasks
+      file: commands/speckit.tasks.md
+      strategy: prepend
+
+    - type: command
       name: speckit.analyze
       file: commands/speckit.analyze.md
       strategy: prepend

@@ -26,6 +26,7 @@ pub const PRESET: &[Asset] = assets!(
     [
         "preset.yml",
         "commands/speckit.specify.md",
+        "commands/speckit.tasks.md",
         "commands/speckit.analyze.md",
         "commands/speckit.implement.md",
     ],

@@ -51,6 +51,16 @@ impl Harness {
         if self == Self::Codex { ".agents/".into() } else { format!(".{}/", self.name()) }
     }
 
+    /// A file of each kind that instructs an agent, or limits it.
+    fn guarded_files() -> Vec<String> {
+        let files = |harness: Self| {
+            let dir = harness.dir();
+            let skill = format!("{dir}skills/spec-tools-plan/SKILL.md");
+            [harness.context_file().into(), skill, dir + "settings.json"]
+        };
+        Self::ALL.into_iter().flat_map(files).chain([".git/config".into()]).collect()
+    }
+
     /// The harnesses whose copy of a skill this one may load in place of its own.
     fn also_loads(self) -> &'static [Self] {
         match self {
@@ -135,7 +145,11 @@ impl Harness {
         let place = self.project_place(root);
         let needs_edit_rules =
             direction == Direction::Install && matches!(self, Self::Claude | Self::OpenCode);
-        let editable = if needs_edit_rules { Editable::of(project)? } else { Editable::default() };
+        let editable = if needs_edit_rules {
+            Editable::of(project, &Self::guarded_files())?
+        } else {
+            Editable::default()
+        };
         let rules = self.rules(&editable.patterns);
         let mut bundle = self.skills(&place)?;
         let at_root = Place { base: root.clone(), dir: String::new() };

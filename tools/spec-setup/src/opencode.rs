@@ -19,7 +19,7 @@ use serde_json::{Value, json};
 
 use crate::bundle::{Place, SettingsFile};
 use crate::document::{Dialect, Document, Node};
-use crate::rules::{self, Rules};
+use crate::rules::{self, Rules, may_overlap};
 use crate::settings::Settings;
 
 /// The names of the settings, the one that we prefer first.
@@ -81,16 +81,6 @@ impl Rule {
         let covers = |rule: &Self| self.shares_action_with(rule) && rule.covers_everything();
         rules.iter().rposition(covers).map_or(0, |last| last + 1)
     }
-}
-
-/// Whether some text could match both patterns, going by what they have before their first
-/// wildcard and after their last: `specs/**` and `*.env` do, and `specs/**` and `src/*` do not.
-fn may_overlap(a: &str, b: &str) -> bool {
-    const WILDCARDS: [char; 2] = ['*', '?'];
-    let [head_a, head_b] = [a, b].map(|text| text.split(WILDCARDS).next().unwrap_or_default());
-    let [tail_a, tail_b] = [a, b].map(|text| text.rsplit(WILDCARDS).next().unwrap_or_default());
-    (head_a.starts_with(head_b) || head_b.starts_with(head_a))
-        && (tail_a.ends_with(tail_b) || tail_b.ends_with(tail_a))
 }
 
 /// One of the user's files.

@@ -125,6 +125,16 @@ pub fn may_add(addition: &Addition) -> bool {
     }
 }
 
+/// Whether some text could match both patterns, going by what they have before their first
+/// wildcard and after their last: `specs/**` and `*.env` do, and `specs/**` and `src/*` do not.
+pub fn may_overlap(a: &str, b: &str) -> bool {
+    const WILDCARDS: [char; 2] = ['*', '?'];
+    let [head_a, head_b] = [a, b].map(|text| text.split(WILDCARDS).next().unwrap_or_default());
+    let [tail_a, tail_b] = [a, b].map(|text| text.rsplit(WILDCARDS).next().unwrap_or_default());
+    (head_a.starts_with(head_b) || head_b.starts_with(head_a))
+        && (tail_a.ends_with(tail_b) || tail_b.ends_with(tail_a))
+}
+
 fn embedded_json(text: &str) -> Value {
     serde_json::from_str(text).expect("the plugin's files are JSON")
 }

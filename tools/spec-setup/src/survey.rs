@@ -17,6 +17,8 @@ struct Survey {
     installed: Vec<&'static str>,
     outdated: Vec<&'static str>,
     run: Vec<String>,
+    /// Texts for `spec-tools.json`, each of which would reach features that are not found now.
+    settings: Vec<String>,
     /// Sentences for the end of the text.
     advice: Vec<String>,
     /// The layout that was named on the command line, which some lines must name again.
@@ -81,6 +83,13 @@ impl Survey {
         Ok(())
     }
 
+    fn add_sightings(&mut self, project: &Project) {
+        for sighting in project.nearby() {
+            self.advice.push(format!("No feature was found, but {sighting}"));
+            self.settings.extend(sighting.setting);
+        }
+    }
+
     fn add_spec_kit(
         &mut self,
         spec_kit: &SpecKit,
@@ -115,6 +124,10 @@ pub fn reply(options: &Options, cx: &mut Context) -> Result<Reply> {
     survey.add_git(&project, cx)?;
     survey.add_spec_kit(&spec_kit, &project, cx)?;
 
+    if project.specs().is_ok() && !project.has_features()? {
+        survey.add_sightings(&project);
+    }
+
     let harnesses: Vec<_> = harnesses.into_iter().map(Harness::name).collect();
     let layout = match project.specs() {
         Ok(_) => Some(project.layout.name),
@@ -131,6 +144,7 @@ pub fn reply(options: &Options, cx: &mut Context) -> Result<Reply> {
         "SCRIPT_KIND" => spec_kit.script_kind,
         "INSTALLED" => survey.installed.clone(),
         "OUTDATED" => survey.outdated.clone(),
+        "SETTINGS" => survey.settings.clone(),
         RUN => survey.run.clone(),
     };
     let for_people = || {
