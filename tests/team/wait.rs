@@ -321,3 +321,64 @@ fn a_list_that_git_ignores_is_refused_once_it_would_have_to_be_shared() {
     ask(&dir, "ann");
     dir.refuses("spec-tasks --claim . --wait 0s", 2, "git add -f");
 }
+
+#[test]
+fn a_worker_that_was_given_up_on_is_told_so() {
+    let dir = worktrees(LIST, &["ann", "bob"]);
+    ask(&dir, "ann");
+    ask_with(&dir, "bob", "--expire 0s");
+    assert!(warns(&ask_with(&dir, "ann", ""), "bob has taken over T001"));
+    assert!(ask_with(&dir, "ann", "")["WARNINGS"].is_null());
+}
+
+#[test]
+fn a_team_works_on_lists_of_any_place_and_shape() {
+    for (pattern, file, list) in [
+        ("TODO.md", "TODO.md", "- [ ] Draw\n- [ ] Zoom\n"),
+        (
+            "docs/plans/{name}.md",
+            "docs/plans/maps.md",
+            "### Task 1: Draw\n\n- [ ] Test\n\n### Task 2: Zoom\n\n- [ ] Test\n",
+        ),
+        (
+            "work/{name}/todo.md",
+            "work/my maps/todo.md",
+            "### T001 Draw\n\nIn blue.\n\n### T002 Zoom\n",
+        ),
+        (
+            "TODO.md",
+            "TODO.md",
+            "| ID | Task | Done |\n|---|---|---|\n| T001 | Draw | [ ] |\n| T002 | Zoom | [ ] |\n",
+        ),
+    ] {
+        let dir = Dir::bare();
+        dir.write("spec-tools.json", json!({"layout": {"tasks": pattern}}).to_string());
+        dir.write(file, list).git_init().worktree("ann", "ann").worktree("bob", "bob");
+        let name = |worktree| {
+            let task = &ask_with(&dir, worktree, "")["TASK"];
+            task["REF"].as_str().or(task["ID"].as_str()).expect(list).to_owned()
+        };
+        let first = name("ann");
+        assert_eq!(ask(&dir, "bob"), "wait");
+        commit(&dir, "ann", &format!("--done {first} --note quick"));
+        assert_eq!(follow(&dir, "bob"), Some(0));
+        commit(&dir, "bob", &format!("--block {} --note 'no lens'", name("bob")));
+        assert_eq!(follow(&dir, "ann"), Some(0));
+        assert!(text(&dir, "ann").contains("Zoom (blocked: no lens)"), "{list}");
+    }
+}
+
+#[test]
+fn two_lists_in_one_directory_have_claims_of_their_own() {
+    let dir = Dir::bare();
+    dir.write("spec-tools.json", r#"{"layout": {"tasks": "plans/{name}.md"}}"#);
+    dir.write("plans/001-maps.md", CHAIN)
+        .write("plans/002-pins.md", CHAIN)
+        .git_init()
+        .worktree("ann", "ann");
+    assert_eq!(ask_with(&dir, "ann", "001-maps")["OUTCOME"], "claimed");
+    assert_eq!(ask_with(&dir, "app", "002-pins")["OUTCOME"], "claimed");
+    dir.out("git mv plans/001-maps.md plans/003-maps.md && git commit -qm renumber");
+    commit(&dir, "ann", "001-maps --done T001");
+    assert_eq!(ask_with(&dir, "app", "003-maps")["MERGE"], json!(["ann"]));
+}

@@ -162,10 +162,6 @@ impl WorkTree {
         let name = Git::at(&self.top).output(&["branch", "--show-current"], b"")?;
         Ok(Some(name.trim_ascii_end().to_str_lossy().into_owned()).filter(|name| !name.is_empty()))
     }
-
-    pub fn branch(&self) -> Option<String> {
-        self.try_branch().ok().flatten()
-    }
 }
 
 /// The top of the linked work tree that `git_dir` belongs to.

@@ -42,7 +42,7 @@ pub fn added<'l>(list: &'l List, line: usize) -> Result<Task<'l>> {
 }
 
 /// The first open task that `task` says it depends on.
-fn open_need(task: Task) -> Option<Task> {
+pub fn open_need(task: Task) -> Option<Task> {
     let mut needs = task.depends_on().into_iter().filter_map(|id| task.resolve(&id));
     needs.find(|need| !need.is_closed() && task.ancestors().all(|above| above != *need))
 }

@@ -179,6 +179,9 @@ fn one_list(
         }
     };
     let Some(ledger) = ledger else { return Ok((reply, None)) };
-    ledger.warn_of_strays(cx);
+    // Among workers, that is how a task looks that one of them has added.
+    if options.action.wait().is_none() {
+        ledger.warn_of_strays(cx);
+    }
     Ok((reply, ledger.new_file()?))
 }

@@ -28,7 +28,7 @@ fn not_understood(command: &str) -> Error {
 /// The head of each worktree, the main one first.
 pub fn heads(git: Git) -> Result<Vec<Head>> {
     let listing = git.output(&["worktree", "list", "--porcelain", "-z"], b"");
-    let listing = listing.map_err(|error| error.hint("--wait needs git 2.36 or later"))?;
+    let listing = listing.map_err(|error| error.at("--wait needs git 2.36 or later"))?;
     let head = |record: &[u8]| {
         let value =
             |key: &str| record.split_str("\0").find_map(|line| line.strip_prefix(key.as_bytes()));

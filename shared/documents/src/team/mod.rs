@@ -9,11 +9,13 @@ mod merge;
 mod outcome;
 mod outline;
 mod resolve;
+mod teammate;
 
 pub use change::Progress;
 pub use key::{Handle, Keys, TaskKey};
-pub use outcome::{Awaited, Hold, Outcome, Snapshot, Teammate, outcome};
+pub use outcome::{Awaited, Hold, Outcome, Snapshot, outcome};
 pub use resolve::{Resolution, resolve};
+pub use teammate::Teammate;
 
 #[cfg(test)]
 mod properties;

@@ -14,16 +14,13 @@
 //! A worker that follows this stops. After a merge, that teammate has changed nothing since the new
 //! merge base; a wait is for an agent that will commit, or else expire; and each task is closed once.
 
-use std::borrow::Cow;
-use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use base::Result;
 
-use super::change::{self, Change, Progress};
+use super::change::{Change, Progress};
 use super::key::{Handle, Keys};
-use super::merge::Copies;
-use super::resolve::flattened;
+use super::teammate::{News, Teammate, fewest, preview};
 use crate::tasks::{List, Scope, Taken, Task, schedule_unattended};
 
 pub struct Snapshot<'a> {
@@ -49,23 +46,6 @@ pub struct Hold {
     pub is_own: bool,
     /// In seconds.
     pub age: u64,
-}
-
-#[derive(Clone, Default)]
-pub struct Teammate {
-    /// The name of its worktree.
-    pub name: String,
-    /// What to give `git merge`.
-    pub branch: String,
-    /// The list at each of its merge bases with this worktree.
-    pub bases: Vec<Vec<u8>>,
-    pub committed: Vec<u8>,
-    /// The list in its worktree, if that differs.
-    pub working: Option<Vec<u8>>,
-    /// For how many seconds `working` has been as it is.
-    pub idle: u64,
-    /// Its ticks and blocks that `--undo` has overruled.
-    pub overruled: Vec<(Handle, Progress)>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -95,12 +75,6 @@ pub struct Awaited {
     pub age: u64,
 }
 
-/// What a teammate's commits would change here.
-struct News<'t> {
-    from: &'t Teammate,
-    changes: Vec<Change>,
-}
-
 pub fn outcome<'a>(snapshot: &Snapshot<'a>) -> Result<Outcome<'a>> {
     let (list, keys) = (snapshot.list, Keys::new(snapshot.list));
     let news = snapshot.teammates.iter().map(|teammate| teammate.news(&keys));
@@ -118,7 +92,10 @@ pub fn outcome<'a>(snapshot: &Snapshot<'a>) -> Result<Outcome<'a>> {
     let preview_keys = Keys::new(&preview);
     let mut awaited = snapshot.held(&news, &keys, &preview_keys);
     for teammate in &snapshot.teammates {
-        awaited.extend(teammate.uncommitted(&preview_keys)?);
+        let (agent, age) = (&teammate.name, teammate.idle);
+        for Change { task, name, .. } in teammate.uncommitted(&preview_keys)? {
+            awaited.push(Awaited { agent: agent.clone(), task, name, is_held: false, age });
+        }
     }
     let is_expired = |awaited: &Awaited| snapshot.expire.is_some_and(|limit| awaited.age >= limit);
     let (expired, awaited): (Vec<_>, Vec<_>) = awaited.into_iter().partition(is_expired);
@@ -202,77 +179,4 @@ impl<'a> Snapshot<'a> {
         let mut tasks = self.list.tasks().filter(|&task| scope.contains(task)).peekable();
         Ok(tasks.peek().is_some() && !tasks.any(Task::is_outstanding))
     }
-}
-
-impl Teammate {
-    /// Its changes from `before` to `after` that count, and that would change the list of `ours`.
-    fn changes(&self, before: &[Vec<u8>], after: &[u8], ours: &Keys) -> Result<Vec<Change>> {
-        if before.iter().all(|before| before == after) {
-            return Ok(vec![]);
-        }
-        let before = before.iter().map(|bytes| flattened(bytes)).collect::<Result<Vec<_>>>()?;
-        let before = before.iter().map(|bytes| List::parse(bytes)).collect::<Result<Vec<_>>>()?;
-        let mut changes = change::between(&before, &List::parse(&flattened(after)?)?, ours);
-        changes.retain(|change| {
-            !self.overruled.iter().any(|(task, to)| task.key == change.task.key && *to == change.to)
-        });
-        Ok(changes)
-    }
-
-    fn news(&self, ours: &Keys) -> Result<News<'_>> {
-        let changes = self.changes(&self.bases, &self.committed, ours);
-        Ok(News { from: self, changes: changes.map_err(|error| error.at(&self.branch))? })
-    }
-
-    fn uncommitted(&self, ours: &Keys) -> Result<Vec<Awaited>> {
-        let Some(working) = &self.working else { return Ok(vec![]) };
-        let changes = self.changes(std::slice::from_ref(&self.committed), working, ours);
-        let awaited = |Change { task, name, .. }| Awaited {
-            agent: self.name.clone(),
-            task,
-            name,
-            is_held: false,
-            age: self.idle,
-        };
-        Ok(changes.map_err(|error| error.at(&self.name))?.into_iter().map(awaited).collect())
-    }
-}
-
-/// The teammates with the most news first, less those who would then bring none.
-fn fewest<'n, 't>(news: &'n [News<'t>]) -> Vec<&'n News<'t>> {
-    let mut chosen: Vec<_> = news.iter().collect();
-    chosen.sort_by_key(|news| Reverse(news.changes.len()));
-    let mut brought = HashSet::new();
-    chosen.retain(|news| {
-        let before = brought.len();
-        brought.extend(news.changes.iter().map(|change| (&change.task.key, change.to)));
-        brought.len() > before
-    });
-    chosen
-}
-
-/// `list` with the teammates' copies merged in, and whether any was left out for a conflict.
-fn preview<'l>(list: &'l [u8], news: &[&News]) -> Result<(Cow<'l, [u8]>, bool)> {
-    let (mut list, mut has_conflict) = (Cow::Borrowed(list), false);
-    for News { from, .. } in news {
-        match merged(&list, from)? {
-            Some(merged) => list = merged.into(),
-            None => has_conflict = true,
-        }
-    }
-    Ok((list, has_conflict))
-}
-
-fn merged(list: &[u8], teammate: &Teammate) -> Result<Option<Vec<u8>>> {
-    let mut base = vec![];
-    for other in &teammate.bases {
-        let other = flattened(other)?;
-        let joined = match base[..] {
-            [] => Some(other.into_owned()),
-            _ => Copies::new(&base, &other, Some(b""))?.merge_all(),
-        };
-        let Some(joined) = joined else { return Ok(None) };
-        base = joined;
-    }
-    Ok(Copies::new(list, &flattened(&teammate.committed)?, Some(&base))?.merge_all())
 }

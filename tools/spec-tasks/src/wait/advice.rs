@@ -5,7 +5,7 @@ use documents::tasks::Task;
 use documents::team::Awaited;
 use frame::{Context, Reply};
 
-use crate::{duration, report, view};
+use crate::{duration, edits, report, view};
 
 /// The most tasks that are named one by one.
 const MOST_FACTS: usize = 50;
@@ -68,10 +68,10 @@ impl Advice {
     pub fn blocked(mut open: Vec<Task>, branch: Option<String>) -> Self {
         open.sort_by_cached_key(|task| task.reason().is_none());
         let fact = |task: &Task| {
-            let why = match task.reason() {
-                Some(reason) => format!("{}: {reason}", task.state().name().unwrap_or_default()),
+            let why = report::state(*task).unwrap_or_else(|| match edits::open_need(*task) {
+                Some(need) => format!("waits for {}", need.name()),
                 None => "waits for another of these".into(),
-            };
+            });
             format!("{} ({why})", report::line(*task))
         };
         let advice = if open.is_empty() {

@@ -126,6 +126,7 @@ pub fn claim<'a>(
         Outcome::Claimed { task, .. } => Some(task),
         _ => None,
     };
+    warn_if_taken_over(ledger, agent, cx);
     let is_kept = keep_only(claimed, ledger, agent, cx);
     let advice = match outcome {
         Outcome::Claimed { task, from } => {
@@ -154,10 +155,18 @@ pub fn claim<'a>(
                 Some(Grounds { files, expiry: manner.expire.map(|limit| limit - oldest) });
             Advice::wait(&awaited)
         }
-        Outcome::Blocked => Advice::blocked(
-            view.tasks().filter(|task| task.is_outstanding()).collect(),
-            team.branch,
-        ),
+        Outcome::Blocked => {
+            // A heading is not counted, but it may be what was blocked.
+            let headings = view
+                .list
+                .entries()
+                .filter(|&task| view.scope.contains(task) && task.reason().is_some());
+            let mut left: Vec<_> =
+                view.tasks().chain(headings).filter(|task| task.is_outstanding()).collect();
+            left.sort_by_key(|task| task.index());
+            left.dedup();
+            Advice::blocked(left, team.branch)
+        }
         Outcome::Finished => Advice::finished(team.branch),
     };
     refuse(advice, cx)
@@ -178,6 +187,24 @@ fn holds(ledger: &Ledger, agent: &str) -> Vec<Hold> {
         age: Time::now().seconds().saturating_sub(latest.entry.since),
     };
     held.map(hold).collect()
+}
+
+/// An agent that was given up on may wake, and must not commit half of a task along with its next.
+fn warn_if_taken_over(ledger: &Ledger, agent: &str, cx: &mut Context) {
+    let own = ledger.board.here.entries.iter().filter(|entry| {
+        entry.state == State::Held && entry.agent == agent && ledger.list_name.is(&entry.list)
+    });
+    for task in own.filter_map(|entry| ledger.keys.find(&entry.task)).filter(|task| !task.is_done())
+    {
+        if let Some(Latest { entry, .. }) =
+            ledger.latest(task).filter(|latest| latest.entry.agent != agent)
+        {
+            let (name, taker) = (task.name(), &entry.agent);
+            cx.warn(format!(
+                "{taker} has taken over {name}; put aside any work on it with git stash -u"
+            ));
+        }
+    }
 }
 
 /// Ends the claims of `agent` but that on `claimed`, and says whether it had that one.

@@ -138,14 +138,17 @@ impl Here<'_> {
         let own =
             own.filter(|entry| ledger.list_name.is(&entry.list) && entry.state != State::Released);
         let mut why = None;
-        for task in
-            own.filter_map(|entry| ledger.keys.find(&entry.task)).filter(|task| task.is_done())
-        {
+        for own in own {
+            let Some(task) = ledger.keys.find(&own.task).filter(|task| task.is_done()) else {
+                continue;
+            };
             if before.counterpart(task, &ledger.keys).is_some_and(|was| was.is_done()) {
                 continue;
             }
             let taker = ledger.latest(task).filter(|Latest { entry, checkout }| {
-                entry.state != State::Released && !ledger.is_here(checkout)
+                entry.state != State::Released
+                    && entry.agent != own.agent
+                    && !ledger.is_here(checkout)
             });
             let Some(Latest { entry, .. }) = taker else { return Ok(None) };
             why = Some(format!(
