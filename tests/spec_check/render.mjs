@@ -21,7 +21,7 @@ const WORDS = [
   "Strip <b>bold</b> <img src=x> <br>",
   "Show &lt; &amp; #34; and #quot;",
   "Mind *a* _b_ ~~c~~ $d$ end",
-  String.raw`Open C:\tmp\ | and \<b> here`,
+  String.raw`Open C:\tmp\| and \<b> here`,
   'Draw A --> B; "] end {x} %% y',
   "Name 任务 and ✓",
 ];

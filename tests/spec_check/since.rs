@@ -95,6 +95,9 @@ fn a_feature_may_be_a_file() {
         dir.out("echo '  and blue' >>$(find docs -name maps-design.md)");
         assert_eq!(found(&dir, SINCE), ["maps.md:1:stale"], "{moves}");
     }
+    let dir = branched(&[("docs/superpowers/plans/001-a.md", "[DATE]\n")]);
+    dir.out("cd docs/superpowers/plans && mv 001-a.md 002-a.md && echo a >>002-a.md");
+    assert_eq!((count(&dir), found(&dir, SINCE)), (1, vec![]));
     let settings = r#"{"layout": {"tasks": "TODO.md"}}"#;
     let dir = branched(&[("spec-tools.json", settings), ("TODO.md", "[DATE]\n")]);
     assert_eq!(count(dir.write("code.rs", "")), 0);
@@ -165,6 +168,11 @@ fn many_new_findings_with_one_cause_are_one() {
     dir.write("specs/001-export/plan.md", "[DATE]\n".repeat(4));
     assert_eq!(found(&dir, "--since main --only plan"), each[..1]);
     assert_eq!(found(&dir, "--only plan").len(), 4);
+    dir.write(
+        TASKS_FILE,
+        "- [ ] T1 [P] a in src/a.py\n- [ ] T2 [P] b in src/a.py\n- [ ] T3 [P] c in src/a.py\n",
+    );
+    assert_eq!(found(&dir, "--since main --only tasks"), ["tasks.md:2:parallel-clash"]);
 }
 
 #[test]

@@ -8,8 +8,11 @@ use base::text;
 use crate::citations::whole_of;
 use crate::finding::{Finding, Findings, Rule};
 
-/// More findings than this with one cause are one.
-const MOST_APART: usize = 3;
+/// More findings of `rule` than this with one cause are one.
+fn most_apart(rule: Rule) -> usize {
+    // Clashes on one file are links of one chain.
+    if rule == Rule::ParallelClash { 1 } else { 3 }
+}
 
 /// `findings` are in the order of their lines.
 pub fn fold(findings: &mut Findings) {
@@ -19,7 +22,8 @@ pub fn fold(findings: &mut Findings) {
             by_cause.entry((finding.rule, cause)).or_default().push(index);
         }
     }
-    let groups: Vec<_> = by_cause.into_values().filter(|group| group.len() > MOST_APART).collect();
+    by_cause.retain(|(rule, _), group| group.len() > most_apart(*rule));
+    let groups: Vec<_> = by_cause.into_values().collect();
     let mut is_folded = vec![false; findings.kept.len()];
     for group in groups {
         let (first, others) = (group[0], &group[1..]);
@@ -37,7 +41,7 @@ pub fn fold(findings: &mut Findings) {
 fn cause(finding: &Finding) -> Option<&str> {
     let subject = finding.subject.as_str();
     match finding.rule {
-        Rule::Placeholder | Rule::TemplateLine => Some(""),
+        Rule::Placeholder | Rule::TemplateLine | Rule::DuplicateId => Some(""),
         Rule::ParallelClash | Rule::Stale => Some(subject),
         // The criteria of one requirement go together.
         Rule::UnknownId | Rule::Uncovered => Some(whole_of(subject).unwrap_or(subject)),

@@ -143,7 +143,7 @@ impl<'a> Since<'a> {
     pub fn unreadable(&self, path: &Path, cause: Error) -> Error {
         cause
             .at(format!("{} as it was in commit {:.12}", path.display(), self.commit()))
-            .hint(format!("give {SINCE} a commit in which it is mended, or leave the flag out"))
+            .hint(format!("to go on without it, name a later commit or leave out {SINCE}"))
     }
 
     fn is_only_moved(&self, path: &Path) -> Result<bool> {
