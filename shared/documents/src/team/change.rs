@@ -22,7 +22,7 @@ impl Progress {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Change {
     pub task: Handle,
     /// What people call the task.

@@ -11,9 +11,9 @@ mod outline;
 mod resolve;
 mod teammate;
 
-pub use change::Progress;
+pub use change::{Change, Progress};
 pub use key::{Handle, Keys, TaskKey};
-pub use outcome::{Awaited, Hold, Outcome, Snapshot, outcome};
+pub use outcome::{Awaited, Branch, Hold, Outcome, Snapshot, outcome};
 pub use resolve::{Resolution, resolve};
 pub use teammate::Teammate;
 

@@ -55,11 +55,18 @@ pub enum Outcome<'a> {
         /// The agent or worktree that was given up on.
         from: Option<String>,
     },
-    /// The branches, in the order in which to merge them.
-    Merge(Vec<String>),
+    /// In the order in which to merge them.
+    Merge(Vec<Branch>),
     Wait(Vec<Awaited>),
     Blocked,
     Finished,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Branch {
+    /// What to give `git merge`.
+    pub name: String,
+    pub changes: Vec<Change>,
 }
 
 /// A task that another agent is not through with.
@@ -124,7 +131,9 @@ pub fn outcome<'a>(snapshot: &Snapshot<'a>) -> Result<Outcome<'a>> {
     let may_free_a_task = has_conflict || !next_in_preview.is_empty();
     let is_any_held = awaited.iter().any(|awaited| awaited.is_held);
     Ok(if !to_merge.is_empty() && (may_free_a_task || !is_any_held) {
-        Outcome::Merge(to_merge.iter().map(|news| news.from.branch.clone()).collect())
+        let branch =
+            |news: &News| Branch { name: news.from.branch.clone(), changes: news.changes.clone() };
+        Outcome::Merge(to_merge.into_iter().map(branch).collect())
     } else if !awaited.is_empty() {
         Outcome::Wait(awaited)
     } else if snapshot.is_finished()? {

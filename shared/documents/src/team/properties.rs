@@ -134,9 +134,9 @@ impl World {
         };
         match outcome(&snapshot).unwrap() {
             Outcome::Claimed { task, .. } => self.start(own, task.name()),
-            Outcome::Merge(branches) => {
-                branches.iter().for_each(|branch| self.take_in(own, branch.parse().unwrap(), rng))
-            }
+            Outcome::Merge(branches) => branches
+                .iter()
+                .for_each(|branch| self.take_in(own, branch.name.parse().unwrap(), rng)),
             Outcome::Wait(_) => {}
             end @ (Outcome::Blocked | Outcome::Finished) => {
                 assert_eq!(end == Outcome::Blocked, text.contains("[ ]"), "{text}");

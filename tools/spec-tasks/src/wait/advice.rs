@@ -2,7 +2,7 @@
 
 use base::{Record, record, text};
 use documents::tasks::Task;
-use documents::team::Awaited;
+use documents::team::{Awaited, Branch, Change, Progress};
 use frame::{Context, Reply};
 
 use crate::{duration, edits, report, view};
@@ -39,18 +39,27 @@ impl Advice {
     }
 
     pub fn claimed(task: Task) -> Self {
-        let name = task.name();
-        let next = format!(
-            "do {name}. When it is done, tick it with --done {name}; if it cannot be done, use --block {name} --note WHY."
-        );
-        Self::new("claimed", next)
+        Self::new(
+            "claimed",
+            format!("do {}, then tick it, or block it if it cannot be done.", task.name()),
+        )
     }
 
-    pub fn merge(branches: Vec<String>) -> Self {
-        let line = |branch: &String| format!("git merge --no-edit {}", text::shell_word(branch));
-        let line = branches.iter().map(line).collect::<Vec<_>>().join(" && ");
+    pub fn merge(branches: &[Branch]) -> Self {
+        let merge: Vec<_> = branches.iter().map(|branch| branch.name.clone()).collect();
+        let line = |name: &String| format!("git merge --no-edit {}", text::shell_word(name));
+        let line = merge.iter().map(line).collect::<Vec<_>>().join(" && ");
         let next = format!("run `{line}`, then claim again, even if git reports a conflict.");
-        Self { merge: branches, ..Self::new("merge", next) }
+        let change = |Change { name, to, .. }: &Change| match to {
+            Progress::Done => name.clone(),
+            Progress::Blocked => format!("{name} as blocked"),
+            Progress::Open => format!("{name} as open"),
+        };
+        let fact = |Branch { name, changes }: &Branch| {
+            text::choices(&format!("{name} has committed"), changes.iter().map(change)) + "."
+        };
+        Self { merge, ..Self::new("merge", next) }
+            .with_facts("Not merged here yet", branches.iter().map(fact))
     }
 
     pub fn wait(awaited: &[Awaited]) -> Self {

@@ -144,7 +144,7 @@ pub fn claim<'a>(
                 .with_counts(advice.after(keys))
                 .with_text(cx, || format!("{brief}\n{}", advice.text())));
         }
-        Outcome::Merge(branches) => Advice::merge(branches),
+        Outcome::Merge(branches) => Advice::merge(&branches),
         Outcome::Wait(awaited) => {
             let oldest = awaited.iter().map(|awaited| awaited.age).max().unwrap_or(0);
             let mut files = team.signs;
