@@ -84,6 +84,12 @@ fn a_brief_and_a_gate_say_what_is_left() {
 }
 
 #[test]
+fn after_an_edit_the_text_only_confirms_it() {
+    let text = Dir::project(&[]).write(TASKS, STATES).out("spec-tasks --skip T6 --note why --text");
+    assert_eq!(text.lines().skip(1).collect::<Vec<_>>(), ["  [x] T6 Ship (skipped: why)"]);
+}
+
+#[test]
 fn the_page_on_a_tasks_life_is_true() {
     let (dir, page) = (app(), crate::manual::read("docs/tasks.md"));
     let sessions = between(&page, "```console", "```");

@@ -3,6 +3,8 @@
 use base::text;
 use documents::tasks::Task;
 
+use crate::report;
+
 /// The most tasks that are named.
 const SHOWN: usize = 10;
 
@@ -11,8 +13,8 @@ pub fn what_is_left<'l>(tasks: impl Iterator<Item = Task<'l>>, command: &str) ->
     let mut left: Vec<_> = tasks.filter(|task| task.is_outstanding()).map(Task::unit).collect();
     left.dedup();
     let more = left.split_off(left.len().min(SHOWN)).len();
-    let describe = |task: &Task| match task.state().name().zip(task.reason()) {
-        Some((state, reason)) => format!("{} ({state}: {})", task.name(), text::clip(&reason, 60)),
+    let describe = |task: &Task| match report::state(*task) {
+        Some(state) => format!("{} ({})", task.name(), text::clip(&state, 70)),
         None => task.name(),
     };
     let names = left.iter().map(describe).collect::<Vec<_>>().join(", ");

@@ -76,7 +76,10 @@ impl<'a> Shown<'a> {
                 text += &format!("{label}: {value}\n");
             }
         }
-        text += &report::section("Left open before it", &report::lines(self.blocked_before()));
+        text += &report::section(
+            "For information, still open before it",
+            &report::lines(self.blocked_before()),
+        );
         if !self.context.is_empty() {
             text += &format!("\n{}\n", self.context.trim_end());
         }

@@ -95,12 +95,26 @@ impl<'a> View<'a> {
             .then(|| page::of_list(self.source.short_name(), self.list, self.scope, changed));
         keys.extend(page.clone().map(|page| (key::MARKDOWN.into(), page.into())));
         let mut reply = self.reply(counts, keys);
+        let edited = self.source.documents[0].named(self.list).map(|(task, _)| task);
+        let edited = report::lines(edited);
+        // After an edit, what may start and who holds what would read as orders to a worker.
+        if cx.wants_text()
+            && !(edited.is_empty()
+                || self.options.list
+                || self.options.claims
+                || page.is_some()
+                || changed.is_some())
+        {
+            return Ok(
+                reply.with_text(cx, || report::bars(&self.source.name, counts, vec![]) + &edited)
+            );
+        }
         if cx.wants_text() {
             let mut text = report::bars(&self.source.name, counts, phases);
             if self.options.list {
                 text += &section("Tasks", &report::lines(self.tasks()));
             } else {
-                text += &section("Next", &report::lines(next));
+                text += &section("Ready", &report::lines(next));
                 text += &section("Blocked", &report::lines(blocked));
                 text += &section("Skipped", &report::lines(skipped));
             }

@@ -119,6 +119,7 @@ impl<'l> Task<'l> {
                     && block.kind == Kind::Text
                     && block.indent > *indent
                     && block.field().is_none()
+                    && !is_closed(text)
                 {
                     text.extend([b" ", block.content].concat());
                     range.end = run.start + block.end();
@@ -198,6 +199,11 @@ impl<'l> Task<'l> {
         let before = same.partition_point(|&index| (index as usize) < self.index());
         Some(self.list.task(*same.get(before.saturating_sub(1))? as usize))
     }
+}
+
+/// Whether the emphasis that opens a field has closed around all of it, so that no line goes on.
+fn is_closed(field: &[u8]) -> bool {
+    matches!(field, [first @ (b'_' | b'*'), .., last] if first == last)
 }
 
 fn is_field(block: &Block) -> bool {

@@ -46,7 +46,25 @@ pub struct Plan {
     pub splices: Vec<Splice>,
     /// The tasks that were named, by their indices, which no edit of a plan changes.
     pub named: Vec<(usize, Verb)>,
-    entry_count: usize,
+    outline: Outline,
+}
+
+/// What no edit of a plan may change.
+#[derive(PartialEq)]
+struct Outline {
+    entries: usize,
+    tasks: usize,
+    headings: usize,
+}
+
+impl Outline {
+    fn of(list: &List) -> Self {
+        Self {
+            entries: list.entries.len(),
+            tasks: list.entries().count(),
+            headings: list.sections.len(),
+        }
+    }
 }
 
 /// For each of `lists`, what `requests` come to. If any name is unknown, ambiguous or repeated,
@@ -54,7 +72,7 @@ pub struct Plan {
 pub fn plan(lists: &[List], requests: &[Request], note: Option<&str>) -> Result<Vec<Plan>> {
     let mut plans: Vec<_> = lists
         .iter()
-        .map(|list| Plan { splices: vec![], named: vec![], entry_count: list.entries.len() })
+        .map(|list| Plan { splices: vec![], named: vec![], outline: Outline::of(list) })
         .collect();
     let mut seen = BTreeSet::new();
     for Request { name, verb } in requests {
@@ -121,12 +139,14 @@ fn own_splices(task: Task, verb: Verb, note: Option<&str>) -> Result<Vec<Splice>
 }
 
 impl Plan {
-    /// Refuses the edited `list` unless it has as many entries as before, and each task that was
+    /// Refuses the edited `list` unless it has the outline that it had, and each task that was
     /// named reads as it should.
     pub fn check(&self, list: &List) -> Result<()> {
         let advice = "nothing was changed; edit it by hand, or use other words";
-        if list.entries.len() != self.entry_count {
-            return Err(Error::bad("the edit would change which lines are tasks").hint(advice));
+        if Outline::of(list) != self.outline {
+            return Err(
+                Error::bad("the edit would change which lines are tasks or headings").hint(advice)
+            );
         }
         for &(index, verb) in &self.named {
             let task = list.task(index);
@@ -150,5 +170,7 @@ impl Plan {
     }
 }
 
+#[cfg(test)]
+mod properties;
 #[cfg(test)]
 mod tests;

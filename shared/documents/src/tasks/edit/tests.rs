@@ -92,7 +92,10 @@ fn a_task_with_no_box_is_ticked_and_unticked() {
         ("## Phase 2\n**Status**: pending\n", "@1"),
     ] {
         let done = edited(tasks, &format!("done {name}"));
-        assert_eq!(edited(&done, &format!("undo {name}")), tasks, "{done}");
+        let skipped = edited(tasks, &format!("skip {name}"));
+        for closed in [done, skipped] {
+            assert_eq!(edited(&closed, &format!("undo {name}")), tasks, "{closed}");
+        }
     }
     let tasks = "### T1 Add x ✅\n";
     assert_eq!(edited(&edited(tasks, "undo T1"), "done T1"), tasks);

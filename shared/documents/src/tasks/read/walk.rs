@@ -234,6 +234,12 @@ impl Parser<'_> {
         while let Some(open) = self.open.pop_if(|open| open.depth >= depth) {
             self.list.entries[open.index].details.end = end as u32;
         }
+        // A phase that is a task holds no other, and has the lines up to the next heading.
+        if let (Depth::Heading(_), Some(phase)) = (depth, self.phase_entry)
+            && self.list.entries[phase].details.is_empty()
+        {
+            self.list.entries[phase].details.end = end as u32;
+        }
     }
 
     fn leave_sections(&mut self, level: u8) {
