@@ -24,7 +24,7 @@ use crate::plan::{Direction, Plan};
 const SECTION: &str = "[merge \"spec-tasks\"]";
 const KEY: &str = "merge.spec-tasks.driver";
 /// Where `spec-tasks` is not installed, this leaves an ordinary conflict.
-const DRIVER: &str = "git merge-file --diff3 %A %O %B || spec-tasks --file %A --resolve";
+const DRIVER: &str = "git merge-file --diff3 %A %O %B || spec-tasks --file %A --resolve >/dev/null";
 const ATTRIBUTE: &str = "merge=spec-tasks";
 
 /// The repository that a project is in.
