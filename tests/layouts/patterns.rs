@@ -209,6 +209,9 @@ fn further_layouts_are_found_but_never_guessed_for_a_new_feature() {
         assert_eq!(dir.out(&line), dir.path(&list.replace("maps", "pins")));
         assert_eq!(current(&dir, ""), "pins by pointer");
 
+        dir.write(&list.replace("maps", "1-old"), OPEN);
+        assert_eq!(dir.out("spec-next-id --renumber old -r FEATURE_ID"), "2-old");
+
         let record = dir.json("spec-next-id zoom --create");
         assert!(
             record["FEATURE_DIR"] == dir.path("specs/001-zoom")
@@ -224,4 +227,16 @@ fn the_session_of_the_docs_runs() {
     let page = read("docs/layouts.md");
     let section = page.split_once("## Your own layout").unwrap().1;
     assert!(replay(&repository(&[]), between(section, "```console", "```")[0]) > 3);
+}
+
+#[test]
+fn a_file_feature_has_its_own_workflow_and_claims() {
+    let dir = with_layout(json!({"tasks": "plans/{name}.md", "spec": "briefs/{name}.md"}));
+    dir.write("plans/a.md", OPEN).write("plans/b.md", "- [ ] T001 Zoom\n");
+    dir.json("spec-docs a | wf-state init --machine spec");
+    dir.refuses("wf-state transition plan -w a --need spec", 1, "briefs/a.md is missing");
+    dir.make(&["briefs/a.md"]).json("spec-docs a | wf-state transition plan - --need spec");
+    assert_eq!(dir.out("wf-state get -w a | spec-tasks - --claim ann -r TASK.TEXT"), "Draw");
+    assert_eq!(dir.out("spec-tasks b --claim bob -r TASK.TEXT"), "Zoom");
+    assert_eq!(dir.sh("spec-tasks a --claim cy").status, Some(1));
 }

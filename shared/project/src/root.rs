@@ -124,7 +124,7 @@ impl Root {
 
     /// The same guard for writes, drawn around another directory that is free of links.
     pub fn boundary_at(&self, dir: &Path) -> Boundary {
-        Boundary::new(dir, self.allow_outside, |path| markers::root_around(path).ok().flatten())
+        Boundary::new(dir, self.allow_outside, markers::root_around)
     }
 
     pub fn work_tree(&self) -> Option<WorkTree> {

@@ -31,7 +31,10 @@ pub fn main() -> std::process::ExitCode {
 fn run(args: Args, cx: &mut Context) -> Result<Reply> {
     let options = args::parse(args)?;
     let slug = slug(&options, cx)?;
-    let open = if options.in_feature.is_some() { Project::open } else { Project::open_to_name };
+    let is_about_one_there = options.in_feature.is_some()
+        || matches!(options.mode, Mode::Renumber | Mode::Duplicates)
+            && options.extensions.is_empty();
+    let open = if is_about_one_there { Project::open } else { Project::open_to_name };
     let project = open(cx)?;
     let place = Place::find(&options, &project, cx)?;
     match &options.renumber {

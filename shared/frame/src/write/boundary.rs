@@ -33,7 +33,7 @@ pub struct Boundary {
 }
 
 /// Finds the root of whatever project a path is in.
-type RootAround = fn(&Path) -> Option<&Path>;
+type RootAround = fn(&Path) -> Result<Option<&Path>>;
 
 /// A path that may be written. Only a [`Boundary`] makes one.
 #[derive(Clone)]
@@ -127,7 +127,7 @@ impl Boundary {
                 let home = if contains(&self.root, &real)? {
                     Some(&*self.root)
                 } else {
-                    (self.root_around)(&real)
+                    (self.root_around)(&real)?
                 };
                 let end = self.follow(real.parent().unwrap_or(&real).to_owned(), &link, trail)?;
                 if let Some(root) = home {
