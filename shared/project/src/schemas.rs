@@ -121,9 +121,10 @@ fn values<const N: usize>(file: &Path, keys: [&str; N]) -> Result<Option<[Option
     let document = Document::new(&bytes);
     let lines = document.lines();
     let mut values = [const { None }; N];
-    for (value, key) in values.iter_mut().zip(keys) {
-        *value =
-            Node::top(&lines).get(key).and_then(Node::text).map_err(|e| e.at(file.display()))?;
+    let top = Node::top(&lines);
+    // A file that does not speak of a key may be in any form.
+    for (value, key) in values.iter_mut().zip(keys).filter(|(_, key)| top.mentions(key)) {
+        *value = top.get(key).and_then(Node::text).map_err(|e| e.at(file.display()))?;
     }
     Ok(Some(values))
 }

@@ -100,8 +100,11 @@ impl<'a> Node<'a> {
     pub fn get(self, key: &str) -> Result<Self> {
         let mut found = None;
         for child in self.children("keys and values")? {
-            let field =
-                child.first.split_once(": ").or(child.first.strip_suffix(':').zip(Some("")));
+            let field = child
+                .first
+                .split_once(": ")
+                .or(child.first.split_once(":\t"))
+                .or(child.first.strip_suffix(':').zip(Some("")));
             let Some((name, value)) = field.filter(|(name, _)| !name.starts_with(['<', '{', '[']))
             else {
                 return Err(child.unread("a key and a value"));
@@ -167,7 +170,7 @@ impl<'a> Node<'a> {
 
     /// Whether `word` stands anywhere in it, even in what cannot be read.
     pub fn mentions(self, word: &str) -> bool {
-        let is_edge = |c: char| !c.is_alphanumeric() && c != '-';
+        let is_edge = |c: char| !c.is_alphanumeric() && !matches!(c, '-' | '_');
         self.parts().any(|part| uncommented(part).split(is_edge).any(|other| other == word))
     }
 }
