@@ -47,9 +47,7 @@ fn each_layout_is_found_and_gives_its_own_names() {
 
 #[test]
 fn a_new_feature_is_what_the_layout_expects() {
-    let dir = repository(&[]);
-    dir.write("openspec/config.yaml", "schema: spec-driven\n")
-        .out("git add -A && git commit -qm a");
+    let dir = repository(&["openspec/config.yaml"]);
     let record = dir.json("spec-slug Add pins | spec-next-id --create");
     assert_eq!([&record["FEATURE_ID"], &record["FEATURE_NUM"]], [&json!("add-pins"), &json!(null)]);
     assert!(

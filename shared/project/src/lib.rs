@@ -23,7 +23,6 @@ mod schemas;
 mod settings;
 pub mod since;
 mod template;
-mod unfilled;
 mod work_tree;
 mod yaml;
 

@@ -26,7 +26,7 @@ use crate::{Layout, Project};
 
 /// How far below the root the look goes, and how much it opens and tells of.
 const MAX_DEPTH: usize = 3;
-const MAX_DIRS: usize = 1000;
+const MAX_ENTRIES: usize = 1000;
 const MAX_FILES: usize = 50;
 const MAX_READ: u64 = 64 << 10;
 const MAX_SIGHTINGS: usize = 5;
@@ -56,36 +56,34 @@ impl fmt::Display for Sighting {
 impl Project {
     /// Features and task lists that this project's layout does not reach, the nearest first.
     pub fn nearby(&self) -> Vec<Sighting> {
-        let (mut sightings, mut lists, mut taken) = (vec![], vec![], vec![]);
-        let (mut level, mut budget) = (vec![PathBuf::new()], MAX_DIRS);
+        let (mut sightings, mut lists, mut of_layouts) = (vec![], vec![], vec![]);
+        let (mut level, mut budget) = (vec![PathBuf::new()], MAX_ENTRIES);
         for depth in 0..=MAX_DEPTH {
             let mut below = vec![];
-            for dir in level {
+            for dir in std::mem::take(&mut level) {
                 let mut entries = input::entries(&self.root.dir.join(&dir)).unwrap_or_default();
                 entries.sort_by(|a, b| a.name.cmp(&b.name));
                 let layouts = self.layouts_in(&dir, &entries);
-                sightings
-                    .extend(layouts.iter().filter_map(|layout| self.sighting_of(layout, &dir)));
-                let patterns = layouts.iter().flat_map(|layout| layout.all_patterns());
-                taken.extend(patterns.map(|(_, pattern)| dir.join(pattern.dir)));
-                if depth > 0
-                    && (!layouts.is_empty()
-                        || entries.iter().any(|entry| entry.name == paths::DOT_GIT))
-                {
+                for layout in &layouts {
+                    sightings.extend(self.sighting_of(layout, &dir));
+                    of_layouts.extend(layout.all_patterns().map(|(_, own)| dir.join(own.dir)));
+                }
+                let is_repository = entries.iter().any(|entry| entry.name == paths::DOT_GIT);
+                if depth > 0 && (is_repository || !layouts.is_empty()) {
                     continue;
                 }
                 for entry in entries.iter().filter(|entry| !entry.is_hidden() && !entry.is_link) {
                     let path = dir.join(&entry.name);
-                    if entry.is_dir && depth < MAX_DEPTH && !taken.contains(&path)
-                        || !entry.is_dir && may_be_list(&path)
-                    {
-                        below.push((path, entry.is_dir));
-                    }
+                    let is_worth_a_look = if entry.is_dir {
+                        depth < MAX_DEPTH && !of_layouts.contains(&path)
+                    } else {
+                        may_be_list(&path)
+                    };
+                    below.extend(is_worth_a_look.then_some((path, entry.is_dir)));
                 }
             }
             below.truncate(budget);
             budget -= below.len();
-            level = vec![];
             for (path, is_dir) in self.not_ignored(below) {
                 if is_dir { level.push(path) } else { lists.push(path) }
             }
