@@ -20,7 +20,7 @@ const LIST: Flag =
 const MARKDOWN: Flag =
     Flag::switch("markdown", "Add MARKDOWN, for a pull request or a job summary");
 
-/// Too many of its findings on real documents are false; see docs/accuracy.md.
+/// Too many of its findings on real documents are false.
 const OFF_BY_DEFAULT: [Rule; 1] = [Rule::TemplateLine];
 
 pub const TOOL: Tool = Tool {

@@ -82,6 +82,7 @@ fn says_all(value: &str) -> bool {
     let next = rest.trim_start_matches([' ', '-']);
     let goes_on = next.starts_with(char::is_alphabetic)
         && REQUIREMENT.strip(next).or(REQUIREMENTS.strip(next)).is_none();
-    !rest.starts_with(|c: char| c.is_ascii_alphabetic())
-        && !(goes_on && rest.contains(|c: char| c.is_ascii_digit()))
+    let is_longer_word = rest.starts_with(|c: char| c.is_ascii_alphabetic());
+    let names_some = goes_on && rest.contains(|c: char| c.is_ascii_digit());
+    !is_longer_word && !names_some
 }
