@@ -1,4 +1,4 @@
-# On a tag such as v1.1.0: tests on each system, builds its wheel and archive, and attaches them
+# On a tag such as v1.2.0: tests on each system, builds its wheel and archive, and attaches them
 # with their checksums to a draft release. Nothing is sent to a package index.
 name: release
 

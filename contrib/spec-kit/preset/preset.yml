@@ -3,7 +3,7 @@ schema_version: "1.0"
 preset:
   id: spec-tools
   name: spec-tools
-  version: "1.1.0"
+  version: "1.2.0"
   description: Numbers claimed under a lock, mechanical checks, and a schedule of tasks, from spec-tools
   license: MIT
 

@@ -56,3 +56,9 @@ pub fn utf8(bytes: &[u8]) -> Result<&str> {
         })
     })
 }
+
+/// Where `part`, which is a slice of `whole`, starts in it. What is trimmed to nothing may point
+/// anywhere, and is then taken to be at the end.
+pub fn offset_in(whole: &[u8], part: &[u8]) -> usize {
+    part.as_ptr().addr().wrapping_sub(whole.as_ptr().addr()).min(whole.len())
+}

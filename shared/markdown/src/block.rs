@@ -93,7 +93,7 @@ impl<'a> Block<'a> {
 
     /// The offset in the document of `part`, which is a slice of this line.
     pub fn offset_of(&self, part: &[u8]) -> usize {
-        self.start + part.as_ptr().addr() - self.text.as_ptr().addr()
+        self.start + base::encoding::offset_in(self.text, part)
     }
 
     /// The offset at which the line's ending starts.

@@ -4,6 +4,8 @@
 use std::cell::OnceCell;
 use std::ops::Range;
 
+use base::encoding::offset_in;
+
 /// A run of bytes in a list's [`Texts`].
 #[derive(Clone, Copy, Default)]
 pub struct Span {
@@ -64,11 +66,6 @@ impl<'a> Texts<'a> {
         let known = self.as_text.and_then(|text| text.get(span.range()));
         known.unwrap_or_else(|| str::from_utf8(self.bytes(span)).expect("only text is kept"))
     }
-}
-
-/// Where `part`, which is a slice of `whole`, starts in it.
-pub fn offset_in(whole: &[u8], part: &[u8]) -> usize {
-    part.as_ptr().addr() - whole.as_ptr().addr()
 }
 
 /// How a task is written. Where one id has several shapes, the one listed first is the task.

@@ -5,10 +5,10 @@
 //!   - _Blocked: no API key yet_                             a detail, in any emphasis or none
 //! ```
 
+use base::encoding::offset_in;
 use bstr::ByteSlice;
 use markdown::Field;
 
-use super::entry::offset_in;
 use crate::vocabulary::state::{BLOCKED_FIELD, NOTE_FIELD, SKIPPED_FIELD};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -83,6 +83,7 @@ fn fields_in_emphasis_end_a_line() {
         ("Call, Blocked: no key", "Call, Blocked: no key"),
         ("Show _Note: this_ as a hint", "Show _Note: this_ as a hint"),
         ("Write ` _Note: a_`", "Write ` _Note: a_`"),
+        ("Call _Note: _", "Call"),
         ("Call _Notes: a_", "Call _Notes: a_"),
     ] {
         assert_eq!(strip(line.as_bytes()).as_bstr(), words);

@@ -12,9 +12,9 @@
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
+use base::encoding::offset_in;
 use base::word::is_one_of;
 
-use super::entry::offset_in;
 use super::id_list::MOST;
 use crate::vocabulary::file::{
     BARE_NAMES, EXTENSIONS, HIDDEN_ENDINGS, HTTP_METHODS, LIBRARIES, SCRIPT_DIRS, WITH_VARIANTS,

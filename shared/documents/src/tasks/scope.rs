@@ -44,7 +44,7 @@ impl Scope {
         }
         let is_open_inside =
             |task: &Task| standings[task.index()] == Standing::Inside && !task.is_closed();
-        let last_open = list.entries().filter(is_open_inside).last().map_or(0, Task::index);
+        let last_open = list.entries().rfind(is_open_inside).map_or(0, Task::index);
         for standing in &mut standings[last_open..] {
             if *standing == Standing::Prerequisite {
                 *standing = Standing::Outside;

@@ -9,9 +9,10 @@
 //!   - _Skipped: fast enough_
 //! ```
 
+use base::encoding::offset_in;
 use markdown::without_bullets;
 
-use super::entry::{State, offset_in};
+use super::entry::State;
 use super::field::FieldName;
 use super::list::List;
 use super::remark;

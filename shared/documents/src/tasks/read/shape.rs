@@ -13,14 +13,14 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use base::encoding::offset_in;
 use bstr::ByteSlice;
 use markdown::{Block, Kind, without_bullets};
 
-use crate::tasks::entry::{Shape, offset_in};
-use crate::tasks::field;
-use crate::tasks::id;
+use crate::tasks::entry::Shape;
 use crate::tasks::mark::{self, Checkbox, Form, Mark};
 use crate::tasks::title::{self, Title};
+use crate::tasks::{field, id};
 use crate::vocabulary::order::CHECK_LETTERS;
 use crate::vocabulary::state::{BEFORE_A_NOUN, DRAWN_OPEN, DRAWN_TICKED, GREEN_TICK, STATUS};
 
