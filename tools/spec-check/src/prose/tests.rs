@@ -85,6 +85,8 @@ fn fill_ins_are_found() {
             "**Input**: From the user: \"$ARGUMENTS\"",
             "### Requirement 1: {{REQUIREMENT_AREA_1}}",
             "- [ ] 1.1 <!-- Task description -->",
+            "<!-- requirement text -->",
+            "## <!-- Task Group Name -->",
             "- `a`: <brief description of it>",
         ],
     );

@@ -17,7 +17,10 @@ pub struct Visible {
 
 impl Visible {
     pub fn of(block: &Block) -> Self {
-        let (margin, content) = block.text.split_at(block.offset_of(block.content) - block.start);
+        // Empty content is no slice of the line, and so has no offset.
+        let start =
+            if block.content.is_empty() { block.end() } else { block.offset_of(block.content) };
+        let (margin, content) = block.text.split_at(start - block.start);
         let [margin, content] = [margin, content].map(|part| part.replace(NO_BREAK_SPACE, " "));
         let written = [&margin[..], &content].concat();
         let is_item = block.kind == Kind::Item;
