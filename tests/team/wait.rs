@@ -64,7 +64,7 @@ fn the_outcomes_come_in_turn() {
     assert!(text(&dir, "bob").contains("ann changed T001 "));
     dir.out("git -C ../ann commit -qam draw");
     assert_eq!(ask(&dir, "bob"), "merge ann");
-    assert!(text(&dir, "bob").contains("ann has committed: T001."));
+    assert!(text(&dir, "bob").contains("ann brings: T001."));
     assert_eq!(follow(&dir, "bob"), Some(0));
     assert_eq!(ask(&dir, "bob"), "claimed T002");
     dir.json("spec-tasks -C ../bob --done T002");

@@ -42,7 +42,7 @@ pub use nearby::Sighting;
 pub use parts::{Part, read_parts};
 pub use pointer::LockedPointer;
 pub use root::Root;
-pub use settings::Settings;
+pub use settings::{Settings, numbers_by_timestamp};
 pub use template::Template;
 pub use work_tree::WorkTree;
 

@@ -76,13 +76,11 @@ fn inside(root: &Root, layout: &'static Layout) -> Result<&'static Layout> {
     Ok(layout)
 }
 
-impl crate::Project {
-    /// Whether Spec Kit was told to name features by timestamp.
-    pub fn numbers_by_timestamp(&self) -> Result<bool> {
-        let options = input::try_read_json(&self.specify_dir().join(spec_kit::INIT_OPTIONS))?
-            .unwrap_or_default();
-        let keys = ["feature_numbering", "branch_numbering"];
-        let numbering = keys.iter().find_map(|key| options.get(*key).and_then(Value::as_str));
-        Ok(numbering.is_some_and(|numbering| numbering.trim().eq_ignore_ascii_case("timestamp")))
-    }
+/// Whether Spec Kit was told to name features by timestamp.
+pub fn numbers_by_timestamp(root: &Root) -> Result<bool> {
+    let file = root.dir.join(spec_kit::DIR).join(spec_kit::INIT_OPTIONS);
+    let options = input::try_read_json(&file)?.unwrap_or_default();
+    let keys = ["feature_numbering", "branch_numbering"];
+    let numbering = keys.iter().find_map(|key| options.get(*key).and_then(Value::as_str));
+    Ok(numbering.is_some_and(|numbering| numbering.trim().eq_ignore_ascii_case("timestamp")))
 }

@@ -76,7 +76,7 @@ pub fn next(
             options.number.is_none()
                 && place.holds_features()
                 && used.layout.numbered
-                && project.numbers_by_timestamp()?
+                && project::numbers_by_timestamp(&project.root)?
         }
     };
     let prefix = last.map_or("", |name| name.prefix);

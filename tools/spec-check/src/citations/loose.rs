@@ -84,5 +84,5 @@ fn says_all(value: &str) -> bool {
         && REQUIREMENT.strip(next).or(REQUIREMENTS.strip(next)).is_none();
     let is_longer_word = rest.starts_with(|c: char| c.is_ascii_alphabetic());
     let names_some = goes_on && rest.contains(|c: char| c.is_ascii_digit());
-    !is_longer_word && !names_some
+    !(is_longer_word || names_some)
 }

@@ -1,5 +1,7 @@
 //! What a round has come to, in words: the facts, and then the one thing to do next.
 
+use std::collections::HashSet;
+
 use base::{Record, record, text};
 use documents::tasks::Task;
 use documents::team::{Awaited, Branch, Change, Progress};
@@ -55,8 +57,11 @@ impl Advice {
             Progress::Blocked => format!("{name} as blocked"),
             Progress::Open => format!("{name} as open"),
         };
+        // What two branches share is named once, or it would seem to have been done twice.
+        let mut named = HashSet::new();
         let fact = |Branch { name, changes }: &Branch| {
-            text::choices(&format!("{name} has committed"), changes.iter().map(change)) + "."
+            let new = changes.iter().map(change).filter(|change| named.insert(change.clone()));
+            text::choices(&format!("{name} brings"), new) + "."
         };
         Self { merge, ..Self::new("merge", next) }
             .with_facts("Not merged here yet", branches.iter().map(fact))
