@@ -73,7 +73,8 @@ class ClaudeCode(Harness):
 
     def __init__(self, scratch: Scratch, trusted: bool = True) -> None:
         super().__init__(scratch)
-        projects = {str(scratch.project): {"hasTrustDialogAccepted": trusted}}
+        # A linked worktree is trusted if the main one is.
+        projects = {str(scratch.main_worktree): {"hasTrustDialogAccepted": trusted}}
         write_json(scratch.home / ".claude.json", {"projects": projects})
 
     def shell(self, line: str) -> Call:

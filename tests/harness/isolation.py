@@ -39,7 +39,7 @@ class Scratch:
 
     def __init__(self, directory: Path, tools: Path = BUILT_TOOLS) -> None:
         self.home = directory / "home"
-        self.project = directory / "app"
+        self.project = self.main_worktree = directory / "app"
         programs = directory / "bin"
         temporary = directory / "tmp"
         for path in (self.home, self.project, programs, temporary):

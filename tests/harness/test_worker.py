@@ -46,7 +46,8 @@ class Worker(LiveTest):
 
     def test_codex(self) -> None:
         codex = Codex(self.worktree(Codex.set_up))
-        self.assert_works(codex, "--add-dir", str(codex.scratch.project.parent / "app/.git"))
+        git = codex.scratch.main_worktree / ".git"
+        self.assert_works(codex, "--add-dir", str(git), "--add-dir", str(git / "worktrees/ann"))
 
     def test_codex_cannot_commit_as_it_comes(self) -> None:
         codex = Codex(self.worktree(Codex.set_up))
