@@ -5,13 +5,12 @@ use std::path::PathBuf;
 use base::{Error, Result};
 use frame::{Args, Command, Flag, Tool};
 
-use crate::harness::{Harness, Scope};
+use crate::harness::{Harness, Scope, USER};
 use crate::part::Part;
 use crate::plan::Direction;
 
 const CHECK: Flag = Flag::switch("check", "Write nothing; exit 1 if something would change");
 pub const REMOVE: Flag = Flag::switch("remove", "Take back what was added");
-pub const USER: Flag = Flag::switch("user", "Set the harness up in your home, for every project");
 const PREFIX: Flag = Flag::value("prefix", "DIR", "Where the manual goes (default ~/.local)");
 
 const fn row(part: Part, help: &'static str) -> (Part, Command) {

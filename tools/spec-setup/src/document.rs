@@ -25,6 +25,8 @@ use base::{Error, Result, encoding, json};
 use bstr::ByteSlice;
 use serde_json::Value;
 
+use crate::jsonc::{self, Blanked};
+
 /// Each edit parses the text again, which is quick only because settings are small.
 const MAX_BYTES: usize = 2 << 20;
 
@@ -69,31 +71,7 @@ impl Document {
     }
 
     fn new(text: Vec<u8>) -> Self {
-        let mut json = text.clone();
-        let mut trailing_commas = vec![];
-        let mut at = encoding::bom_len(&text);
-        json[..at].fill(b' ');
-        // The last comma, while it follows a value and nothing follows it.
-        let (mut comma, mut after_value) = (None, false);
-        while at < text.len() {
-            let (token, length) = Token::at_start_of(&text[at..]);
-            match token {
-                Token::Space => {}
-                Token::Comment => json[at..at + length]
-                    .iter_mut()
-                    .filter(|b| **b != b'\n')
-                    .for_each(|b| *b = b' '),
-                Token::Comma => (comma, after_value) = (after_value.then_some(at), false),
-                Token::Open => (comma, after_value) = (None, false),
-                Token::Close => {
-                    trailing_commas.extend(comma.take());
-                    after_value = true;
-                }
-                Token::Other => (comma, after_value) = (None, true),
-            }
-            at += length;
-        }
-        trailing_commas.iter().for_each(|&at| json[at] = b' ');
+        let Blanked { json, trailing_commas } = jsonc::blank(&text);
         Self { text, json, trailing_commas }
     }
 
@@ -188,7 +166,7 @@ impl Document {
         // A comment on the line of that comma, or of the opening bracket, stays there.
         let mut at = comma.unwrap_or(parent.value_span.start) + 1;
         while at < next.start && self.text[at] != b'\n' {
-            at += Token::at_start_of(&self.text[at..]).1;
+            at += jsonc::token_length(&self.text[at..]);
         }
         let indent = (at < next.start).then(|| self.indent_at(next.start));
         let entry = self.entry(indent.as_deref(), key, value) + ",";
@@ -285,41 +263,6 @@ impl<'a> Edit<'a> {
 
     fn delete(span: Range<usize>) -> Self {
         Self { span, text: "" }
-    }
-}
-
-enum Token {
-    Space,
-    Comment,
-    Comma,
-    Open,
-    Close,
-    Other,
-}
-
-impl Token {
-    /// The token that `text` starts with, and its length.
-    fn at_start_of(text: &[u8]) -> (Self, usize) {
-        match text {
-            [b' ' | b'\t' | b'\r' | b'\n', ..] => (Self::Space, 1),
-            [b'/', b'/', ..] => (Self::Comment, text.find_byte(b'\n').unwrap_or(text.len())),
-            [b'/', b'*', rest @ ..] => match rest.find("*/") {
-                Some(length) => (Self::Comment, length + "/**/".len()),
-                // It is left in place, for serde_json to report.
-                None => (Self::Other, text.len()),
-            },
-            [b',', ..] => (Self::Comma, 1),
-            [b'[' | b'{', ..] => (Self::Open, 1),
-            [b']' | b'}', ..] => (Self::Close, 1),
-            [b'"', ..] => {
-                let mut at = 1;
-                while at < text.len() && text[at] != b'"' {
-                    at += if text[at] == b'\\' { 2 } else { 1 };
-                }
-                (Self::Other, text.len().min(at + 1))
-            }
-            _ => (Self::Other, 1),
-        }
     }
 }
 

@@ -3,16 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use base::{Error, Result};
-use frame::input;
+use frame::{Flag, input};
 use project::Project;
 use serde_json::Value;
 
-use crate::args::USER;
 use crate::assets;
 use crate::bundle::{Bundle, Place, SettingsFile};
 use crate::editable::Editable;
 use crate::opencode;
-use crate::part::Part;
 use crate::plan::{Direction, Plan};
 use crate::rules::Rules;
 use crate::settings::Settings;
@@ -25,6 +23,8 @@ pub enum Harness {
     Cursor,
     Codex,
 }
+
+pub const USER: Flag = Flag::switch("user", "Set the harness up in your home, for every project");
 
 /// Whose settings are meant.
 #[derive(Clone, Copy, PartialEq)]
@@ -173,7 +173,7 @@ impl Harness {
         if self == Self::Gemini && direction == Direction::Install && !self.is_set_up_for_user()? {
             plan.warnings
                 .push(format!("Gemini CLI reads rules only in your home, which needs {USER}"));
-            plan.run.push(format!("{} {USER}", Part::Harness(self).line()));
+            plan.run.push(format!("spec-setup {} {USER}", self.name()));
         }
         Ok(plan)
     }

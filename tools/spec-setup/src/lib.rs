@@ -10,6 +10,7 @@ mod document;
 mod editable;
 mod harness;
 mod hook;
+mod jsonc;
 mod manual;
 mod merge_driver;
 mod opencode;

@@ -4,8 +4,8 @@ use base::{Result, record, text};
 use frame::{Context, Flag, Reply, key};
 use project::Project;
 
-use crate::args::{Options, USER};
-use crate::harness::Harness;
+use crate::args::Options;
+use crate::harness::{Harness, USER};
 use crate::merge_driver::Repository;
 use crate::part::Part;
 use crate::plan::{Direction, Plan};
