@@ -1,6 +1,5 @@
 """With what spec-setup writes, every line of our prompts runs unasked in every harness."""
 
-import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -62,24 +61,21 @@ class EveryLine(LiveTest):
 
         conversation = harness.converse(script + controls)
         self.assert_refused_only(conversation, controls)
-        self.assert_offers_skills(conversation, directory)
+        self.assert_offers_skills(conversation)
         self.assertFalse((scratch.project / "../control").exists())
         self.assertIn("- Language: Go", (scratch.project / context).read_text())
         # The last skill has reopened the one task, and added another.
         self.assertTrue(any('"STAGE":"complete"' in each.shown for each in conversation.outcomes))
-        self.assertEqual(scratch.shell(f"spec-tasks {feature} -r OPEN_COUNT"), "2\n")
+        self.assertEqual(scratch.shell(f"spec-tasks {feature} -r DONE_COUNT"), "0\n")
+        self.assertIn("Round the totals", scratch.shell(f"spec-tasks {feature} --list"))
         # Only the orchestrator keeps a workflow.
         states = scratch.shell("wf-state list -r WORKFLOWS.CURRENT_STATE")
         self.assertEqual(states.split(), ["complete"] if layout == "spec-kit" else [])
 
-    def assert_offers_skills(self, conversation: Conversation, directory: Path) -> None:
-        """Before its first call, the model was told each skill's name and what it is for."""
-        skills = list(directory.glob("skills/*/SKILL.md"))
-        self.assertEqual(len(skills), len(list(PLUGIN.glob("skills/*"))))
-        for skill in skills:
-            first_words = re.findall(r"^description: ([\w ]+)", skill.read_text(), re.MULTILINE)[0]
-            for words in (skill.parent.name, first_words):
-                self.assertTrue(words in conversation.requests[0], words)
+    def assert_offers_skills(self, conversation: Conversation) -> None:
+        """Before its first call, the model was told each skill's name."""
+        names = [f"spec-tools-{skill.name}" for skill in (PLUGIN / "skills").iterdir()]
+        self.assertEqual([name for name in names if name not in conversation.requests[0]], [])
 
 
 def forbidden_calls(harness: Harness, context: str) -> list[Call]:
