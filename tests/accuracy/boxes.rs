@@ -40,5 +40,5 @@ pub fn compare(text: &str, record: &Value, scratch: &Scratch, tally: &mut Tally)
 
 /// The list as it was before any work.
 pub fn unticked(text: &str) -> String {
-    ["[x]", "[X]", "[-]", "[~]"].iter().fold(text.to_owned(), |text, old| text.replace(old, "[ ]"))
+    ["[x]", "[X]"].iter().fold(text.to_owned(), |text, old| text.replace(old, "[ ]"))
 }

@@ -197,6 +197,23 @@ fn bad_input_changes_nothing() {
 }
 
 #[test]
+fn no_words_of_a_task_are_lost_in_silence() {
+    let dir = Dir::project(&[]);
+    let tasks = "- [ ] T1 Show the **Blocked:** label in ui.rs\n  - Skipped: in grey\n";
+    let record =
+        dir.write(TASKS, format!("{tasks}  - Blocked: in red\n")).json("spec-tasks --done T1");
+    assert_eq!(dir.read(TASKS), tasks.replace("[ ]", "[x]"));
+    assert!(
+        warns(&record, "removed: - Blocked: in red") && warns(&record, "stays skipped"),
+        "{record}"
+    );
+    dir.write(TASKS, "- [x] 1. a _Skipped: b_\n  - [ ] 1.1 c\n");
+    dir.refuses("spec-tasks --add d --after 1.1", 2, "open task");
+    let record = dir.sh("spec-tasks --claim . --wait 0s --pick OUTCOME,TASK.ID").exits(1).json();
+    assert_eq!([&record["OUTCOME"], &record["TASK"]], [&json!("finished"), &json!(null)]);
+}
+
+#[test]
 fn a_note_stays_for_whoever_comes_next() {
     let dir = Dir::project(&[]);
     dir.write(TASKS, "- [ ] T1 a\n  - _Blocked: no key_\n- [ ] T2 b\n");

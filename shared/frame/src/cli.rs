@@ -42,7 +42,10 @@ impl Tool {
 
     fn attempt(&self, args: Args, work: Work) -> Result<u8> {
         let mut cx = Context::new(&args)?;
-        let reply = work(args, &mut cx).map_err(|error| error.hints(cx.likely_cause.take()))?;
+        let reply = work(args, &mut cx).map_err(|error| {
+            let cause = cx.likely_cause.take().filter(|cause| *cause != error.to_string());
+            error.hints(cause)
+        })?;
         // Rendering can fail, and a call that fails must change nothing: so it comes first.
         let rendered = cx.format.render(reply, &cx)?;
         // Printing can fail too. Its start is tried while the changes can still be undone.

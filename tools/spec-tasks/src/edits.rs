@@ -3,17 +3,33 @@
 use base::{Error, Result};
 use documents::tasks::edit::{self, Addition, Request, Verb};
 use documents::tasks::{List, State, Task};
+use documents::vocabulary::state::WRITTEN_DONE;
 use frame::Context;
 
 use crate::document::Document;
 
 /// Ticks, unticks, blocks and skips tasks. [`Document::parse`] then checks the result.
-pub fn apply(documents: &mut [Document], requests: &[Request], note: Option<&str>) -> Result<()> {
+pub fn apply(
+    documents: &mut [Document],
+    requests: &[Request],
+    note: Option<&str>,
+    cx: &mut Context,
+) -> Result<()> {
     let lists = documents.iter().map(Document::parse).collect::<Result<Vec<_>>>()?;
     let plans = edit::plan(&lists, requests, note)?;
     let states: Vec<_> =
         lists.into_iter().map(|list| list.entries().map(Task::is_done).collect()).collect();
     for ((document, mut plan), was_done) in documents.iter_mut().zip(plans).zip(states) {
+        // A line that we wrote ends in emphasis or is our status. Any other may be a mere detail.
+        let removed = plan.splices.iter().filter_map(|splice| splice.removed(&document.bytes));
+        for line in
+            removed.filter(|line| !line.ends_with(b"_") && !line.ends_with(WRITTEN_DONE.as_bytes()))
+        {
+            cx.warn(format!(
+                "this was taken for a field, and removed: {}",
+                String::from_utf8_lossy(line)
+            ));
+        }
         if !plan.splices.is_empty() {
             document.edit(edit::apply(&document.bytes, &mut plan.splices));
             document.was_done = was_done;
@@ -35,9 +51,9 @@ pub fn add(document: &mut Document, addition: &Addition, cx: &mut Context) -> Re
 
 /// The task that was added on `line`, if it reads as one that is open.
 pub fn added<'l>(list: &'l List, line: usize) -> Result<Task<'l>> {
-    list.find(&format!("@{line}")).ok().filter(|task| !task.is_done()).ok_or_else(|| {
+    list.find(&format!("@{line}")).ok().filter(|task| !task.is_closed()).ok_or_else(|| {
         Error::bad(format!("line {line} would not read back as an open task"))
-            .hint("nothing was changed; add it by hand, or use other words")
+            .hint("nothing was changed; put it after another task, or use other words")
     })
 }
 
@@ -52,7 +68,7 @@ pub fn warn_of_work_left(document: &Document, list: &List, cx: &mut Context) {
     for (task, verb) in document.named(list) {
         let name = task.name();
         if verb == Verb::Done && task.state() == State::Skipped {
-            cx.warn(format!("{name} stays skipped; reopen it first, with --undo {name}"));
+            cx.warn(format!("{name} stays skipped; --undo {name} takes that back"));
         } else if let Some(child) = edit::open_child(task).filter(|_| verb == Verb::Done) {
             cx.warn(format!("{name} is ticked, but its child {} is open", child.name()));
         }

@@ -94,8 +94,9 @@ fn one_round(
 /// Makes the edits that were asked for, and gives the line of any task that was added.
 fn edit(options: &Options, source: &mut Source, cx: &mut Context) -> Result<Option<usize>> {
     let mut requests = options.requests.clone();
-    if let (Action::Release { agent }, true) =
-        (&options.action, requests.is_empty() && options.note.is_some())
+    if let Action::Release { agent } = &options.action
+        && requests.is_empty()
+        && options.note.is_some()
     {
         requests.extend(
             held_by(agent, source)?.into_iter().map(|name| Request { name, verb: Verb::Note }),
@@ -105,7 +106,7 @@ fn edit(options: &Options, source: &mut Source, cx: &mut Context) -> Result<Opti
         }
     }
     if !requests.is_empty() {
-        edits::apply(&mut source.documents, &requests, options.note.as_deref())?;
+        edits::apply(&mut source.documents, &requests, options.note.as_deref(), cx)?;
     }
     let Action::Add { text, after } = &options.action else { return Ok(None) };
     let taken = source.board.as_ref().map(|board| board.ids_elsewhere(&source.documents[0].path));

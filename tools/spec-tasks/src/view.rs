@@ -1,5 +1,7 @@
 //! The replies about one task list: its progress, or one of its tasks.
 
+use std::collections::HashSet;
+
 use base::{Record, Result, record, text};
 use documents::tasks::{List, Schedule, Scope, Task, schedule};
 use frame::{Context, Reply, key};
@@ -15,6 +17,7 @@ use crate::source::Source;
 use crate::{gate, page};
 
 const CLAIMS: &str = "CLAIMS";
+pub const OUTCOME: &str = "OUTCOME";
 const TASK: &str = "TASK";
 
 pub struct View<'a> {
@@ -114,7 +117,9 @@ impl<'a> View<'a> {
             if self.options.list {
                 text += &section("Tasks", &report::lines(self.tasks()));
             } else {
-                text += &section("Ready", &report::lines(next));
+                text += &section("Ready", &report::lines(next.iter().copied()));
+                let ready: HashSet<_> = next.iter().map(|task| task.index()).collect();
+                let blocked = blocked.filter(|task| !ready.contains(&task.index()));
                 text += &section("Blocked", &report::lines(blocked));
                 text += &section("Skipped", &report::lines(skipped));
             }
@@ -217,7 +222,8 @@ pub fn no_task(
     let wanted = cx.wanted_keys();
     let is_part_of_task =
         |key: &String| key.split_once('.').is_some_and(|(start, _)| start == TASK);
-    if wanted == [TASK] || wanted.iter().any(is_part_of_task) {
+    let asks_outcome = wanted.iter().any(|key| key == OUTCOME);
+    if !asks_outcome && (wanted == [TASK] || wanted.iter().any(is_part_of_task)) {
         return Reply::document(vec![]).check(false, || reason);
     }
     let reply = reply(record! { TASK => (), key::WAITING => waiting }).check(false, || reason);

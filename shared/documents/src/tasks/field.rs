@@ -1,11 +1,10 @@
 //! The fields that record what became of a task. They are no part of its words.
 //!
 //! ```text
-//! - [ ] T004 Call the bank _Note: ask for the sandbox_      in emphasis, one may end the line
+//! - [ ] T004 Call the bank _Note: ask for the sandbox_      wholly in emphasis, one may end the line
 //!   - _Blocked: no API key yet_                             a detail, in any emphasis or none
 //! ```
 
-use base::encoding::offset_in;
 use bstr::ByteSlice;
 use markdown::Field;
 
@@ -55,11 +54,16 @@ pub fn starts_in_line(line: &[u8]) -> Vec<usize> {
     }
     for start in candidates.into_iter().rev() {
         let text = &line[start..end.max(start)];
-        let Some((_, value)) = FieldName::split(text) else { continue };
-        // In `Show _Note: this_ as a hint`, the emphasis closes before the line does.
-        let label = text[..offset_in(text, value)].trim_start_with(|c| c == '*' || c == '_');
-        let name_is_closed = label.find_byteset(b"*_").is_some();
-        if !name_is_closed && !text.ends_with(&text[..1]) {
+        if FieldName::split(text).is_none() {
+            continue;
+        }
+        // In `Show the **Note:** label` and `Show _Note: this_ as a hint`, a sentence goes on.
+        let name = text.trim_start_with(|c| c == '*' || c == '_');
+        let name_is_closed = name
+            .split(|byte| *byte == b' ')
+            .next()
+            .is_some_and(|name| name.find_byteset(b"*_").is_some());
+        if name_is_closed || !text.ends_with(&text[..1]) {
             break;
         }
         starts.push(start);
@@ -78,8 +82,9 @@ pub fn strip(line: &[u8]) -> &[u8] {
 fn fields_in_emphasis_end_a_line() {
     for (line, words) in [
         ("Call _Blocked: no key_", "Call"),
-        ("Call [P] *note: a* **SKIPPED**: b", "Call [P]"),
-        ("Call **Blocked:** no key", "Call"),
+        ("Call [P] *note: a* **SKIPPED: b**", "Call [P]"),
+        ("Show the **Blocked:** label in *bold*", "Show the **Blocked:** label in *bold*"),
+        ("Add a **Note**: callout", "Add a **Note**: callout"),
         ("Call, Blocked: no key", "Call, Blocked: no key"),
         ("Show _Note: this_ as a hint", "Show _Note: this_ as a hint"),
         ("Write ` _Note: a_`", "Write ` _Note: a_`"),

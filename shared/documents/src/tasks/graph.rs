@@ -39,6 +39,14 @@ pub fn search<'l>(
         }
         let of_phase = lanes.into_iter().flat_map(|lanes| lanes.named_tasks(task));
         needs.extend(of_phase.map(|&index| list.task(index as usize)));
+        // A task may have been added under one that is ticked.
+        let mut at = 0;
+        while let Some(&need) = needs.get(at).filter(|_| !with_closed) {
+            if need.is_done() && need.entry().is_parent && task.lineage().all(|own| own != need) {
+                needs.extend(need.parts());
+            }
+            at += 1;
+        }
         // A parent waits for its children, so a child cannot wait for it.
         needs.retain(|&need| task.ancestors().all(|parent| parent != need));
         if task.entry().is_parent {

@@ -57,7 +57,7 @@ impl Task<'_> {
         let (details, text) = (self.own_details(), self.text());
         let field = |name| {
             let mut values = details.fields.iter().filter(|field| field.name == name);
-            values.rfind(|field| !remark::is_denial(&field.value)).map(|field| field.value.clone())
+            values.find(|field| !remark::is_denial(&field.value)).map(|field| field.value.clone())
         };
         let titles = [self.words().trim(), &text];
         if self.is_done() {
@@ -94,7 +94,7 @@ impl Task<'_> {
         self.parts().find(|part| part.entry().in_checklist && part.state() == State::Blocked)
     }
 
-    fn heading_remark(&self) -> Option<&str> {
+    pub(super) fn heading_remark(&self) -> Option<&str> {
         // A checklist goes with its task.
         let section = Some(self.entry().section as usize).filter(|_| !self.entry().in_checklist)?;
         self.list

@@ -45,6 +45,9 @@ pub const STATUS: Words = Words(&[
     ("es", "estado"),
     ("ru", "статус"),
 ]);
+/// The titles of the column that has a task's text.
+pub const TEXT_COLUMN: Words =
+    Words(&[("en", "task|description|title"), ("zh", "任务|描述"), ("ja", "タスク|内容")]);
 // The statuses that are written for a task with no box.
 pub const WRITTEN_STATUS: &str = "Status";
 pub const WRITTEN_DONE: &str = "Done";

@@ -55,8 +55,13 @@ pub fn check_ids(ledger: &Ledger, closed: &[&str], caller: Option<&str>) -> Resu
             && closed.iter().any(|name| is_id_of(name, entry))
         {
             let new = task.name();
+            let other = ledger
+                .keys
+                .at(&entry.task.key)
+                .map(|other| format!("the new {old} is @{}", other.line()));
             return Err(Error::bad(format!("the task that {agent} claimed as {old} is now {new}"))
-                .hint(format!("name it as {new}, or name the new {old} by its line, as @12")));
+                .hint(format!("name it as {new}"))
+                .hints(other));
         }
     }
     Ok(())

@@ -102,7 +102,7 @@ impl Advice {
 
     /// `keys`, and then its own.
     pub fn after(&self, mut keys: Record) -> Record {
-        keys.extend(record! { "OUTCOME" => self.outcome, "MERGE" => self.merge.clone() });
+        keys.extend(record! { view::OUTCOME => self.outcome, "MERGE" => self.merge.clone() });
         keys
     }
 

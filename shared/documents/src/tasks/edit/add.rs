@@ -7,11 +7,12 @@
 
 use base::Result;
 use bstr::ByteSlice;
-use markdown::{Block, Blocks, Kind, Place};
+use markdown::{Blocks, Kind, Place};
 
-use super::fields::{margin, text_cell};
+use super::fields::margin;
 use super::new_id;
 use super::splice::{Splice, apply};
+use super::table::Row;
 use crate::tasks::entry::Shape;
 use crate::tasks::id;
 use crate::tasks::list::List;
@@ -74,13 +75,16 @@ pub fn add(list: &List, addition: &Addition) -> Result<(Vec<u8>, usize)> {
         return Ok(([input, &line, b"\n"].concat(), 1 + input.find_iter("\n").count()));
     }
     let blank = anchor.map_or(&b""[..], |anchor| quote_marks(list, anchor));
-    let lines: &[&[u8]] = if is_spaced { &[blank, &line] } else { &[&line] };
+    let mut lines = if is_spaced { vec![blank, &line] } else { vec![&line[..]] };
     let number = 1 + input[..end].find_iter("\n").count() + lines.len();
-    Ok((apply(input, &mut [Splice::lines_after(list, end, lines)]), number))
+    // A line of text right below would read as the rest of the new task's words.
+    let mut below = Blocks::new(input[end..].lines().nth(1).unwrap_or_default());
+    lines.extend(below.read().filter(|block| block.kind == Kind::Text).map(|_| blank));
+    Ok((apply(input, &mut [Splice::lines_after(list, end, &lines)]), number))
 }
 
 /// The last task at the top of the list or of a section. Boxes that follow all the tasks with ids
-/// are only a closing checklist.
+/// are only a closing checklist, and a heading that is set aside would put the new task off too.
 fn last_task<'l>(
     list: &'l List,
     section: Option<usize>,
@@ -91,8 +95,11 @@ fn last_task<'l>(
         let parent = list.find(phase)?;
         return Ok(parent.children().filter(|child| child.id().is_some()).last().or(Some(parent)));
     }
-    let tops =
+    let all =
         || list.tasks_under(section.unwrap_or(0)).rev().filter(|task| task.parent().is_none());
+    let is_for_now = |task: &Task| task.heading_remark().is_none();
+    let has_any_for_now = all().any(|task| is_for_now(&task));
+    let tops = || all().filter(|task| is_for_now(task) || !has_any_for_now);
     let last_with_id = tops().find(|task| task.id().is_some());
     let is_beside =
         |task: &Task| last_with_id.is_none_or(|last| last.entry().section == task.entry().section);
@@ -144,7 +151,7 @@ fn line_like(anchor: Task, id: Option<&str>, text: &str, words: &str) -> Vec<u8>
         return format!("- [ ] {words}").into_bytes();
     };
     if block.kind == Kind::Row {
-        return [margin(&block), row_like(anchor, &block, id.unwrap_or_default(), text).as_bytes()]
+        return [margin(&block), row_like(anchor, id.unwrap_or_default(), text).as_bytes()]
             .concat();
     }
     let opening = block.text[margin(&block).len()..block.offset_of(block.content)].to_str_lossy();
@@ -164,24 +171,24 @@ fn line_like(anchor: Task, id: Option<&str>, text: &str, words: &str) -> Vec<u8>
         .concat()
 }
 
-/// A row with the id, the text and an open mark in the columns where `row` has its own.
-fn row_like(anchor: Task, row: &Block, id: &str, text: &str) -> String {
-    let (line, with_text) = (anchor.own_line(), text_cell(anchor, row));
-    let (own_id, mut id) = (anchor.id().unwrap_or_default(), Some(id));
-    let cells = row.cells().map(|cell| {
-        let start = line.start + row.offset_of(cell);
-        let mark = anchor
+/// A row with the id, the text and an open mark in the columns where `anchor` has its own.
+fn row_like(anchor: Task, id: &str, text: &str) -> String {
+    let row = Row::of(anchor);
+    let cells = row.cells.iter().enumerate().map(|(column, cell)| {
+        let has_box = anchor
             .marks()
             .iter()
-            .find(|mark| (start..start + cell.len()).contains(&(mark.offset as usize)));
+            .any(|mark| mark.is_box() && cell.contains(&(mark.offset as usize)));
         let parts = [
-            mark.map(|mark| if mark.is_box() { "[ ]" } else { WRITTEN_OPEN }.to_owned()),
-            id.take_if(|_| cell.contains_str(own_id)).map(str::to_owned),
-            with_text
-                .filter(|with_text| std::ptr::eq(*with_text, cell))
-                .map(|_| markdown::escape_pipes(text)),
+            if has_box {
+                Some("[ ]")
+            } else {
+                (Some(column) == row.status).then_some(WRITTEN_OPEN)
+            },
+            (column == row.id).then_some(id),
+            (column == row.text).then_some(text),
         ];
-        parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
+        markdown::escape_pipes(&parts.into_iter().flatten().collect::<Vec<_>>().join(" "))
     });
     format!("| {} |", cells.collect::<Vec<_>>().join(" | "))
 }

@@ -10,6 +10,7 @@ use bstr::ByteSlice;
 use markdown::{Block, Blocks, Kind, Place};
 
 use super::splice::Splice;
+use super::table::Row;
 use crate::tasks::entry::Shape;
 use crate::tasks::field::FieldName;
 use crate::tasks::remark::is_denial;
@@ -35,24 +36,11 @@ pub fn change(task: Task, removed: &[FieldName], added: Option<(FieldName, &str)
     splices
 }
 
-/// Puts `field` at the end of the longest cell that holds no mark.
+/// Puts `field` at the end of the cell that has the task's text.
 fn in_row(task: Task, field: &str) -> Splice {
-    let line = task.own_line();
-    let mut blocks = Blocks::new(&task.list.texts.input[line.clone()]);
-    let end = blocks
-        .read()
-        .and_then(|row| text_cell(task, &row).map(|cell| row.offset_of(cell) + cell.len()));
-    let end = line.start + end.unwrap_or(line.len());
+    let row = Row::of(task);
+    let end = row.cells.get(row.text).map_or(task.own_line().end, |cell| cell.end);
     Splice::new(end..end, format!(" {field}"))
-}
-
-/// The cell of the task's `row` that has its text: the longest that is no status.
-pub fn text_cell<'a>(task: Task, row: &Block<'a>) -> Option<&'a [u8]> {
-    let is_status = |cell: &[u8]| {
-        let start = task.own_line().start + row.offset_of(cell);
-        task.marks().iter().any(|mark| !mark.is_box() && mark.offset as usize == start)
-    };
-    row.cells().filter(|cell| !is_status(cell)).max_by_key(|cell| cell.len())
 }
 
 /// Puts `text` on a line of its own under `task`, as the first of its details.

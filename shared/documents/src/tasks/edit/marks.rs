@@ -8,11 +8,14 @@
 //! ### T002 Add x               the same, and below it the line **Status**: Done
 //! ```
 
+use std::ops::Range;
+
 use base::{Error, Result};
 use bstr::ByteSlice;
 
 use super::fields::detail_line;
 use super::splice::Splice;
+use super::table::Row;
 use crate::tasks::entry::{Role, Shape};
 use crate::tasks::mark::{Form, Mark};
 use crate::tasks::task::Task;
@@ -28,6 +31,25 @@ pub fn set(task: Task, done: bool) -> Result<Vec<Splice>> {
         splices.push(first_mark(task));
     }
     Ok(splices)
+}
+
+/// Ticks `task` so that even a box such as `[~]` can be given back.
+pub fn tick_for_skip(task: Task) -> Result<Vec<Splice>> {
+    let mut splices = set(task, true)?;
+    for mark in task.marks().iter().filter(|mark| mark.is_box() && !mark.done) {
+        let whole = mark.range().start - 1..mark.range().end + 1;
+        let was = &task.list.texts.input[whole.clone()];
+        if let Some(tick) =
+            splices.iter_mut().find(|tick| tick.range == mark.range() && was != b"[ ]")
+        {
+            *tick = with_comment(whole, "[x]", was);
+        }
+    }
+    Ok(splices)
+}
+
+fn with_comment(range: Range<usize>, now: &str, was: &[u8]) -> Splice {
+    Splice::new(range, [now.as_bytes(), WAS_OPEN.as_bytes(), was, WAS_CLOSE.as_bytes()].concat())
 }
 
 /// Like `set`, for a task that is ticked along with the boxes under it. If they stand for it, it
@@ -49,11 +71,13 @@ fn first_mark(task: Task) -> Splice {
     if task.entry().shape != Shape::Row {
         return detail_line(task, &status_line());
     }
-    let line = task.own_line();
-    let row = &task.list.texts.input[line.clone()];
-    let after_edge = row.find_byte(b'|').map_or(0, |edge| edge + 1);
-    let cell = line.end - row[after_edge..].trim_ascii_start().len();
-    Splice::new(cell..cell, format!("[x]{WAS_OPEN}{WAS_CLOSE} "))
+    let row = Row::of(task);
+    let empty_status =
+        row.status.map(|column| &row.cells[column]).filter(|cell| cell.start == cell.end);
+    let (cell, mark) =
+        empty_status.map_or((row.cells.first(), "[x]"), |cell| (Some(cell), WRITTEN_DONE));
+    let at = cell.map_or(task.own_line().end, |cell| cell.start);
+    Splice::new(at..at, format!("{mark}{WAS_OPEN}{WAS_CLOSE} "))
 }
 
 /// Makes `mark` say the opposite.
@@ -89,10 +113,7 @@ fn turn(task: Task, mark: &Mark) -> Result<Splice> {
     if was.contains_str("-->") {
         return Err(refuse("the status has a comment in it").hint("change it by hand"));
     }
-    Ok(Splice::new(
-        range,
-        [now.as_bytes(), WAS_OPEN.as_bytes(), was, WAS_CLOSE.as_bytes()].concat(),
-    ))
+    Ok(with_comment(range, now, was))
 }
 
 /// The removal of the line that has `mark`, if it is just what `first_mark` writes.

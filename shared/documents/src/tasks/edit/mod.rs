@@ -7,6 +7,7 @@ mod fields;
 mod marks;
 mod new_id;
 mod splice;
+mod table;
 mod tick;
 
 use std::collections::BTreeSet;
@@ -125,15 +126,17 @@ fn own_splices(task: Task, verb: Verb, note: Option<&str>) -> Result<Vec<Splice>
         return Err(Error::bad(format!("{name} is ticked"))
             .hint(format!("reopen it first, with --undo {name}")));
     }
-    let (marks, removed, added): (_, &[_], _) = match verb {
-        Verb::Done if task.is_done() => (None, &[Blocked], Some(Note)),
-        Verb::Done => (None, &[Blocked, Skipped], Some(Note)),
-        Verb::Undo => (was_only_marked(task).then_some(false), &[Blocked, Skipped], None),
-        Verb::Block => (None, &[Blocked], Some(Blocked)),
-        Verb::Skip => (Some(true), &[Blocked, Skipped], Some(Skipped)),
-        Verb::Note => (None, &[], Some(Note)),
+    let (mut splices, removed, added): (_, &[_], _) = match verb {
+        Verb::Done => (vec![], &[Blocked], Some(Note)),
+        Verb::Undo if was_only_marked(task) => {
+            (marks::set(task, false)?, &[Blocked, Skipped], None)
+        }
+        Verb::Undo => (vec![], &[Blocked, Skipped], None),
+        Verb::Block => (vec![], &[Blocked], Some(Blocked)),
+        Verb::Skip if task.is_done() => (vec![], &[Skipped], Some(Skipped)),
+        Verb::Skip => (marks::tick_for_skip(task)?, &[], Some(Skipped)),
+        Verb::Note => (vec![], &[], Some(Note)),
     };
-    let mut splices = marks.map(|done| marks::set(task, done)).transpose()?.unwrap_or_default();
     splices.extend(fields::change(task, removed, added.zip(note)));
     Ok(splices)
 }

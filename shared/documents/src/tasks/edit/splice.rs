@@ -12,6 +12,11 @@ pub struct Splice {
 }
 
 impl Splice {
+    /// What it takes out of `bytes`, if that is all that it does.
+    pub fn removed<'b>(&self, bytes: &'b [u8]) -> Option<&'b [u8]> {
+        self.text.is_empty().then(|| bytes[self.range.clone()].trim_ascii())
+    }
+
     pub(super) fn new(range: Range<usize>, text: impl Into<Vec<u8>>) -> Self {
         Self { range, text: text.into() }
     }

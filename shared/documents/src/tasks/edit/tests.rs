@@ -59,6 +59,7 @@ fn a_skip_is_written_in_the_shape_of_its_task_and_is_taken_back_exactly() {
             "* [ ] T1 a\n\n\t* [x] b\n\t* [ ] c\n",
             "* [x] T1 a\n\t- _Skipped: why_\n\n\t* [x] b\n\t* [ ] c\n",
         ),
+        ("- [~]* T1 a", "- [x] <!-- was: [~] -->* T1 a\n  - _Skipped: why_"),
         ("> - [ ] T1 a\n", "> - [x] T1 a\n>   - _Skipped: why_\n"),
         ("### T1 a\n---\n", "### T1 a\n**Status**: Done\n_Skipped: why_\n---\n"),
         ("### T1 a\n- [ ] b\n", "### T1 a\n**Status**: Done\n_Skipped: why_\n- [ ] b\n"),
@@ -68,6 +69,10 @@ fn a_skip_is_written_in_the_shape_of_its_task_and_is_taken_back_exactly() {
         ),
         ("- T1: a\n", "- T1: a\n  - **Status**: Done\n  - _Skipped: why_\n"),
         ("| T1 | Add x | [ ] |", "| T1 | Add x _Skipped: why_ | [x] |"),
+        (
+            "|Id|Task|Status|\n| T1 | Add x | |",
+            "|Id|Task|Status|\n| T1 | Add x _Skipped: why_ | Done <!-- was:  --> |",
+        ),
         ("| T1 | Add x |", "| [x] <!-- was:  --> T1 | Add x _Skipped: why_ |"),
         (
             "|Id|Status|\n|T1 a|Not started|",
@@ -79,6 +84,7 @@ fn a_skip_is_written_in_the_shape_of_its_task_and_is_taken_back_exactly() {
         assert!(List::parse(skipped.as_bytes()).unwrap().is_finished(), "{skipped}");
         assert_eq!(edited(skipped, "undo T1"), tasks);
         assert_eq!(edited(&edited(tasks, "block T1"), "undo T1"), tasks);
+        assert_eq!(edited(&edited(&edited(tasks, "block T1"), "skip T1"), "undo T1"), tasks);
         assert_eq!(edited(&edited(tasks, "block T1"), "done T1"), edited(tasks, "done T1"));
     }
 }
@@ -115,6 +121,9 @@ fn a_new_task_is_like_its_neighbour() {
         ("### Task 3: a\n- [ ] b+\n\n## Notes", None, "\n\n### Task 4: New"),
         ("- T01 Add a+", None, "\n- T02: New"),
         ("|Id|Task|Status|\n|T1|Add a|Done|+\n", None, "\n| T2 | New | Pending |"),
+        ("|Id|Task|Notes|\n|T001|CI|A long one|+\n", None, "\n| T002 | New |  |"),
+        ("- [ ] T1 a+\n**Checkpoint**: b.rs\n", None, "\n- [ ] T2 New\n"),
+        ("- [x] T1 a+\n## Later (deferred)\n- [ ] T2 b\n", None, "\n- [ ] T3 New"),
         ("- [ ] T1 a\n  - [ ] b+\n", Some("@2"), "\n  - [ ] New"),
         ("- [ ] a\n  - [ ] b+\n", None, "\n- [ ] New"),
         ("# Tasks+\n", None, "\n\n- [ ] New"),

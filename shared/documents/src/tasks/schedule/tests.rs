@@ -82,6 +82,7 @@ fn an_unattended_agent_is_offered_only_plain_work() {
         ("- [ ] T1 [P] [manual] a\n- [ ] T2 [P] b\n- [ ] T3", "[T2]"),
         ("- [ ] T1 [manual] a\n- [ ] T2", "[]"),
         ("- [ ] 1. (human) a\n- [ ] 1.1 b", "[]"),
+        ("- [x] 1. a\n- [ ] 1.1 b _Blocked: c_\n- [ ] 2. d (depends on 1)", "[]"),
         ("- [ ] T1 a _Blocked: b_\n- [ ] T2 (after T1)\n- [ ]* T3\n- [ ] T4", "[T4]"),
         ("## Later (deferred)\n- [ ] T1", "[]"),
     ] {
