@@ -169,6 +169,22 @@ fn claims_follow_a_feature_that_is_renumbered() {
 }
 
 #[test]
+fn a_claim_outlasts_the_renumbering_of_its_own_words() {
+    for (id, has_old_copy) in [("T001 ", false), ("T001 ", true), ("", false), ("", true)] {
+        let dir = project(&format!("- [ ] {id}Edit specs/001-maps/x.md\n"));
+        if has_old_copy {
+            dir.git_init().worktree("old", "old");
+        }
+        dir.json("spec-tasks --claim ann");
+        for number in ["1", "2"] {
+            dir.json(&format!("spec-next-id --renumber {number}"));
+            let record = dir.sh("spec-tasks --claim bob").exits(1).json();
+            assert!(record["WAITING"].to_string().contains("held by ann"), "{record}");
+        }
+    }
+}
+
+#[test]
 fn two_features_with_one_slug_keep_their_claims_apart() {
     let dir = project(LIST);
     dir.write("specs/002-maps/tasks.md", LIST).json("spec-tasks 1 --claim ann");

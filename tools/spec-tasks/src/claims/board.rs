@@ -4,14 +4,14 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 
 use base::{Result, record};
-use documents::tasks::List;
+use documents::tasks::{List, Task};
 use documents::team::Keys;
 use frame::{Context, Locked, Target, input};
 use project::{Project, Root, WorkTree};
 
 use super::checkout::{Checkout, FILE_NAME};
 use super::file::{self, Entry, State};
-use super::list_name::{ListName, are_alike, differ_in_number};
+use super::list_name::{ListName, are_alike, differ_in_number, renumbered};
 use super::worktree;
 
 pub struct Board {
@@ -150,13 +150,15 @@ impl Board {
         let bytes = input::try_read(&self.here.dir.join(own))?.unwrap_or_default();
         let list = List::parse(&bytes)?;
         if let Some(copy) = copy {
-            return Ok(List::parse(&copy).is_ok_and(|copy| are_alike(&list, &copy)));
+            return Ok(List::parse(&copy).is_ok_and(|copy| are_alike(&list, &copy, own)));
         }
         // With no copy left, only the claims tell what was in it.
         let entries = self.checkouts().flat_map(|checkout| &checkout.entries);
         let entries = entries.filter(|entry| entry.list == other);
-        let claimed: BTreeSet<_> = entries.filter_map(|entry| entry.task.words.as_ref()).collect();
-        Ok(claimed.is_empty() || list.entries().any(|task| claimed.contains(&task.text())))
+        let words = entries.filter_map(|entry| entry.task.words.as_ref());
+        let claimed: BTreeSet<_> = words.map(|words| renumbered(words, own)).collect();
+        let is_claimed = |task: Task| claimed.contains(&renumbered(&task.text(), own));
+        Ok(claimed.is_empty() || list.entries().any(is_claimed))
     }
 
     /// Whether any task of the list at `file` was ever claimed.

@@ -85,7 +85,7 @@ impl<'a> Ledger<'a> {
         let mut all = vec![];
         for checkout in board.checkouts() {
             for entry in checkout.entries.iter().filter(|entry| list_name.is(&entry.list)) {
-                let key = keys.find(&entry.task).map(|task| keys.of(task));
+                let key = list_name.find(&keys, &entry.task).map(|task| keys.of(task));
                 all.push((key.unwrap_or_else(|| entry.task.key.clone()), entry, checkout));
             }
         }
@@ -158,7 +158,8 @@ impl<'a> Ledger<'a> {
             branch.clone().unwrap_or_else(|| format!("the HEAD of {}", checkout.dir.display()))
         };
         for &(entry, task) in open {
-            let is_ticked = keys.and_then(|keys| keys.find(&entry.task)).map(Task::is_done);
+            let is_ticked =
+                keys.and_then(|keys| self.list_name.find(keys, &entry.task)).map(Task::is_done);
             let finished_in = match (entry.state, is_ticked) {
                 (_, Some(true)) => Some(source(&branch)),
                 (State::Held, _) => None,

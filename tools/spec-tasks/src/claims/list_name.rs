@@ -12,6 +12,7 @@
 use std::collections::HashSet;
 
 use documents::tasks::{List, Task};
+use documents::team::{Handle, Keys};
 use project::Stamp;
 
 pub struct ListName {
@@ -29,6 +30,29 @@ impl ListName {
     pub fn is(&self, name: &str) -> bool {
         self.all().any(|own| own == name)
     }
+
+    /// The task that a claim is on. One without an id is known only by its text, which may name
+    /// the feature.
+    pub fn find<'l>(&self, keys: &Keys<'l>, handle: &Handle) -> Option<Task<'l>> {
+        keys.find(handle).or_else(|| {
+            let mut handle = handle.clone();
+            handle.key.name = renumbered(&handle.key.name, &self.own);
+            keys.find(&handle)
+        })
+    }
+}
+
+/// `text` as renumbering leaves it in the list at `path`: in `specs/005-maps/tasks.md`,
+/// `Edit 002-maps/x.md` is `Edit 005-maps/x.md`.
+pub fn renumbered(text: &str, path: &str) -> String {
+    let ends_name = |c: char| !c.is_alphanumeric() && c != '-' && c != '_';
+    let mut result = String::new();
+    for piece in text.split_inclusive(ends_name) {
+        let name = piece.trim_end_matches(ends_name);
+        let own = path.split(ends_name).find(|own| Stamp::have_one_slug(name, own));
+        result.extend([own.unwrap_or(name), &piece[name.len()..]]);
+    }
+    result
 }
 
 /// Whether two paths differ only in the number or date before one slug.
@@ -39,9 +63,10 @@ pub fn differ_in_number(one: &str, other: &str) -> bool {
         && one.split('/').count() == other.split('/').count()
 }
 
-/// Whether most tasks of the shorter list are in the other too. Two features may have one slug.
-pub fn are_alike(one: &List, other: &List) -> bool {
-    let named = |task: Task| (task.id().map(str::to_uppercase), task.text());
+/// Whether most tasks of the shorter list are in the other too, were both at `path`. Two
+/// features may have one slug.
+pub fn are_alike(one: &List, other: &List, path: &str) -> bool {
+    let named = |task: Task| (task.id().map(str::to_uppercase), renumbered(&task.text(), path));
     let [one, other] = [one, other].map(|list| list.tasks().map(named).collect::<HashSet<_>>());
     2 * one.intersection(&other).count() > one.len().min(other.len())
 }
