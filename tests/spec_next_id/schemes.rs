@@ -17,6 +17,8 @@ fn a_new_file_follows_the_names_that_are_there() {
         (&["V9__a.sql", "V2.1__b.sql", "R__views.sql"], "sql", "V10__x"),
         (&["0001_a.py", "__init__.py", "images/2024-team.png"], "py", "0002_x"),
         (&["001_a.sql", "20990301101559_b.sql"], "sql", "20990301101600_x"),
+        (&["m20990301_060000_a.rs", "m20990301_061000_b.rs"], "rs", "m20990301_061001_x"),
+        (&["001.do.a.sql", "002.do.add-users.sql"], "sql", "003-x"),
         (&["001-a.md", "2026-03-01-notes.md", "s3-setup.md"], "md", "002-x"),
         (&["README.md", "template.md"], "md", "001-x"),
     ] {
@@ -39,6 +41,12 @@ fn duplicates_are_found_in_every_scheme() {
         (&["V2__a.sql", "V2__b.sql"][..], Some("2")),
         (&["ADR-002-a.sql", "adr-2-b.sql", "ADR-02-c.sql"], Some("002")),
         (&["20260301101500_a.sql", "20260301101500_b.sql"], Some("20260301101500")),
+        (&["001.do.a.sql", "002.do.b.sql", "002.undo.b.sql", "002.do.c.sql"], Some("002")),
+        (&["001.a.sql", "002.b.sql", "002.c.sql"], Some("002")),
+        (&["001.do.a.sql", "002.do.b.sql", "002.undo.b.sql"], None),
+        (&["001.up.sql", "002.up.sql", "002.down.sql"], None),
+        (&["001.up.sql", "001.down.sql"], None),
+        (&["001_a.sql", "002_b.up.sql", "002_b.down.sql"], None),
         (&["V2__a.sql", "V2.1__b.sql", "U2__a.sql"], None),
         (&["2026-03-01-a.sql", "2026-03-01-b.sql", "s3-a.sql", "s3-b.sql"], None),
         (&["0001_a.sql", "__pycache__/0001_a.cpython-312.pyc", "0001-diagram.png"], None),
@@ -233,4 +241,29 @@ fn a_short_date_is_no_number_but_may_still_be_asked_for() {
     assert_eq!(dir.out("spec-next-id -r FEATURE_NUM"), "002");
     assert_eq!(dir.out("spec-docs 260701 -r FEATURE_ID"), "260701-b");
     assert_eq!(dir.out("spec-next-id d --number 250112 --create -r FEATURE_ID"), "250112-d");
+}
+
+#[test]
+fn a_slug_may_follow_a_dot() {
+    let renumber = |name| format!("spec-next-id --dir d --ext sql --renumber {name}");
+    for (names, typed, after) in [
+        (
+            &["001.do.a.sql", "002.do.b.sql", "002.undo.b.sql", "002.do.c.sql"][..],
+            "002.do.b",
+            "001.do.a.sql 002.do.c.sql 003.do.b.sql 003.undo.b.sql",
+        ),
+        (
+            &["001.a.sql", "002.b-b.sql", "002.c.sql"],
+            "002.b-b.sql",
+            "001.a.sql 002.c.sql 003.b-b.sql",
+        ),
+    ] {
+        let dir = records(names);
+        dir.refuses(&renumber("002"), 1, "name one");
+        dir.json(&renumber(typed));
+        assert_eq!(dir.out("ls d | xargs"), after);
+    }
+    records(&["001_a.sql", "002.up.sql", "002.down.sql"])
+        .json("spec-next-id --dir d --ext up.sql,down.sql --duplicates");
+    records(&["002.b.sql", "002.c.sql"]).refuses(&renumber("002.b"), 1, "belong together");
 }

@@ -2,6 +2,7 @@
 
 mod args;
 mod create;
+mod dotted;
 mod fill;
 mod first_files;
 mod git;
@@ -21,7 +22,7 @@ use project::Project;
 
 use args::{Mode, Options};
 use place::Place;
-use scheme::{Name, Start};
+use scheme::{Name, Start, stem_of};
 
 /// Runs the tool on the arguments of this process.
 pub fn main() -> std::process::ExitCode {
@@ -74,7 +75,7 @@ fn duplicates(place: &Place, cx: &mut Context) -> Result<Reply> {
     let (mut rows, mut clashes) = (vec![], vec![]);
     for names in used.duplicates() {
         let names: Vec<_> = names.into_iter().collect();
-        let number = match Name::of(names[0]).expect("a duplicate has a number") {
+        let number = match Name::of(stem_of(names[0])).expect("a duplicate has a number") {
             Name { prefix: "", start: Start::Sequence { value, .. }, .. } => {
                 format!("{value:0width$}")
             }

@@ -19,8 +19,8 @@ use project::Role;
 use project::git::Git;
 
 use crate::place::Place;
-use crate::scheme::{Name, Start};
-use crate::used_names::{UsedNames, stem_of};
+use crate::scheme::{Name, Start, stem_of};
+use crate::used_names::UsedNames;
 use crate::{mention, walk};
 
 /// A number this long with its prefix, such as `ADR-002` or a timestamp, means the same anywhere.

@@ -6,11 +6,12 @@ use base::{Error, Record, Result, record};
 use frame::{Context, input, key};
 use project::{LockedPointer, Need};
 
+use crate::dotted::{Dotted, is_dotted};
 use crate::mention::replace_name;
 use crate::place::{Place, check_free};
 use crate::references::{self, Old};
-use crate::scheme::Name;
-use crate::used_names::{has_extension, stem_of};
+use crate::scheme::{Name, stem_of};
+use crate::used_names::has_extension;
 use crate::{create, number, walk};
 
 pub fn renumber(place: &Place, typed: &str, cx: &mut Context) -> Result<Record> {
@@ -141,6 +142,7 @@ fn find_files(place: &Place, typed: &Path) -> Result<(String, Vec<PathBuf>)> {
     if moved.iter().any(|(_, path)| is_where_typed(path)) {
         moved.retain(|(_, path)| is_where_typed(path));
     }
+    keep_one_slug(&mut moved, &files, walk::name_of(typed), &place.options.extensions)?;
     let asked = place.names_for(&id);
     if !moved.iter().any(|(name, _)| stem_of(name) == id) {
         return Err(Error::no(format!("no {} in {}", asked.join(" or "), place.dir.display()))
@@ -155,6 +157,36 @@ fn find_files(place: &Place, typed: &Path) -> Result<(String, Vec<PathBuf>)> {
     moved.sort_by_key(|(name, _)| (stem_of(name) != id, rank(name)));
     let paths = moved.into_iter().map(|(_, path)| path.clone()).collect();
     Ok((id, paths))
+}
+
+/// Of the files that have one bare number, keeps those with the dotted slug of `typed`.
+fn keep_one_slug(
+    moved: &mut Vec<&(String, PathBuf)>,
+    files: &[(String, PathBuf)],
+    mut typed: String,
+    extensions: &[String],
+) -> Result<()> {
+    if !has_extension(&typed, extensions) {
+        typed += ".ext";
+    }
+    let dotted = Dotted::among(files.iter().map(|(name, _)| &**name), extensions);
+    let (id, slug) = (stem_of(&typed), dotted.slug(&typed));
+    let rivals = dotted.names(moved.iter().map(|(name, _)| &**name));
+    if slug.is_none() && rivals.len() > 1 {
+        return Err(
+            Error::no(format!("{id} is the number of {}", rivals.join(" and "))).hint("name one")
+        );
+    }
+    if dotted.has_one_number && is_dotted(&typed) && moved.len() > 1 {
+        return Err(Error::no(format!(
+            "no other number shows which files of {id} belong together"
+        ))
+        .hint(format!("to move them all, name just {id}")));
+    }
+    // A file with no slug goes with the only one that has one.
+    let is_only = rivals.len() == 1 && moved.iter().any(|(name, _)| dotted.slug(name) == slug);
+    moved.retain(|(name, _)| is_only || dotted.slug(name) == slug);
+    Ok(())
 }
 
 /// `U2__drop_users` may be the other half of `V2__add_users`, or of any other `V2`.

@@ -40,12 +40,13 @@ impl<'a> Name<'a> {
         let letters = name.bytes().take_while(u8::is_ascii_alphabetic).count();
         let has_separator = letters > 0 && name[letters..].starts_with(['-', '_']);
         let (prefix, text) = name.split_at(letters + usize::from(has_separator));
-        let (start, rest) = match Stamp::split(name.as_bytes()) {
-            Some((Stamp::Date(_), slug)) => {
-                let time = name[..name.len() - slug.len()].trim_end_matches(['-', '_']);
-                (Start::Time(time), &name[time.len()..])
-            }
-            _ => first_digits(text)?,
+        // After a prefix, groups of digits are a version's parts unless they give a time of day.
+        let is_time = |(time, rest): &(&str, &str)| {
+            letters == 0 || has_time_of_day(time) && !rest.contains("__")
+        };
+        let (start, rest) = match first_date(text).filter(is_time) {
+            Some((time, rest)) => (Start::Time(time), rest),
+            None => first_digits(text)?,
         };
         let minor = rest
             .split_once("__")
@@ -118,8 +119,32 @@ pub enum Position {
     Time(String, Vec<u64>),
 }
 
+/// Without extensions, `001_x.up.sql` and `001_x.down.sql` are one name, and `7.md` is a number,
+/// as `7.do.add-users.sql` is.
+pub fn stem_of(mut name: &str) -> &str {
+    if let Some((number, rest)) = name.split_once('.')
+        && rest.starts_with(char::is_alphabetic)
+        && Name::of(number).is_some_and(|name| name.slug.is_empty() && name.is_numbered())
+    {
+        return number;
+    }
+    while let Some((stem, extension)) = name.rsplit_once('.')
+        && extension.starts_with(|c: char| c.is_ascii_alphabetic())
+        && extension.chars().all(|c| c.is_ascii_alphanumeric())
+    {
+        name = stem;
+    }
+    name
+}
+
 fn minor_parts(minor: &str) -> impl Iterator<Item = &str> {
     minor.strip_prefix(['.', '_']).unwrap_or(minor).split_terminator(['.', '_'])
+}
+
+/// The date, with any time of day, that `text` begins with, and what follows it.
+fn first_date(text: &str) -> Option<(&str, &str)> {
+    let (Stamp::Date(_), slug) = Stamp::split(text.as_bytes())? else { return None };
+    Some(text.split_at(text[..text.len() - slug.len()].trim_end_matches(['-', '_']).len()))
 }
 
 /// The digits that `text` begins with, and what follows them.

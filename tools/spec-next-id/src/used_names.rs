@@ -9,7 +9,8 @@ use frame::input;
 use project::layout::Shape;
 use project::{Layout, Listed};
 
-use crate::scheme::{self, Name, Position, Start};
+use crate::dotted::Dotted;
+use crate::scheme::{self, Name, Position, Start, stem_of};
 use crate::walk;
 
 /// A feature, or a file beside one.
@@ -24,17 +25,6 @@ impl Entry {
     pub fn stem(&self) -> &str {
         if self.is_file { stem_of(&self.name) } else { &self.name }
     }
-}
-
-/// Without extensions, `001_x.up.sql` and `001_x.down.sql` are one name, and `7.md` is a number.
-pub fn stem_of(mut name: &str) -> &str {
-    while let Some((stem, extension)) = name.rsplit_once('.')
-        && extension.starts_with(|c: char| c.is_ascii_alphabetic())
-        && extension.chars().all(|c| c.is_ascii_alphanumeric())
-    {
-        name = stem;
-    }
-    name
 }
 
 /// The `sql` of `up.sql`.
@@ -280,7 +270,7 @@ impl<'a> UsedNames<'a> {
 
     /// Each set of names that share a number or a timestamp. Without extensions, and with no
     /// numbered directory, the files of each extension are compared with each other.
-    pub fn duplicates(&self) -> Vec<BTreeSet<&str>> {
+    pub fn duplicates<'s>(&'s self) -> Vec<BTreeSet<&'s str>> {
         let any_files = !self.counts_files() && self.counted().next().is_none();
         let mut sharers = BTreeMap::<(String, Position, Option<String>), Vec<&Entry>>::new();
         for entry in &self.entries {
@@ -306,8 +296,16 @@ impl<'a> UsedNames<'a> {
             };
             several(|entry| entry.is_file) || several(|entry| !entry.is_file || !entry.in_container)
         };
-        let shared = sharers.into_values().filter(clash);
-        shared.map(|entries| entries.into_iter().map(Entry::stem).collect()).collect()
+        let dotted =
+            Dotted::among(sharers.values().flatten().map(|entry| &*entry.name), self.extensions);
+        let shared = |entries: &Vec<&'s Entry>| {
+            let files = entries.iter().filter(|entry| entry.is_file);
+            let slugged = dotted.names(files.map(|entry| &*entry.name));
+            let others = entries.iter().filter(|entry| dotted.slug(&entry.name).is_none());
+            let names = others.map(|entry| entry.stem()).chain(slugged.iter().copied());
+            (slugged.len() > 1 || clash(entries)).then(|| names.collect())
+        };
+        sharers.values().filter_map(shared).collect()
     }
 
     /// Whether the only numbered things are files, which do not count without extensions.
