@@ -240,3 +240,50 @@ fn a_file_feature_has_its_own_workflow_and_claims() {
     assert_eq!(dir.out("spec-tasks b --claim bob -r TASK.TEXT"), "Zoom");
     assert_eq!(dir.sh("spec-tasks a --claim cy").status, Some(1));
 }
+
+#[test]
+fn the_file_of_a_feature_travels_down_a_pipe() {
+    let dir = with_layout(json!({"tasks": "plans/{name}.md"}));
+    dir.write("plans/a.md", OPEN).write("plans/archive/a.md", OPEN);
+    dir.json("spec-docs plans/archive/a.md | wf-state init | spec-tasks - --done T001");
+    assert_eq!([dir.read("plans/a.md"), dir.read("plans/archive/a.md")], [OPEN, DONE]);
+}
+
+#[test]
+fn a_new_feature_does_not_get_the_workflow_of_an_archived_one() {
+    for pattern in ["plans/{name}.md", "plans/{name}/t.md", "plans/p-{name}.md"] {
+        let dir = with_layout(json!({"tasks": pattern}));
+        dir.write(&pattern.replace("{name}", "login"), OPEN);
+        dir.json("spec-docs | wf-state init --machine spec --at implement");
+        dir.out("mkdir plans/archive && mv plans/*login* plans/archive");
+        dir.out("spec-next-id login --create >made.json");
+        dir.refuses("wf-state init --machine spec <made.json", 1, "is that of the feature now at");
+        dir.out("wf-state drop login && spec-docs login | wf-state init");
+        dir.json("spec-docs login | wf-state status -");
+    }
+}
+
+#[test]
+fn a_shared_document_belongs_to_every_feature() {
+    let dir = with_layout(json!({"tasks": "plans/{name}.md", "spec": "SPEC.md"}));
+    dir.write("plans/a.md", OPEN).write("plans/b.md", OPEN).write("SPEC.md", "Maps\n");
+    dir.out("git add -A && git commit -qm plans");
+    let differing = "spec-docs --all --since HEAD -r FEATURES.FEATURE_ID";
+    assert_eq!(dir.write("NOTES.md", "Pins\n").out(differing), "");
+    assert_eq!(dir.write("SPEC.md", "[NEEDS CLARIFICATION: which?]\n").out(differing), "a\nb");
+    for options in ["--files SPEC.md", "--all --since HEAD"] {
+        let record = dir.sh(&format!("spec-check {options}")).exits(1).json();
+        assert_eq!(record["FINDINGS"][0]["RULE"], "clarification", "{options}");
+    }
+}
+
+#[test]
+fn a_design_of_another_day_belongs_to_its_plan() {
+    let (dir, design) = (repository(&[]), "docs/superpowers/specs/2026-02-27-b-design.md");
+    dir.write(design, "Maps\n").write("docs/superpowers/plans/2026-02-28-b.md", DONE);
+    assert_eq!(dir.out("spec-docs b -r FEATURE_SPEC"), dir.path(design));
+    assert_eq!(dir.out(&format!("spec-docs {design} -r FEATURE_ID")), "2026-02-28-b");
+    dir.json("spec-tasks --all --require-done");
+    dir.write("docs/superpowers/specs/2026-02-27-c-design.md", "Pins\n");
+    assert_eq!(dir.out("spec-docs --all -r FEATURES.FEATURE_ID"), "2026-02-27-c\n2026-02-28-b");
+}

@@ -15,7 +15,9 @@ pub(crate) fn carry(read: &Record, reply: &mut Record) {
         || old.slug.zip(new.id).is_none_or(|(slug, id)| id.ends_with(slug));
     for key in key::CARRIED {
         let still_holds = match key {
-            key::FEATURE_NUM | key::FEATURE_ID | key::FEATURE_DIR => same_feature,
+            key::FEATURE_NUM | key::FEATURE_ID | key::FEATURE_DIR | key::FEATURE_FILE => {
+                same_feature
+            }
             key::SLUG | key::DESCRIPTION => same_slug,
             _ => true,
         };

@@ -7,6 +7,7 @@ pub const SLUG: &str = "SLUG";
 pub const FEATURE_NUM: &str = "FEATURE_NUM";
 pub const FEATURE_ID: &str = "FEATURE_ID";
 pub const FEATURE_DIR: &str = "FEATURE_DIR";
+pub const FEATURE_FILE: &str = "FEATURE_FILE";
 pub const WORKFLOW_ID: &str = "WORKFLOW_ID";
 pub const FAILED_CHECK: &str = "FAILED_CHECK";
 pub const WARNINGS: &str = "WARNINGS";
@@ -66,8 +67,17 @@ pub const ADDED: &str = "ADDED";
 pub const REMOVED: &str = "REMOVED";
 
 /// What a reply repeats from the record that was read. Warnings travel too, but they gather.
-pub(crate) const CARRIED: [&str; 8] =
-    [REPO_ROOT, DESCRIPTION, SLUG, FEATURE_NUM, FEATURE_ID, FEATURE_DIR, WORKFLOW_ID, FAILED_CHECK];
+pub(crate) const CARRIED: [&str; 9] = [
+    REPO_ROOT,
+    DESCRIPTION,
+    SLUG,
+    FEATURE_NUM,
+    FEATURE_ID,
+    FEATURE_DIR,
+    FEATURE_FILE,
+    WORKFLOW_ID,
+    FAILED_CHECK,
+];
 
 /// The keys that a record has only at times, so that picking one is never an error.
 pub(crate) const OPTIONAL_KEYS: [&str; 4] = [TAKEN_FROM, WARNINGS, FAILED_CHECK, WAITING];

@@ -9,7 +9,7 @@ use frame::{Context, Origin, input, key};
 use crate::layout::spec_kit::{FEATURE_DIRECTORY_VARIABLE, FEATURE_VARIABLE};
 use crate::layout::{LOCAL_DIR, Shape};
 use crate::lookup::one_of;
-use crate::{FEATURE_FILE, Feature, Listed, Project, Reach, Source, Stamp, WorkTree};
+use crate::{Feature, Listed, Project, Reach, Source, Stamp, WorkTree};
 
 const UNSELECT: &str = "spec-docs --unselect";
 
@@ -211,7 +211,7 @@ impl Project {
         }
         if let Some(id) = cx.given(key::FEATURE_ID)? {
             // The file tells features of one name apart, and shows the layout and the package.
-            if let Some(file) = cx.given(FEATURE_FILE)? {
+            if let Some(file) = cx.given(key::FEATURE_FILE)? {
                 let feature = self.at_path(Path::new(&file), Source::Record, Origin::Derived)?;
                 if feature.id() == id {
                     return Ok(Some(feature));

@@ -10,9 +10,6 @@ use crate::layout::{OPENSPEC, Pattern, SPEC_KIT, Shape};
 use crate::schemas::Schemas;
 use crate::{Layout, Listed, Project, Role};
 
-/// The key for the path of a feature that is a file. `FEATURE_DIR` is null then.
-pub const FEATURE_FILE: &str = "FEATURE_FILE";
-
 /// How a feature came to be chosen, in the order in which these are tried.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Source {
@@ -85,7 +82,7 @@ impl Feature {
         let path = record::path(&self.path)?;
         Ok(match self.dir() {
             Some(_) => record! { key::FEATURE_DIR => path },
-            None => record! { key::FEATURE_DIR => None::<&str>, FEATURE_FILE => path },
+            None => record! { key::FEATURE_DIR => None::<&str>, key::FEATURE_FILE => path },
         })
     }
 }
@@ -180,6 +177,13 @@ impl Project {
                 paths.push(feature.path.clone());
             } else {
                 paths.extend(self.beside(feature, pattern));
+                if feature.layout.is_optional(pattern) {
+                    for alias in self.aliases().get(&feature.path).into_iter().flatten() {
+                        let path =
+                            feature.path.with_file_name(feature.layout.tasks.entry_for(alias));
+                        paths.extend(self.beside(&Feature { path, ..feature.clone() }, pattern));
+                    }
+                }
             }
         }
         paths

@@ -11,7 +11,7 @@
 //! ```
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
@@ -220,7 +220,12 @@ pub struct Listing {
     /// Those outside containers first; then unnumbered, numbered and dated, each in order.
     pub features: Vec<Listed>,
     pub unreadable: Vec<Error>,
+    pub(crate) aliases: Aliases,
 }
+
+/// For the path of a task list, the other names that its optional documents have, latest first.
+/// The plan `2026-02-28-maps` may follow a design of the day before, `2026-02-27-maps`.
+pub(crate) type Aliases = BTreeMap<PathBuf, Vec<String>>;
 
 /// The features in `specs`, of the project at `base`.
 pub(super) fn list(layout: &Layout, specs: &Path, base: &Path, reach: Reach) -> Result<Listing> {
@@ -232,14 +237,27 @@ pub(super) fn list(layout: &Layout, specs: &Path, base: &Path, reach: Reach) -> 
             features.extend(Listed::new(layout, found.container.join(found.name)));
         }
     })?;
+    let mut aliases = Aliases::new();
     if !apart.is_empty() {
         let known: BTreeSet<_> = features.iter().map(|listed| listed.name.clone()).collect();
-        let entries = apart.difference(&known).map(|name| layout.tasks.entry_for(name));
+        let mut lone = BTreeMap::<_, Vec<_>>::new();
+        for name in apart.iter().rev().filter(|name| !known.contains(*name)) {
+            lone.entry(name::undated(name)).or_default().push(name.clone());
+        }
+        if layout.patterns_outside().all(|pattern| layout.is_optional(pattern)) {
+            for listed in &features {
+                let names = lone.get(name::undated(&listed.name));
+                aliases.extend(names.map(|names| (specs.join(&listed.path), names.clone())));
+            }
+            let taken: BTreeSet<_> = known.iter().map(|name| name::undated(name)).collect();
+            lone.retain(|slug, _| !taken.contains(slug));
+        }
+        let entries = lone.values().flatten().map(|name| layout.tasks.entry_for(name));
         features.extend(entries.filter_map(|entry| Listed::new(layout, entry.into())));
         features.retain(|listed| reach == Reach::All || !listed.in_container);
     }
     features.sort_unstable();
-    Ok(Listing { features, unreadable })
+    Ok(Listing { features, unreadable, aliases })
 }
 
 /// The names of the features that have a document in another place than their task list. It may be

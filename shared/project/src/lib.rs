@@ -32,7 +32,7 @@ use std::sync::OnceLock;
 
 pub use current::Need;
 pub use docs::{Docs, Document, STAGE, Stage, Unwritten};
-pub use feature::{FEATURE_FILE, Feature, Source};
+pub use feature::{Feature, Source};
 pub use features::{Found, Listed, Listing, MAX_CONTAINERS, NameSays, Reach, scan};
 pub use layout::{Layout, Role};
 pub use local::hide_from_git;
@@ -50,6 +50,7 @@ use base::Result;
 use frame::{Context, Origin, input, paths};
 
 use detect::{Detected, Detector, Home, Purpose};
+use features::Aliases;
 use layout::{OPENSPEC, SETTINGS_FILE, spec_kit};
 use schemas::Schemas;
 
@@ -70,6 +71,7 @@ pub struct Project {
     layers: OnceLock<template::Layers>,
     /// The paths of the features in containers, by their names.
     put_away: OnceLock<BTreeMap<String, PathBuf>>,
+    aliases: OnceLock<Aliases>,
 }
 
 impl Project {
@@ -140,6 +142,7 @@ impl Project {
             schemas,
             layers,
             put_away,
+            aliases: OnceLock::new(),
         })
     }
 
@@ -206,6 +209,12 @@ impl Project {
         features::list(self.layout, specs, self.base_of(self.layout, specs), reach)
     }
 
+    /// A listing that fails has none, and is reported by whatever needs the features.
+    fn aliases(&self) -> &Aliases {
+        self.aliases
+            .get_or_init(|| self.listing(Reach::All).map(|all| all.aliases).unwrap_or_default())
+    }
+
     pub fn has_features(&self) -> Result<bool> {
         let specs = self.specs()?;
         features::has_any(self.layout, specs, self.base_of(self.layout, specs))
@@ -213,7 +222,7 @@ impl Project {
 
     /// The features, for a command that reports on each. An unreadable one is [`Context::skip`]ped.
     pub fn features(&self, reach: Reach, cx: &mut Context) -> Result<Vec<Listed>> {
-        let Listing { features, unreadable } = self.listing(reach)?;
+        let Listing { features, unreadable, .. } = self.listing(reach)?;
         if features.is_empty() && unreadable.is_empty() {
             self.warn_if_empty(cx)?;
         }

@@ -171,6 +171,14 @@ pub(super) fn is_year(stamp: Stamp) -> bool {
     matches!(stamp, Stamp::Number { value: 1990..2100, width: 4 })
 }
 
+/// `name` without the date that it may begin with.
+pub(super) fn undated(name: &str) -> &[u8] {
+    match Stamp::split(name.as_bytes()) {
+        Some((Stamp::Date(_), slug)) if !slug.is_empty() => slug,
+        _ => name.as_bytes(),
+    }
+}
+
 /// What follows the stamp or the ticket that `name` begins with.
 pub(super) fn slug_of(name: &str) -> Option<&str> {
     let project_key = name.bytes().take_while(u8::is_ascii_alphabetic).count();

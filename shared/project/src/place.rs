@@ -9,7 +9,7 @@ use frame::{Context, input, paths};
 use crate::detect::{Home, Purpose};
 use crate::features::{self, is_feature};
 use crate::layout::{Pattern, Shape};
-use crate::{Feature, Layout, MAX_CONTAINERS, Project, Reach, Role, Root, markers};
+use crate::{Feature, Layout, MAX_CONTAINERS, Project, Reach, Role, Root, Stamp, markers};
 
 impl Project {
     /// The feature of this project that the file at `path` belongs to, and its role if it has one.
@@ -25,6 +25,17 @@ impl Project {
             let role = Role::ALL.into_iter().rfind(is_its);
             (feature, role)
         }))
+    }
+
+    /// Every feature, if `file` is a document that they all share; otherwise none.
+    pub(crate) fn sharers_of(&self, file: &Path) -> Result<Vec<Feature>> {
+        let is_it = |(pattern, dir): &(Pattern, PathBuf)| {
+            !pattern.has_name() && dir.join(pattern.entry) == file
+        };
+        if !self.pattern_dirs()?.iter().any(is_it) {
+            return Ok(vec![]);
+        }
+        self.listing(Reach::All)?.features.iter().map(|listed| self.listed(listed)).collect()
     }
 
     /// The path of the feature that `file` belongs to. A directory for which `was_feature` holds
@@ -57,7 +68,10 @@ impl Project {
             let Some((container, name)) = found else { continue };
             let path = specs.join(container).join(layout.tasks.entry_for(&name));
             if pattern != layout.tasks && !input::exists(&path)? {
-                return Ok(Some(self.put_away(&name)?.unwrap_or(path)));
+                let mut lists = self.aliases().iter();
+                let list = lists.rfind(|(_, aliases)| aliases.iter().any(|alias| *alias == name));
+                let list = list.map(|(list, _)| list.clone());
+                return Ok(Some(self.put_away(&name)?.or(list).unwrap_or(path)));
             }
             return Ok(Some(path));
         }
@@ -75,6 +89,36 @@ impl Project {
         }
         let specs = self.specs()?;
         Ok(self.put_away.get().and_then(|paths| paths.get(name)).map(|path| specs.join(path)))
+    }
+
+    /// The features in containers beside `path` that once had its name, such as
+    /// `archive/2026-03-01-add-login`. A name with a number is never given out again.
+    pub fn archived_namesakes(root: &Root, path: &Path, cx: &mut Context) -> Result<Vec<String>> {
+        let (mut found, entry) = (vec![], path.file_name().unwrap_or_default());
+        if Stamp::of(entry.as_encoded_bytes()).is_some() {
+            return Ok(found);
+        }
+        // The caller needs no project. Without one, the path may still show a layout.
+        let home = match Self::detect(root.clone(), Purpose::Find, cx) {
+            Ok((project, _)) => Some(project.home_of(path)),
+            Err(_) => Layout::around(path).map(|(layout, specs)| (layout, Some(specs))),
+        };
+        let Some((layout, Some(specs))) = home.filter(|(_, specs)| *specs == path.parent()) else {
+            return Ok(found);
+        };
+        let (own, are_files) = (layout.name_of(entry), layout.shape() != Shape::Directory);
+        let mut unreadable = features::scan(layout, specs, &mut |other| {
+            let Some(name) = layout.name_of(other.name) else { return };
+            let slug = Stamp::split(name.as_bytes()).map_or(name.as_bytes(), |(_, slug)| slug);
+            if own.as_ref().is_some_and(|own| own.as_bytes() == slug)
+                && other.is_file == are_files
+                && !other.container.as_os_str().is_empty()
+            {
+                found.push(other.container.join(other.name).to_string_lossy().into_owned());
+            }
+        })?;
+        found.sort();
+        unreadable.pop().map_or(Ok(found), Err)
     }
 
     /// The outermost directory around `file` that is or was a feature.
@@ -109,9 +153,9 @@ impl Project {
             && !container.iter().any(|name| name.as_encoded_bytes().starts_with(b"."))
     }
 
-    /// The project and the feature that `file` belongs to, wherever the command was started. The
+    /// The project and the features that `file` belongs to, wherever the command was started. The
     /// project may be a package of a larger one, and need not have a marker of its own.
-    pub fn of_file(file: &Path, cx: &mut Context) -> Result<Option<(Self, Feature)>> {
+    pub fn of_file(file: &Path, cx: &mut Context) -> Result<Option<(Self, Vec<Feature>)>> {
         let file = paths::absolute(file)?;
         let mut root = Root::find(cx)?;
         if !root.pinned && (markers::root_around(&file)?.is_some() || !file.starts_with(&root.dir))
@@ -119,7 +163,14 @@ impl Project {
             root = Root::of_file(&file, cx)?;
         }
         let mut project = Self::detect(root, Purpose::Find, cx)?.0;
-        let mut found = if project.specs().is_ok() { project.place_of(&file)? } else { None };
+        let mut found = None;
+        if project.specs().is_ok() {
+            let sharers = project.sharers_of(&file)?;
+            if !sharers.is_empty() {
+                return Ok(Some((project, sharers)));
+            }
+            found = project.place_of(&file)?;
+        }
         if found.is_none()
             && let Some((layout, base)) = Layout::project_around(&file)
             && base.starts_with(&project.root.dir)
@@ -134,7 +185,7 @@ impl Project {
                 found = is_sure(&place.0)?.then_some(place);
             }
         }
-        Ok(found.map(|(feature, _)| (project, feature)))
+        Ok(found.map(|(feature, _)| (project, vec![feature])))
     }
 
     /// The feature that has, or would have, `list` as its task list.

@@ -96,9 +96,10 @@ fn of_files(options: &Options, report: &mut Report, cx: &mut Context) -> Result<
         if input::own_metadata(file)?.is_none() {
             return Err(input::missing(file));
         }
-        let Some((project, feature)) = Project::of_file(file, cx)? else { continue };
+        let Some((project, features)) = Project::of_file(file, cx)? else { continue };
         let entry = projects.entry(project.specs()?.to_owned());
-        entry.or_insert((project, BTreeMap::new())).1.insert(feature.path.clone(), feature);
+        let by_path = features.into_iter().map(|feature| (feature.path.clone(), feature));
+        entry.or_insert((project, BTreeMap::new())).1.extend(by_path);
     }
     let mut count = 0;
     for (project, features) in projects.values() {

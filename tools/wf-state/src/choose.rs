@@ -29,7 +29,7 @@ pub fn name(action: &Action, typed: Option<String>, cx: &Context) -> Result<Opti
 }
 
 /// Refuses where the piped feature would reach, by its name alone, the workflow of a namesake.
-pub fn refuse_namesake(store: &Store, action: &Action, cx: &Context) -> Result<()> {
+pub fn refuse_namesake(store: &Store, action: &Action, cx: &mut Context) -> Result<()> {
     let is_by_feature = match action {
         Action::Update(Update::Set(set)) => !matches!(set.data, Data::Record),
         Action::List | Action::DropFinished | Action::Rename { .. } => false,

@@ -5,10 +5,9 @@
 
 use std::path::Path;
 
-use base::{Record, Result};
-use frame::key::{self, FEATURE_DIR, FEATURE_ID, FEATURE_NUM};
+use base::Record;
+use frame::key::{self, FEATURE_DIR, FEATURE_FILE, FEATURE_ID, FEATURE_NUM};
 use project::layout::LAYOUTS;
-use project::{FEATURE_FILE, Layout, Stamp};
 
 use crate::paths;
 
@@ -57,26 +56,6 @@ pub fn id(values: &Record) -> Option<&str> {
 /// The name of the feature, if that is a file and so has no directory.
 pub fn id_of_file(values: &Record) -> Option<&str> {
     id(values).filter(|_| values.get(FEATURE_DIR).is_some_and(|dir| dir.is_null()))
-}
-
-/// The features in containers beside `dir` that once had its name, such as
-/// `archive/2026-03-01-add-login`. A name with a number is never given out again.
-pub fn archived_namesakes(dir: &Path) -> Result<Vec<String>> {
-    let mut found = vec![];
-    let Some((layout, specs)) = Layout::around(dir) else { return Ok(found) };
-    let name = dir.file_name().unwrap_or_default().as_encoded_bytes();
-    if Stamp::of(name).is_some() || dir.parent() != Some(specs) {
-        return Ok(found);
-    }
-    let mut unreadable = project::scan(layout, specs, &mut |other| {
-        let whole = other.name.as_encoded_bytes();
-        let slug = Stamp::split(whole).map_or(whole, |(_, slug)| slug);
-        if slug == name && !other.is_file && !other.container.as_os_str().is_empty() {
-            found.push(other.container.join(other.name).to_string_lossy().into_owned());
-        }
-    })?;
-    found.sort();
-    unreadable.pop().map_or(Ok(found), Err)
 }
 
 /// How a record that is about to be stored stands to the stored feature.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use base::Result;
 use frame::{Context, input};
-use project::Stamp;
+use project::{Project, Stamp};
 
 use crate::state::State;
 use crate::store::{Store, Workflow};
@@ -22,7 +22,7 @@ impl Namesake {
         store: &Store,
         workflow: &Workflow,
         state: &State,
-        cx: &Context,
+        cx: &mut Context,
     ) -> Result<Option<Self>> {
         let is_named_after = |values| feature::id(values) == Some(&workflow.name);
         let Some((stored, piped)) = feature::path(&state.values).zip(feature::path(&cx.record))
@@ -43,7 +43,8 @@ impl Namesake {
                 .zip(day_of(&state.created))
                 .is_some_and(|(archived, started)| archived >= started),
         };
-        let archived = feature::archived_namesakes(&piped)?.into_iter().find(is_since_start);
+        let archived = Project::archived_namesakes(&store.root, &piped, cx)?;
+        let archived = archived.into_iter().find(is_since_start);
         Ok(archived.map(|path| Self::Archived(piped.with_file_name(path))))
     }
 

@@ -338,9 +338,10 @@ impl LockedWorkflow<'_> {
             state.home = Some(store.home()?);
         }
         if state.archived.is_none()
-            && let Some(dir) = feature::dir(&state.values)
+            && let Some(path) = feature::path(&state.values)
         {
-            state.archived = Some(feature::archived_namesakes(&store.base.join(dir))?);
+            state.archived =
+                Some(Project::archived_namesakes(&store.root, &store.base.join(path), cx)?);
         }
         let (bytes, values) =
             state.into_bytes_and_values().map_err(|e| e.at(self.state_file.path().display()))?;

@@ -191,6 +191,11 @@ impl Layout {
         })
     }
 
+    /// Whether a feature is whole without the document that has this pattern.
+    pub(crate) fn is_optional(&self, pattern: Pattern) -> bool {
+        self.optional_roles.iter().any(|role| self.patterns(*role).contains(&pattern))
+    }
+
     /// The `dir` of `pattern` in the project at `base`, whose features are in `specs`.
     pub(crate) fn dir_of(&self, pattern: Pattern, specs: &Path, base: &Path) -> PathBuf {
         if pattern.dir == self.tasks.dir { specs.to_owned() } else { pattern.dir_under(base) }

@@ -66,6 +66,7 @@ impl<'a> Since<'a> {
             // A look that fails here fails again below.
             let was_feature = |dir: &Path| had_documents(project, dir, &changes).unwrap_or(true);
             touched.extend(project.owner_of(path, was_feature)?);
+            touched.extend(project.sharers_of(path)?.into_iter().map(|feature| feature.path));
         }
         let (mut new, mut gone) = (BTreeSet::new(), BTreeSet::new());
         for feature in &touched {
