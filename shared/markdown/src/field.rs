@@ -18,10 +18,16 @@ pub struct Field<'a> {
 }
 
 impl<'a> Field<'a> {
+    /// A look for either colon, by its first byte, which settles most lines.
+    pub fn may_be_in(text: &[u8]) -> bool {
+        text.find_byteset([b':', "：".as_bytes()[0]]).is_some()
+    }
+
     /// The field that `text` is, which has no bullet.
     pub fn of(text: &'a [u8]) -> Option<Self> {
-        // A look for either colon, by its first byte, settles most lines.
-        text[..text.len().min(4 * LONGEST_NAME)].find_byteset([b':', "：".as_bytes()[0]])?;
+        if !Self::may_be_in(&text[..text.len().min(4 * LONGEST_NAME)]) {
+            return None;
+        }
         let mut start = text.char_indices().take(LONGEST_NAME + 1);
         let (name_end, value_start, _) = start.find(|(.., c)| matches!(c, ':' | '：'))?;
         let label = text[..name_end].trim_with(char::is_whitespace);

@@ -88,7 +88,8 @@ fn lookup(name: &str) -> Option<(Aspect, Certainty)> {
     });
     let name = fold(name);
     let fits = |known: &str| known.strip_suffix('*').map_or(name == known, |s| name.starts_with(s));
-    KNOWN.iter().find(|(known, _)| fits(known)).map(|(_, meaning)| *meaning)
+    let mut alike = KNOWN.iter().filter(|(known, _)| known.bytes().next() == name.bytes().next());
+    alike.find(|(known, _)| fits(known)).map(|(_, meaning)| *meaning)
 }
 
 /// What `label` names: alone, with a qualifier in brackets, or in two languages.

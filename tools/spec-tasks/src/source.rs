@@ -23,7 +23,7 @@ pub struct Source {
     pub locked: Vec<Locked>,
     /// `None` unless the call may change claims, or a task of this list was claimed before.
     pub board: Option<Board>,
-    /// The feature whose list it is; `None` for standard input and for checklists.
+    /// The feature whose list it is; `None` for standard input.
     pub feature: Option<Feature>,
 }
 
@@ -36,13 +36,14 @@ impl Source {
         cx: &mut Context,
     ) -> Result<Self> {
         let mut is_current = false;
-        let (name, context, files, origin) = match &options.file {
+        let (name, context, files, origin, feature) = match &options.file {
             Some(path) if input::is_dash(path) => return Self::standard_input(path, cx),
             Some(path) => (
                 path.to_string_lossy().into_owned(),
                 Record::new(),
                 vec![path.clone()],
                 Origin::Typed,
+                project.feature_of_list(path)?,
             ),
             None => {
                 let need = if options.writes() { Need::Write } else { Need::Read };
@@ -60,7 +61,7 @@ impl Source {
                 } else {
                     vec![project.task_list(&feature)]
                 };
-                (feature.id(), project.feature_keys(&feature)?, files, feature.origin)
+                (feature.id(), project.feature_keys(&feature)?, files, feature.origin, feature)
             }
         };
         let edited = files.iter().filter(|_| options.edits_lists());
@@ -82,9 +83,7 @@ impl Source {
             false => Document::read(file),
         };
         let documents = files.iter().map(read).collect::<Result<_>>()?;
-        let feature =
-            if options.checklists { None } else { Some(project.feature_of_list(&files[0])?) };
-        Ok(Self { name, context, documents, locked, board, feature })
+        Ok(Self { name, context, documents, locked, board, feature: Some(feature) })
     }
 
     /// Its name, less the directories of a path that was typed.

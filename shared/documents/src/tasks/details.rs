@@ -84,7 +84,7 @@ impl<'l> Task<'l> {
     fn fields_in_line(self) -> Vec<WrittenField> {
         let (line, mut fields) = (self.own_line(), vec![]);
         let bytes = &self.list.texts.input[line.clone()];
-        if bytes.find_byteset(b"*_").is_none() {
+        if !markdown::Field::may_be_in(bytes) {
             return fields;
         }
         let mut blocks = Blocks::new(bytes);

@@ -41,7 +41,7 @@ impl FieldName {
 /// Where each field that ends a task's own `line` starts. Each runs up to the next.
 pub fn starts_in_line(line: &[u8]) -> Vec<usize> {
     let mut starts = vec![];
-    if line.find_byteset([b':', "：".as_bytes()[0]]).is_none() {
+    if !Field::may_be_in(line) {
         return starts;
     }
     let (mut end, mut in_code) = (line.trim_ascii_end().len(), false);

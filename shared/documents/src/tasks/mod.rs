@@ -79,5 +79,5 @@ pub use task::Task;
 
 /// Whether the list in `bytes` has tasks, and none is outstanding.
 pub fn is_finished(bytes: &[u8]) -> bool {
-    List::parse(bytes).is_ok_and(|list| list.conflict().is_none() && list.is_finished())
+    List::parse(bytes).is_ok_and(|list| list.is_finished())
 }

@@ -29,7 +29,6 @@ pub fn dependencies(text: &str) -> Vec<Reference> {
     for at in word_starts(text, |start| phrase::may_open(&start)) {
         if at >= read_to
             && found.len() < MOST
-            && phrase::may_open(&text.as_bytes()[at..])
             && let Some((references, rest)) = dependency_at(&text[at..])
         {
             let sentence = Sentence {

@@ -54,19 +54,21 @@ impl Task<'_> {
     }
 
     fn read_state(self) -> (State, Option<String>) {
-        let (details, text) = (self.own_details(), self.text());
+        let details = self.own_details();
         let field = |name| {
             let mut values = details.fields.iter().filter(|field| field.name == name);
             values.find(|field| !remark::is_denial(&field.value)).map(|field| field.value.clone())
         };
-        let titles = [self.words().trim(), &text];
+        let words = self.words().trim();
         if self.is_done() {
-            let is_struck = titles.into_iter().any(is_all_struck);
+            let is_struck =
+                words.contains(STRIKE) && (is_all_struck(words) || is_all_struck(&self.text()));
             return match field(FieldName::Skipped).or_else(|| is_struck.then(|| STRUCK.into())) {
                 None => (State::Done, None),
                 reason => (State::Skipped, reason),
             };
         }
+        let text = self.text();
         if let Some(reason) = field(FieldName::Blocked) {
             return (State::Blocked, Some(reason));
         }
@@ -74,7 +76,7 @@ impl Task<'_> {
             return (State::Manual, Some(tag.into()));
         }
         let own_remark = || {
-            let is_struck = titles.iter().any(|title| title.starts_with(STRIKE));
+            let is_struck = words.starts_with(STRIKE) || text.starts_with(STRIKE);
             (remark::in_text(&text).or(is_struck.then_some(STRUCK)).map(str::to_owned))
                 .or_else(|| details.prose.lines().map(without_bullet).find_map(remark::in_detail))
                 .or_else(|| {
@@ -104,9 +106,11 @@ impl Task<'_> {
 }
 
 impl List<'_> {
-    /// Whether it has tasks, and none is outstanding.
+    /// Whether it has tasks and no conflict, and no task is outstanding.
     pub fn is_finished(&self) -> bool {
-        self.tasks().next().is_some() && !self.tasks().any(Task::is_outstanding)
+        self.conflict.is_none()
+            && self.tasks().next().is_some()
+            && !self.tasks().any(Task::is_outstanding)
     }
 
     fn remarks(&self) -> &[Option<Box<str>>] {

@@ -9,7 +9,7 @@ pub const IGNORE_COMMENT: [&str; 3] = ["spec-check", ":", "ignore"];
 pub const OPEN_QUESTION: &str = "needs clarification";
 
 /// The marker in translated templates. These count only in brackets, with a question.
-pub const TRANSLATED_OPEN_QUESTION: Words = Words(&[
+pub const TRANSLATED_OPEN_QUESTION: Words = Words::new(&[
     ("zh", "需要澄清|待澄清|需要釐清"),
     ("ja", "要明確化"),
     ("es", "necesita aclaración"),
@@ -18,23 +18,24 @@ pub const TRANSLATED_OPEN_QUESTION: Words = Words(&[
 ]);
 
 /// What stands in place of a question where the marker is explained, or was answered.
-pub const NO_QUESTION: Words = Words(&[("en", "...|…|specific question]|question]|none|resolved")]);
+pub const NO_QUESTION: Words =
+    Words::new(&[("en", "...|…|specific question]|question]|none|resolved")]);
 
 /// The words that a value follows.
-pub const BEFORE_A_VALUE: Words = Words(&[(
+pub const BEFORE_A_VALUE: Words = Words::new(&[(
     "en",
     "after|are|at|be|before|by|every|for|in|is|than|to|until|use|uses|using|via|within",
 )]);
 
 /// How the words begin by which a sentence speaks of markers.
-pub const TALK_OF_MARKERS: Words = Words(&[(
+pub const TALK_OF_MARKERS: Words = Words::new(&[(
     "en",
     "ambigu|answer|assum|check|clarif|entr|flag|grep|item|label|look|mark|placeholder|question|\
      remain|resol|scan|search|tag|token|unclear|unknown|unresol",
 )]);
 
 /// The words by which a sentence says that there is no marker.
-pub const NO_MARKER: Words = Words(&[("en", "no|none|nothing")]);
+pub const NO_MARKER: Words = Words::new(&[("en", "no|none|nothing")]);
 
 /// The fill-ins in brackets of Spec Kit and cc-sdd that nobody would write for another reason.
 pub const FILL_INS: &[&str] = &[
@@ -114,13 +115,13 @@ pub const SAMPLE_TASK_ID: &str = "TXXX";
 pub const UNFILLED_INPUT: &str = "$ARGUMENTS";
 
 /// The words before a file that a task only reads.
-pub const BEFORE_A_READ_FILE: Words = Words(&[(
+pub const BEFORE_A_READ_FILE: Words = Words::new(&[(
     "en",
     "per|see|like|from|following|follow|mirror|mirroring|matching|against|using|via|reference|ref|cf",
 )]);
 
 /// A task that opens with this changes none of the files that it names.
-pub const RUN: Words = Words(&[("en", "run")]);
+pub const RUN: Words = Words::new(&[("en", "run")]);
 
 /// The one document of a whole project that tasks work from. A layout lists those of a feature.
 pub const CONSTITUTION: &str = "constitution.md";

@@ -14,19 +14,39 @@ pub mod state;
 /// case, with `|` between them:
 ///
 /// ```text
-/// const PHASE: Words = Words(&[("en", "phase|stage"), ("vi", "giai đoạn")]);
+/// const PHASE: Words = Words::new(&[("en", "phase|stage"), ("vi", "giai đoạn")]);
 /// ```
 #[derive(Clone, Copy)]
-pub struct Words(&'static [(&'static str, &'static str)]);
+pub struct Words {
+    rows: &'static [(&'static str, &'static str)],
+    /// A bit for each [`opening`] that a word has. Most text is ruled out by this alone.
+    openings: u128,
+}
 
 impl Words {
+    const fn new(rows: &'static [(&'static str, &'static str)]) -> Self {
+        let (mut openings, mut row) = (0, 0);
+        while row < rows.len() {
+            let (words, mut at) = (rows[row].1.as_bytes(), 0);
+            while at < words.len() {
+                if at == 0 || words[at - 1] == b'|' {
+                    let is_alone = at + 1 == words.len() || words[at + 1] == b'|';
+                    openings |= opening(words[at], if is_alone { 0 } else { words[at + 1] });
+                }
+                at += 1;
+            }
+            row += 1;
+        }
+        Self { rows, openings }
+    }
+
     pub fn iter(self) -> impl Iterator<Item = &'static str> + Clone {
-        self.0.iter().flat_map(|(_language, words)| words.split('|'))
+        self.rows.iter().flat_map(|(_language, words)| words.split('|'))
     }
 
     /// Whether `word`, in any case, is one of these.
     pub fn has(self, word: &str) -> bool {
-        self.iter().any(|known| after(known, word) == Some(""))
+        self.strip(word) == Some("")
     }
 
     /// Like `has`, for text as a file has it.
@@ -36,8 +56,35 @@ impl Words {
 
     /// What follows the longest of these that opens `text`, in any case.
     pub fn strip(self, text: &str) -> Option<&str> {
-        self.iter().filter_map(|known| after(known, text)).min_by_key(|rest| rest.len())
+        self.may_open(text.as_bytes()).then(|| self.longest(text))?
     }
+
+    /// A quick look, which never says no where `strip` would find a word.
+    pub fn may_open(self, text: &[u8]) -> bool {
+        let Some(&first) = text.first() else { return false };
+        self.openings & (opening(first, 0) | opening(first, *text.get(1).unwrap_or(&0))) != 0
+    }
+
+    #[inline(never)]
+    fn longest(self, text: &str) -> Option<&str> {
+        // Splitting bytes is several times quicker than `iter`.
+        let all =
+            self.rows.iter().flat_map(|(_, words)| words.as_bytes().split(|byte| *byte == b'|'));
+        let first = text.as_bytes()[0].to_ascii_lowercase();
+        let alike =
+            all.filter(|known| known[0] == first || !known[0].is_ascii() && !first.is_ascii());
+        alike
+            .filter_map(|known| after(str::from_utf8(known).ok()?, text))
+            .min_by_key(|rest| rest.len())
+    }
+}
+
+/// One of 128 bits for the first two bytes of a word, whatever their case.
+const fn opening(first: u8, second: u8) -> u128 {
+    if !first.is_ascii() || !second.is_ascii() {
+        return 1;
+    }
+    1 << ((first.to_ascii_lowercase() as u32 * 27 + second.to_ascii_lowercase() as u32) % 128)
 }
 
 /// What follows `known`, which is in lower case, if `text` opens with it in any case.
@@ -50,7 +97,8 @@ fn after<'t>(known: &str, text: &'t str) -> Option<&'t str> {
 
 #[test]
 fn words_match_in_any_case_and_the_longest_wins() {
-    let words = Words(&[("en", "need|need for"), ("ru", "этап")]);
+    let words = Words::new(&[("en", "need|need for"), ("ru", "этап")]);
     assert!(words.has("NEED") && words.has("Этап") && !words.has("needs") && !words.has(""));
+    assert_eq!(Words::new(&[("en", "&|x")]).strip("&é"), Some("é"));
     assert_eq!(words.strip("Need for x"), Some(" x"));
 }

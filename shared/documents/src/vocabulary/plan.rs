@@ -5,7 +5,7 @@
 
 use super::Words;
 
-pub const LANGUAGE_VERSION: Words = Words(&[
+pub const LANGUAGE_VERSION: Words = Words::new(&[
     (
         "en",
         "language/version*|languages/version*|language&version*|languageandversion*|\
@@ -21,7 +21,7 @@ pub const LANGUAGE_VERSION: Words = Words(&[
     ("ru", "язык/версия"),
 ]);
 
-pub const LANGUAGE: Words = Words(&[
+pub const LANGUAGE: Words = Words::new(&[
     ("en", "language|languages"),
     ("zh", "语言|語言"),
     ("ja", "言語"),
@@ -33,7 +33,7 @@ pub const LANGUAGE: Words = Words(&[
     ("ru", "язык"),
 ]);
 
-pub const PRIMARY_DEPENDENCIES: Words = Words(&[
+pub const PRIMARY_DEPENDENCIES: Words = Words::new(&[
     ("en", "primarydependenc*"),
     ("zh", "主要依赖*|主依赖*|主要依賴*|主依賴*|主要相依*"),
     ("ja", "主要依存*|主要な依存*"),
@@ -44,7 +44,7 @@ pub const PRIMARY_DEPENDENCIES: Words = Words(&[
     ("ru", "основныезависимости"),
 ]);
 
-pub const DEPENDENCIES: Words = Words(&[
+pub const DEPENDENCIES: Words = Words::new(&[
     ("en", "dependencies|keydependencies|coredependencies|maindependencies|framework|frameworks"),
     ("zh", "依赖|依賴|核心依赖|框架"),
     ("ja", "依存関係|フレームワーク"),
@@ -55,7 +55,7 @@ pub const DEPENDENCIES: Words = Words(&[
     ("ru", "зависимости"),
 ]);
 
-pub const TECH_STACK: Words = Words(&[
+pub const TECH_STACK: Words = Words::new(&[
     ("en", "techstack|technologystack|technicalstack"),
     ("zh", "技术栈|技術棧"),
     ("ja", "技術スタック"),
@@ -64,14 +64,14 @@ pub const TECH_STACK: Words = Words(&[
     ("fr", "stacktechnique"),
 ]);
 
-pub const PART_OF_SYSTEM: Words = Words(&[
+pub const PART_OF_SYSTEM: Words = Words::new(&[
     ("en", "stack|frontend|backend"),
     ("zh", "前端|后端|後端"),
     ("ja", "フロントエンド|バックエンド"),
     ("ko", "프론트엔드|백엔드"),
 ]);
 
-pub const STORAGE: Words = Words(&[
+pub const STORAGE: Words = Words::new(&[
     ("en", "storage"),
     ("zh", "存储|儲存|存儲|資料庫"),
     ("ja", "ストレージ"),
@@ -83,7 +83,7 @@ pub const STORAGE: Words = Words(&[
     ("ru", "хранилище|хранение"),
 ]);
 
-pub const DATABASE: Words = Words(&[
+pub const DATABASE: Words = Words::new(&[
     ("en", "database|datastorage|persistence"),
     ("zh", "存储*|儲存*|存儲*|数据库|数据存储|資料儲存"),
     ("ja", "データベース"),
@@ -93,7 +93,7 @@ pub const DATABASE: Words = Words(&[
     ("de", "speicher"),
 ]);
 
-pub const TESTING: Words = Words(&[
+pub const TESTING: Words = Words::new(&[
     ("en", "testing"),
     ("zh", "测试|測試"),
     ("ja", "テスト"),
@@ -103,14 +103,14 @@ pub const TESTING: Words = Words(&[
     ("ru", "тестирование"),
 ]);
 
-pub const TESTS: Words = Words(&[
+pub const TESTS: Words = Words::new(&[
     ("en", "test|tests|testframework*|testingframework*"),
     ("zh", "测试*|測試*"),
     ("ja", "テスト*"),
     ("ko", "테스팅"),
 ]);
 
-pub const TARGET_PLATFORM: Words = Words(&[
+pub const TARGET_PLATFORM: Words = Words::new(&[
     ("en", "targetplatform*"),
     ("zh", "目标平台|目標平台"),
     ("ja", "対象プラットフォーム|ターゲットプラットフォーム"),
@@ -122,7 +122,7 @@ pub const TARGET_PLATFORM: Words = Words(&[
     ("ru", "целеваяплатформа"),
 ]);
 
-pub const PLATFORM: Words = Words(&[
+pub const PLATFORM: Words = Words::new(&[
     ("en", "platform|platforms"),
     ("zh", "平台"),
     ("ja", "プラットフォーム"),
@@ -133,7 +133,7 @@ pub const PLATFORM: Words = Words(&[
     ("ru", "платформа"),
 ]);
 
-pub const PROJECT_TYPE: Words = Words(&[
+pub const PROJECT_TYPE: Words = Words::new(&[
     ("en", "projecttype"),
     ("zh", "项目类型|專案類型|項目類型"),
     ("ja", "プロジェクトタイプ|プロジェクト種別|プロジェクト種類"),
@@ -145,7 +145,7 @@ pub const PROJECT_TYPE: Words = Words(&[
     ("ru", "типпроекта"),
 ]);
 
-pub const ARCHITECTURE: Words = Words(&[
+pub const ARCHITECTURE: Words = Words::new(&[
     ("en", "architecture"),
     ("zh", "架构|架構"),
     ("ja", "アーキテクチャ"),
@@ -155,7 +155,7 @@ pub const ARCHITECTURE: Words = Words(&[
 ]);
 
 /// Labels that sort dependencies into groups, and are none themselves.
-pub const GROUP: Words = Words(&[
+pub const GROUP: Words = Words::new(&[
     (
         "en",
         "client|server|api|web|mobile|ui|runtime|dev|development|build|core|existing|new|\
@@ -165,7 +165,7 @@ pub const GROUP: Words = Words(&[
 ]);
 
 /// In a title, these mark the section that states the technology, as those of [`TECH_STACK`] do.
-pub const TECHNICAL_CONTEXT: Words = Words(&[
+pub const TECHNICAL_CONTEXT: Words = Words::new(&[
     ("en", "technicalcontext"),
     ("zh", "技术上下文|技术背景|技術背景|技術上下文|技術脈絡"),
     ("ja", "技術コンテキスト|技術的コンテキスト"),
@@ -175,7 +175,7 @@ pub const TECHNICAL_CONTEXT: Words = Words(&[
     ("ru", "техническийконтекст"),
 ]);
 
-pub const CONSTITUTION: Words = Words(&[
+pub const CONSTITUTION: Words = Words::new(&[
     ("en", "constitution"),
     ("zh", "宪法|憲法|宪章|憲章|章程"),
     ("ko", "헌법"),
@@ -186,13 +186,13 @@ pub const CONSTITUTION: Words = Words(&[
 // From here on, words are written as a plan has them.
 
 /// The template's labels that name no technology, but end the field before them.
-pub const OTHER_LABELS: Words = Words(&[("en", "performance goals|constraints|scale/scope")]);
+pub const OTHER_LABELS: Words = Words::new(&[("en", "performance goals|constraints|scale/scope")]);
 
 /// The first words of the template's labels that have two, between which a line may be wrapped.
-pub const LABEL_STARTS: Words = Words(&[("en", "primary|target|project|performance")]);
+pub const LABEL_STARTS: Words = Words::new(&[("en", "primary|target|project|performance")]);
 
 /// A value that is still to be decided.
-pub const UNFILLED: Words = Words(&[
+pub const UNFILLED: Words = Words::new(&[
     ("en", "needs clarification|tbd|todo"),
     ("zh", "需要澄清|需要釐清|待定"),
     ("ja", "要確認|要明確化"),
@@ -201,7 +201,7 @@ pub const UNFILLED: Words = Words(&[
 ]);
 
 /// What gives a value in square brackets away as the template's own.
-pub const PLACEHOLDER: Words = Words(&[
+pub const PLACEHOLDER: Words = Words::new(&[
     ("en", "e.g|if applicable|determines|single/web"),
     ("zh", "例如|如适用|如適用|决定|決定"),
     ("ja", "例：|例:"),
@@ -211,7 +211,7 @@ pub const PLACEHOLDER: Words = Words(&[
 ]);
 
 /// A value that says that there is none.
-pub const NOTHING: Words = Words(&[
+pub const NOTHING: Words = Words::new(&[
     ("en", "n/a|n.a|na|none|none required|none needed|none new|none added|not applicable"),
     ("zh", "无|無|不适用|不適用"),
     ("ja", "なし|該当なし"),
@@ -223,10 +223,10 @@ pub const NOTHING: Words = Words(&[
 ]);
 
 /// Those of [`UNFILLED`] and [`NOTHING`] that open no sentence, so that any remark may follow.
-pub const NEVER_A_SENTENCE: Words = Words(&[("en", "n/a|needs clarification")]);
+pub const NEVER_A_SENTENCE: Words = Words::new(&[("en", "n/a|needs clarification")]);
 
 /// A value that says that the feature changes nothing here.
-pub const UNCHANGED: Words = Words(&[
+pub const UNCHANGED: Words = Words::new(&[
     ("en", "unchanged|no changes|no change|same as|as before|nothing new"),
     ("zh", "不变|不變|无变化|无变更"),
     ("ja", "変更なし"),
@@ -236,21 +236,21 @@ pub const UNCHANGED: Words = Words(&[
 ]);
 
 /// After [`UNCHANGED`], these point to an earlier feature.
-pub const EARLIER: Words = Words(&[("en", "before|existing|previous|feature")]);
+pub const EARLIER: Words = Words::new(&[("en", "before|existing|previous|feature")]);
 
 /// The word that opens a denial, as in `no ORM`.
 pub const NO: Words =
-    Words(&[("en", "no|not|nothing|none|zero|without"), ("es", "sin"), ("pt", "sem")]);
+    Words::new(&[("en", "no|not|nothing|none|zero|without"), ("es", "sin"), ("pt", "sem")]);
 
 /// What opens a remark, and would otherwise pass for the name of a dependency.
-pub const REMARK: Words = Words(&[("en", "note|notes|rationale|e.g|i.e|etc"), ("es", "nota")]);
+pub const REMARK: Words = Words::new(&[("en", "note|notes|rationale|e.g|i.e|etc"), ("es", "nota")]);
 
 /// What may stand before a dependency, and is no part of it.
 pub const LEAD_IN: Words =
-    Words(&[("en", "and|plus|uses|reuses|reuse|adds"), ("es", "reutiliza|usa")]);
+    Words::new(&[("en", "and|plus|uses|reuses|reuse|adds"), ("es", "reutiliza|usa")]);
 
 /// What may stand among the names of one dependency: `existing Flask with Jinja`.
-pub const BETWEEN_NAMES: Words = Words(&[
+pub const BETWEEN_NAMES: Words = Words::new(&[
     ("en", "and|or|with|existing"),
     ("zh", "既有|现有|現有"),
     ("ko", "기존"),
@@ -259,4 +259,4 @@ pub const BETWEEN_NAMES: Words = Words(&[
 ]);
 
 /// What opens the purpose of a dependency: `Zod for the forms`.
-pub const FOR: Words = Words(&[("en", "for"), ("es", "para")]);
+pub const FOR: Words = Words::new(&[("en", "for"), ("es", "para")]);

@@ -3,7 +3,7 @@
 use super::Words;
 
 /// Before the number of a story.
-pub const STORY: Words = Words(&[
+pub const STORY: Words = Words::new(&[
     ("en", "user story|user-story|story|us"),
     ("es", "historia de usuario|historia"),
     ("pt", "história de usuário|história do usuário|história"),
@@ -17,10 +17,10 @@ pub const STORY: Words = Words(&[
 ]);
 
 /// Before the numbers of several stories.
-pub const STORIES: Words = Words(&[("en", "stories")]);
+pub const STORIES: Words = Words::new(&[("en", "stories")]);
 
 /// Before the number of a requirement, in its heading and where a task cites it.
-pub const REQUIREMENT: Words = Words(&[
+pub const REQUIREMENT: Words = Words::new(&[
     ("en", "requirement|req"),
     ("es", "requisito|requerimiento"),
     ("fr", "exigence"),
@@ -39,7 +39,7 @@ pub const REQUIREMENT: Words = Words(&[
 ]);
 
 /// The plurals of those, with which a task cites requirements too.
-pub const REQUIREMENTS: Words = Words(&[
+pub const REQUIREMENTS: Words = Words::new(&[
     ("en", "requirements|reqs"),
     ("es", "requisitos|requerimientos"),
     ("it", "requisiti"),
@@ -54,7 +54,7 @@ pub const REQUIREMENTS: Words = Words(&[
 ]);
 
 /// How the label above a list of acceptance criteria begins.
-pub const CRITERIA: Words = Words(&[
+pub const CRITERIA: Words = Words::new(&[
     ("en", "acceptance criteria"),
     ("es", "criterios de aceptación"),
     ("pt", "critérios de aceit"),
@@ -67,7 +67,7 @@ pub const CRITERIA: Words = Words(&[
 ]);
 
 /// In capitals, these open a criterion in the EARS style, which Kiro keeps in other languages.
-pub const EARS: Words = Words(&[("en", "when|if|while|where|the")]);
+pub const EARS: Words = Words::new(&[("en", "when|if|while|where|the")]);
 
 /// The labels of ids that are requirements wherever they stand, with or without a hyphen.
 pub const LABELS: [&str; 8] = ["FR", "NFR", "SC", "REQ", "AC", "RF", "RNF", "R"];
@@ -79,16 +79,16 @@ pub const OTHER_LABELS: [&str; 4] = ["ADR", "PR", "TASK", "US"];
 pub const CRITERION_LABEL: &str = "AC";
 
 /// What stands between the ids of a list.
-pub const JOINERS: Words = Words(&[("en", ",|&|+|/|and|, and"), ("zh", "、")]);
+pub const JOINERS: Words = Words::new(&[("en", ",|&|+|/|and|, and"), ("zh", "、")]);
 
 /// Before the number of a feature, as in `spec 007 FR-002`.
-pub const FEATURE: Words = Words(&[("en", "spec|feature")]);
+pub const FEATURE: Words = Words::new(&[("en", "spec|feature")]);
 
 /// Between an id and the feature whose it is, as in `FR-002 of spec 007`.
-pub const OF: Words = Words(&[("en", "of|in|from")]);
+pub const OF: Words = Words::new(&[("en", "of|in|from")]);
 
 /// In place of ids, as in `_Requirements: all_`.
-pub const ALL: Words = Words(&[
+pub const ALL: Words = Words::new(&[
     ("en", "all"),
     ("es", "todos|todas"),
     ("zh", "全|全部|所有"),
@@ -98,8 +98,8 @@ pub const ALL: Words = Words(&[
 
 /// Parts of the name of a field that cites requirements.
 pub const IN_CITING_FIELD: Words =
-    Words(&[("en", "requi|validates"), ("zh", "需求"), ("ja", "要件"), ("ko", "요구")]);
+    Words::new(&[("en", "requi|validates"), ("zh", "需求"), ("ja", "要件"), ("ko", "요구")]);
 
 /// Parts of the name of a field whose numbers are tasks, and so no requirements.
 pub const IN_TASK_FIELD: Words =
-    Words(&[("en", "depend|deps|block|after|prereq|task"), ("zh", "依"), ("ko", "의존")]);
+    Words::new(&[("en", "depend|deps|block|after|prereq|task"), ("zh", "依"), ("ko", "의존")]);

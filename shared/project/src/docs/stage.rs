@@ -90,11 +90,12 @@ impl Docs<'_> {
 
     fn find_stage(&mut self, feature: &Feature) -> Result<Stage> {
         let bytes = input::try_read_text(&self.project.task_list(feature))?.unwrap_or_default();
-        if tasks::is_finished(&bytes) {
+        let parsed = tasks::List::parse(&bytes);
+        if parsed.as_ref().is_ok_and(tasks::List::is_finished) {
             return Ok(Stage::Complete);
         }
         // Only a list with too many tasks fails to parse, and a template's are mere examples.
-        if tasks::List::parse(&bytes).map_or(true, |list| list.tasks().next().is_some())
+        if parsed.map_or(true, |list| list.tasks().next().is_some())
             && let Some(list) = self.with_role(feature, Role::Tasks)?
             && self.judge(feature.layout, &list, Some(&bytes))?.is_none()
         {

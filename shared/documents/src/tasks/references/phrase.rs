@@ -1,24 +1,13 @@
 //! A phrase of dependency, and the ids that follow it.
 
-use std::sync::LazyLock;
-
 use crate::tasks::id::{self, Counter};
 use crate::tasks::id_list::{MOST, Reference, read_list, skip_decoration};
 use crate::tasks::mark::first_word;
 use crate::vocabulary::order::{AFTER, AFTER_AN_ID, DEPENDS_ON, TASK};
 
-/// Whether a word that starts with these bytes may open a phrase. Few do.
-pub fn may_open(start: &[u8]) -> bool {
-    const LENGTH: usize = 3;
-    static STARTS: LazyLock<Vec<&[u8]>> = LazyLock::new(|| {
-        let phrases = DEPENDS_ON.iter().chain(AFTER.iter());
-        let mut starts: Vec<_> = phrases.map(|phrase| &phrase.as_bytes()[..LENGTH]).collect();
-        starts.dedup();
-        starts
-    });
-    start
-        .get(..LENGTH)
-        .is_some_and(|start| STARTS.iter().any(|known| known.eq_ignore_ascii_case(start)))
+/// Whether a phrase may open `text`. Few words pass.
+pub fn may_open(text: &[u8]) -> bool {
+    DEPENDS_ON.may_open(text) || AFTER.may_open(text)
 }
 
 /// The ids after the phrase that opens `text`, and what follows them.
