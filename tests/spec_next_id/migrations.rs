@@ -162,3 +162,17 @@ fn files_count_at_any_depth() {
     }
     records(&["01-basics/01-intro.md"]).json("spec-next-id --duplicates --dir d --ext md");
 }
+
+#[test]
+fn a_migration_is_not_parted_from_a_half_with_another_slug() {
+    for (files, name) in [
+        (&["002_b.sql", "002_c.sql", "002_c_rollback.sql"][..], "002_c"),
+        (&["up/002_b.sql", "up/002_c.sql", "down/002_drop_c.sql"], "002_c"),
+        (&["001_a_up.sql", "001_a_down.sql", "002_c_up.sql", "002_c_down.sql"], "002_c_down"),
+    ] {
+        records(files).refuses(&format!("{RENUMBER} {name} --ext sql"), 1, "may be its other half");
+    }
+    let dir = records(&["001_add_users.sql", "002_add_orders.sql", "002_add_items.sql"]);
+    let line = format!("{RENUMBER} 002_add_items --ext sql -r FEATURE_ID");
+    assert_eq!(dir.out(&line), "003_add_items");
+}

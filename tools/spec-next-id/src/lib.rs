@@ -6,6 +6,7 @@ mod dotted;
 mod fill;
 mod first_files;
 mod git;
+mod halves;
 mod mention;
 mod number;
 mod place;

@@ -12,7 +12,7 @@ use crate::place::{Place, check_free};
 use crate::references::{self, Old};
 use crate::scheme::{Name, stem_of};
 use crate::used_names::has_extension;
-use crate::{create, number, walk};
+use crate::{create, halves, number, walk};
 
 pub fn renumber(place: &Place, typed: &str, cx: &mut Context) -> Result<Record> {
     let Place { options, project, .. } = *place;
@@ -148,9 +148,9 @@ fn find_files(place: &Place, typed: &Path) -> Result<(String, Vec<PathBuf>)> {
         return Err(Error::no(format!("no {} in {}", asked.join(" or "), place.dir.display()))
             .hint("give the whole name, as --duplicates prints it"));
     }
-    if let Some(own) = own.filter(Name::is_version) {
+    if let Some(own) = own.filter(|_| moved.iter().any(|(_, path)| !markdown::is_markdown(path))) {
         let names: Vec<_> = files.iter().filter_map(|(name, _)| Name::of(stem_of(name))).collect();
-        check_no_half_is_left(&own, &names)?;
+        halves::check_none_is_left(&own, &names)?;
     }
     // The files that were asked for come first, in the order of their extensions.
     let rank = |name: &String| asked.iter().position(|one| one == name).unwrap_or(asked.len());
@@ -187,22 +187,6 @@ fn keep_one_slug(
     let is_only = rivals.len() == 1 && moved.iter().any(|(name, _)| dotted.slug(name) == slug);
     moved.retain(|(name, _)| is_only || dotted.slug(name) == slug);
     Ok(())
-}
-
-/// `U2__drop_users` may be the other half of `V2__add_users`, or of any other `V2`.
-fn check_no_half_is_left(own: &Name, names: &[Name]) -> Result<()> {
-    let sharers: Vec<_> = names.iter().filter(|name| name.position() == own.position()).collect();
-    let has_twin =
-        |one: &Name| sharers.iter().any(|name| name.prefix != one.prefix && name.is_twin_of(one));
-    match sharers.iter().find(|name| name.prefix != own.prefix && !has_twin(name)) {
-        Some(Name { prefix, number, separator, slug, .. }) if !has_twin(own) => {
-            Err(Error::no(format!(
-                "{prefix}{number}{separator}{slug} has the same number, and may be its other half"
-            ))
-            .hint("give the two halves of each pair one slug, and they move together"))
-        }
-        _ => Ok(()),
-    }
 }
 
 /// The regular files among `paths` and below them. What a link leads to is not their own.
