@@ -295,3 +295,23 @@ fn neither_processes_nor_reads_grow_with_the_features() {
     let looks = dir.read("../looks");
     assert!(looks.contains("101-a") && !looks.contains("100-a"), "{looks}");
 }
+
+#[test]
+fn the_remedy_for_a_stale_task_names_its_feature() {
+    let (ticked, other) = (TASKS.replacen("[ ]", "[x]", 1), "specs/002-maps/tasks.md");
+    let dir = branched(&[(SPEC_FILE, SPEC), (TASKS_FILE, &ticked), (other, "- [ ] T001 Draw\n")]);
+    dir.write(SPEC_FILE, SPEC.replace("by date", "by name"));
+    let finding = dir.sh(&format!("spec-check {SINCE} -r FINDINGS.MESSAGE")).stdout;
+    dir.out(&finding[finding.find("spec-tasks").unwrap()..]);
+    assert_eq!(found(&dir, SINCE), NONE);
+    assert_eq!(dir.read(other), "- [ ] T001 Draw\n");
+}
+
+#[test]
+fn a_feature_that_names_itself_is_not_changed_by_renumbering() {
+    let dir = branched(&[(SPEC_FILE, "Branch: `001-export`\n"), (TASKS_FILE, TASKS)]);
+    dir.out("spec-next-id --renumber 001-export");
+    assert_eq!(dir.read("specs/002-export/spec.md"), "Branch: `002-export`\n");
+    assert_eq!(count(&dir), 0);
+    assert_eq!(count(dir.write("specs/002-export/spec.md", "Trunk: `002-export`\n")), 1);
+}

@@ -51,7 +51,7 @@ impl Check<'_> {
             let mut findings_then = then.findings(&citations_then, &rules, &template);
             baseline::keep_new((&documents_then, &mut findings_then), (&documents, &mut findings));
             if let Some(of_tasks) = findings.last_mut() {
-                citations.stale(&then.specs, &then.list, of_tasks);
+                citations.stale(&feature.id(), &then.specs, &then.list, of_tasks);
             }
         }
         for (document, mut findings) in documents.iter().zip(findings) {

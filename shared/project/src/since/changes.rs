@@ -123,11 +123,17 @@ impl Changes {
         from_top.map_while(move |(path, change)| Some((path.strip_prefix(top).ok()?, change)))
     }
 
-    /// Whether `to` now holds just what `from` held.
-    pub fn is_only_moved(&self, from: &Path, to: &Path) -> bool {
-        let then =
-            self.under(from).filter_map(|(name, change)| Some((name, change.then.as_ref()?)));
-        then.eq(self.under(to).filter_map(|(name, change)| Some((name, change.now.as_ref()?))))
+    /// The files of `to` that are not as they were in `from`; `None` unless both have the same names.
+    pub fn edited_in_move(&self, from: &Path, to: &Path) -> Option<Vec<PathBuf>> {
+        let files = |top, side: fn(&Change) -> &Option<Blob>| -> BTreeMap<_, _> {
+            self.under(top)
+                .filter_map(|(name, change)| Some((name, side(change).as_ref()?)))
+                .collect()
+        };
+        let (then, now) = (files(from, |change| &change.then), files(to, |change| &change.now));
+        let edited = now.iter().filter(|(name, blob)| then.get(*name) != Some(*blob));
+        let paths = edited.map(|(name, _)| to.iter().chain(*name).collect());
+        then.keys().eq(now.keys()).then(|| paths.collect())
     }
 }
 

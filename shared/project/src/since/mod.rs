@@ -14,6 +14,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use base::{Error, MAX_BYTES, Result, too_large};
+use bstr::ByteSlice;
 use frame::{Flag, input};
 
 use crate::{Feature, Listed, Part, Project, Reach, Role, read_parts};
@@ -149,17 +150,38 @@ impl<'a> Since<'a> {
 
     fn is_only_moved(&self, path: &Path) -> Result<bool> {
         let Some(from) = self.moved_from.get(path) else { return Ok(false) };
-        let (feature, mut is_same) =
-            (self.project.feature_at(path.to_owned()), self.changes.is_only_moved(from, path));
+        let feature = self.project.feature_at(path.to_owned());
+        let names = [self.project.feature_at(from.clone()).id(), feature.id()];
+        let mut is_same = self.is_only_renamed(&feature, from, path, &names);
         let documents =
             Role::ALL.into_iter().filter_map(|role| self.project.document(&feature, role));
         for now in documents.filter(|document| !document.starts_with(path)) {
             is_same &= match self.former_path(&feature, &now)? {
-                Some(then) => self.changes.is_only_moved(&then, &now),
+                Some(then) => self.is_only_renamed(&feature, &then, &now, &names),
                 None => !input::exists(&now)?,
             };
         }
         Ok(is_same)
+    }
+
+    /// Whether `to` holds what `from` held, but for the feature's `names`, the old and the new.
+    /// Renumbering puts the one for the other in its documents.
+    fn is_only_renamed(
+        &self,
+        feature: &Feature,
+        from: &Path,
+        to: &Path,
+        names: &[String; 2],
+    ) -> bool {
+        let nameless = |text: Vec<u8>| {
+            names.iter().fold(text.replace("\r\n", "\n"), |text, name| text.replace(name, "\0"))
+        };
+        // What cannot be read differs, and is reported when it is read again.
+        let is_same = |file: &PathBuf| match (self.read(feature, file), input::read_text(file)) {
+            (Ok(Some(then)), Ok(now)) => nameless(then) == nameless(now),
+            _ => false,
+        };
+        self.changes.edited_in_move(from, to).is_some_and(|edited| edited.iter().all(is_same))
     }
 
     /// Where `path`, a file or directory of `feature`, was; `None` for a role that it then lacked.

@@ -7,6 +7,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use base::text::shell_word;
 use documents::requirements::{Spec, id, wording};
 use documents::tasks::{List, Task};
 
@@ -14,8 +15,14 @@ use super::cited::{Citations, is_skipped};
 use crate::finding::{Findings, Rule, excerpt};
 
 impl Citations<'_> {
-    /// Adds to the `findings` of the tasks.
-    pub fn stale(&self, specs_then: &[Spec], list_then: &List, findings: &mut Findings) {
+    /// Adds to the `findings` of the tasks of `feature`, which need not be the current one.
+    pub fn stale(
+        &self,
+        feature: &str,
+        specs_then: &[Spec],
+        list_then: &List,
+        findings: &mut Findings,
+    ) {
         if !findings.rules.has(Rule::Stale) {
             return;
         }
@@ -42,10 +49,10 @@ impl Citations<'_> {
             if !is_skipped(task) && ticked_then.contains(&task_wording(task)) {
                 let ids = excerpt(ids.join(", "));
                 findings.add(task.line(), Rule::Stale, &ids, || {
-                    let task = excerpt(task.name());
+                    let (task, feature) = (excerpt(task.name()), shell_word(feature));
                     format!(
-                        "task {task} was ticked before the words of {ids} changed; reopen it, or if \
-                         it still holds, say so with spec-tasks --done {task} --note TEXT"
+                        "task {task} was ticked before the words of {ids} changed; reopen it, or once \
+                         it holds, say why with spec-tasks {feature} --done {task} --note TEXT"
                     )
                 });
             }
