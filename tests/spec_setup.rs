@@ -135,7 +135,11 @@ fn the_edit_rules_follow_the_layouts_patterns() {
     for (layout, expected) in [
         (json!({"tasks": "TODO.md"}), &["TODO.md"][..]),
         (json!({"tasks": "docs/plans/{name}.md"}), &["docs/plans/*.md"]),
-        (json!({"tasks": "work/{name}/todo.md", "spec": "work/{name}/brief.md"}), &["work/**"]),
+        (
+            json!({"tasks": "work/{name}/todo.md", "spec": "work/{name}/brief.md"}),
+            &["work/*/brief.md", "work/*/todo.md"],
+        ),
+        (json!({"tasks": "src/{name}/TODO.md"}), &["src/*/TODO.md"]),
         (
             json!("superpowers"),
             &["docs/superpowers/specs/*-design.md", "docs/superpowers/plans/*.md"],

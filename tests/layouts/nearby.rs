@@ -74,3 +74,34 @@ fn a_feature_that_is_not_to_be_selected_warns_if_it_may_be_taken() {
     assert!(dir.json("spec-next-id more --create --no-select")["WARNINGS"].is_null());
     assert_eq!(dir.out("spec-docs -r FEATURE_ID"), "001-a");
 }
+
+#[test]
+fn a_package_with_settings_of_its_own_is_named_and_checked() {
+    let dir = repository(&[]);
+    dir.write("pkg/spec-tools.json", r#"{"layout": {"tasks": "work/{name}/todo.md"}}"#);
+    dir.write("pkg/work/a/todo.md", "- [ ] T001 a\n- [ ] T001 b\n");
+    dir.refuses("spec-tasks", 1, "pass --root pkg");
+    let checked = dir.sh("spec-check --files pkg/work/a/todo.md").exits(1).json();
+    assert_eq!(checked["FINDINGS"][0]["RULE"], "duplicate-id");
+    assert!(warns(&dir.json("spec-setup git"), "pass --root pkg"));
+}
+
+#[test]
+fn finding_nothing_is_said_even_with_nothing_near_by() {
+    let dir = repository(&["README.md"]);
+    for tool in ["spec-docs", "spec-tasks", "spec-check"] {
+        for since in ["", "--since HEAD"] {
+            assert!(warns(&dir.json(&format!("{tool} --all {since}")), "there is no feature in"));
+        }
+    }
+}
+
+#[test]
+fn a_slug_names_a_feature_wherever_its_date_stands() {
+    for (list, id) in [
+        ("conductor/tracks/auth_20260202/plan.md", "auth_20260202"),
+        ("agent-os/specs/2026-01-01-1430-auth/tasks.md", "2026-01-01-1430-auth"),
+    ] {
+        assert_eq!(repository(&[list]).out("spec-docs auth -r FEATURE_ID"), id);
+    }
+}

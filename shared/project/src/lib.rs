@@ -230,14 +230,22 @@ impl Project {
         Ok(features)
     }
 
-    /// If the project has no feature, warns of each thing near by that may have been meant.
+    /// Warns if the project has no feature, with anything near by that may have been meant.
     pub fn warn_if_empty(&self, cx: &mut Context) -> Result<()> {
-        if self.is_own_specs() && !self.has_features()? {
-            for sighting in self.untold() {
-                cx.warn(format!("no feature in {}, but {sighting}", self.specs()?.display()));
-            }
+        if !self.has_features()? && !self.warn_of_nearby(cx)? {
+            cx.warn(format!("there is no feature in {}", self.specs()?.display()));
         }
         Ok(())
+    }
+
+    /// Like that, where having no feature yet is usual. Says whether there was anything near by.
+    pub fn warn_of_nearby(&self, cx: &mut Context) -> Result<bool> {
+        let is_empty = self.is_own_specs() && !self.has_features()?;
+        let sightings = if is_empty { self.untold().collect() } else { vec![] };
+        for sighting in &sightings {
+            cx.warn(format!("no feature in {}, but {sighting}", self.specs()?.display()));
+        }
+        Ok(!sightings.is_empty())
     }
 
     /// The directory that the patterns of `layout` start from, where its features are in `specs`.

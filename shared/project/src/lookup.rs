@@ -50,7 +50,7 @@ impl Project {
             return Ok(Some(self.behind_link(&entry)?.unwrap_or(entry.into())));
         }
         let (all, lower) = (self.all_features()?, name.to_lowercase());
-        let tests: [&dyn Fn(&Listed) -> bool; 5] = [
+        let tests: [&dyn Fn(&Listed) -> bool; 6] = [
             &|f| number.is_some() && f.stamp.and_then(Stamp::number) == number,
             &|f| f.path == Path::new(name) || f.id() == name || f.label() == name,
             &|f| f.id().to_lowercase() == lower,
@@ -62,6 +62,7 @@ impl Project {
                         || matches!(f.stamp, Some(Stamp::Date(_))) && name.len() >= 6)
                     && id.strip_prefix(&lower).is_some_and(|rest| rest.starts_with(['-', '_']))
             },
+            &|f| name::slug_beside_date(&f.id().to_lowercase()) == Some(lower.as_bytes()),
         ];
         for test in tests {
             let matches: Vec<_> = all.iter().filter(|feature| test(feature)).collect();

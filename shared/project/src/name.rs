@@ -179,6 +179,16 @@ pub(super) fn undated(name: &str) -> &[u8] {
     }
 }
 
+/// The slug of a name that ends in a date, `auth_20260301`, or has a date with its minute,
+/// `2026-03-01-1430-auth`.
+pub(super) fn slug_beside_date(name: &str) -> Option<&[u8]> {
+    let is_date = |text: &str| matches!(Stamp::of(text.as_bytes()), Some(Stamp::Date(_)));
+    if is_date(name) {
+        return Digits::at(undated(name)).filter(|time| time.width == 4).map(|time| time.rest);
+    }
+    name.rsplit_once(['-', '_']).filter(|(_, last)| is_date(last)).map(|(slug, _)| slug.as_bytes())
+}
+
 /// What follows the stamp or the ticket that `name` begins with.
 pub(super) fn slug_of(name: &str) -> Option<&str> {
     let project_key = name.bytes().take_while(u8::is_ascii_alphabetic).count();

@@ -63,6 +63,15 @@ impl Project {
             for dir in std::mem::take(&mut level) {
                 let mut entries = input::entries(&self.root.dir.join(&dir)).unwrap_or_default();
                 entries.sort_by(|a, b| a.name.cmp(&b.name));
+                if depth > 0 && entries.iter().any(|entry| entry.name == SETTINGS_FILE) {
+                    sightings.push(Sighting {
+                        what: format!("{} has its own {SETTINGS_FILE}", dir.display()),
+                        reach: Some(format!("--root {}", as_typed(&self.root.dir.join(&dir)))),
+                        setting: None,
+                        specs: None,
+                    });
+                    continue;
+                }
                 let layouts = self.layouts_in(&dir, &entries);
                 for layout in &layouts {
                     sightings.extend(self.sighting_of(layout, &dir));
@@ -134,9 +143,7 @@ impl Project {
         // From there the root is still this one, unless the package has a marker.
         let is_found_from_there = matches!(marker_in(&base, &USUAL_MARKERS), Ok(Some(_)))
             || self.is_default && *layout != SPEC_KIT;
-        let start = paths::working_dir().ok()?;
-        let typed = base.strip_prefix(start).ok().filter(|typed| typed.iter().next().is_some());
-        let typed = text::shell_word(&typed.unwrap_or(&base).to_string_lossy());
+        let typed = as_typed(&base);
         Some(Sighting {
             what: format!("{} has {} features", dir.display(), layout.name),
             reach: Some(format!("{} {typed}", if is_found_from_there { "-C" } else { "--root" })),
@@ -168,6 +175,13 @@ impl Project {
         entries.retain(|(path, _)| !ignored.contains(path));
         entries
     }
+}
+
+/// `dir` as a word of the shell, from the working directory if it is below that.
+fn as_typed(dir: &Path) -> String {
+    let below = paths::working_dir().ok().and_then(|start| dir.strip_prefix(start).ok());
+    let typed = below.filter(|below| below.iter().next().is_some()).unwrap_or(dir);
+    text::shell_word(&typed.to_string_lossy())
 }
 
 fn may_be_list(path: &Path) -> bool {

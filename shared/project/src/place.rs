@@ -8,7 +8,7 @@ use frame::{Context, input, paths};
 
 use crate::detect::{Home, Purpose};
 use crate::features::{self, is_feature};
-use crate::layout::{Pattern, Shape};
+use crate::layout::{CUSTOM, Pattern, Shape};
 use crate::{Feature, Layout, MAX_CONTAINERS, Project, Reach, Role, Root, Stamp, markers};
 
 impl Project {
@@ -162,6 +162,7 @@ impl Project {
         {
             root = Root::of_file(&file, cx)?;
         }
+        let root = root.of_package_with(&file, cx)?;
         let mut project = Self::detect(root, Purpose::Find, cx)?.0;
         let mut found = None;
         if project.specs().is_ok() {
@@ -222,11 +223,11 @@ impl Project {
         let mut globs = vec![];
         for (pattern, dir) in self.pattern_dirs()? {
             let dir = self.relative(&dir);
-            let glob = if self.layout.is_inside(pattern) && self.layout.has_containers() {
-                dir.join("**")
-            } else {
-                pattern.path_in(dir, "*")
-            };
+            // In a project's own layout, the directory may be one of code: `src/{name}/TODO.md`.
+            let is_all_documents = self.layout.name != CUSTOM
+                && self.layout.is_inside(pattern)
+                && self.layout.has_containers();
+            let glob = if is_all_documents { dir.join("**") } else { pattern.path_in(dir, "*") };
             globs.push(glob.to_string_lossy().into_owned());
         }
         globs.dedup();

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use base::{Error, Result, record};
 use frame::{Boundary, Context, Flag, input, key, paths};
 
-use crate::layout::spec_kit;
+use crate::layout::{SETTINGS_FILE, spec_kit};
 use crate::markers::{self, USUAL_MARKERS, marker_in};
 use crate::{Layout, WorkTree, flag};
 
@@ -45,6 +45,17 @@ impl Root {
             .or_else(|| Layout::project_around(file).map(|(_, dir)| dir));
         let dir = dir.or(file.parent()).unwrap_or(file);
         Self::new(dir.to_owned(), marker_in(dir, &USUAL_MARKERS)?, cx)
+    }
+
+    /// The package below this root that holds `file` and has settings of its own; or else this root.
+    pub(crate) fn of_package_with(self, file: &Path, cx: &Context) -> Result<Self> {
+        let is_below = |dir: &&Path| !self.pinned && dir.starts_with(&self.dir) && *dir != self.dir;
+        for dir in file.ancestors().skip(1).take_while(is_below) {
+            if !dir.ends_with(spec_kit::DIR) && input::is_file(&dir.join(SETTINGS_FILE))? {
+                return Self::new(dir.to_owned(), None, cx);
+            }
+        }
+        Ok(self)
     }
 
     /// The root that releases up to 1.1.0 found from the working directory, if that is another:

@@ -79,11 +79,8 @@ fn all(
             check.feature(&feature, report, cx).unwrap_or_else(|error| cx.skip(error));
         }
     }
-    // That no feature is open, or that none differs, is an answer.
-    if count == 0 && !options.open && (since.is_none() || !project.has_features()?) {
+    if since.is_some() && count == 0 {
         project.warn_if_empty(cx)?;
-        let specs = project.specs()?.display();
-        cx.warn(format!("there is no feature in {specs}, so nothing was checked"));
     }
     Ok(count)
 }

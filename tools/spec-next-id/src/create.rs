@@ -33,7 +33,7 @@ pub fn next(place: &Place, slug: Option<String>, cx: &mut Context) -> Result<Rec
 
     let used = place.count(cx)?;
     if place.holds_features() && used.features().next().is_none() {
-        project.warn_if_empty(cx)?;
+        project.warn_of_nearby(cx)?;
     }
     if used.missed_files() && used.layout.numbered {
         cx.warn(format!(

@@ -31,7 +31,7 @@ use crate::args::Options;
 use crate::harness::Scope;
 use crate::merge_driver::Repository;
 use crate::part::Part;
-use crate::plan::Plan;
+use crate::plan::{Direction, Plan};
 
 /// The lines for the user to run next.
 const RUN: &str = "RUN";
@@ -68,7 +68,13 @@ fn plan(part: Part, options: &Options, root: Root, cx: &mut Context) -> Result<P
     match part {
         Part::Harness(harness) if options.scope == Scope::User => harness.plan_user(direction),
         Part::Harness(harness) => harness.plan_project(&Project::at(root, cx)?, direction),
-        Part::Git => Repository::around(&root.dir)?.plan(&Project::at(root, cx)?, direction),
+        Part::Git => {
+            let (repository, project) = (Repository::around(&root.dir)?, Project::at(root, cx)?);
+            if direction == Direction::Install {
+                project.warn_of_nearby(cx)?;
+            }
+            repository.plan(&project, direction)
+        }
         Part::Preset => spec_kit::plan_preset(&root.dir, direction),
         Part::Shims => shims::plan(&root.dir, direction),
         Part::Manual => match &options.prefix {
