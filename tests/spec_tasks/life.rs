@@ -274,3 +274,55 @@ fn edits_at_the_same_time_all_land() {
     assert_eq!((length("BLOCKED"), length("SKIPPED"), &record["TASK_COUNT"]), (10, 10, &json!(30)));
     assert_eq!(record.get("WARNINGS"), None);
 }
+
+#[test]
+fn a_block_is_not_lifted_in_silence() {
+    let dir = Dir::project(&[]);
+    let parent = "- [ ] 1. Ship\n  - _Blocked: legal must approve_\n  - [ ] 1.1 Pack\n";
+    let record = dir.write(TASKS, parent).json("spec-tasks --done 1.1");
+    assert!(warns(&record, "nothing under 1 is open now"));
+    assert_eq!(dir.read(TASKS), parent.replace("[ ] 1.1", "[x] 1.1"));
+    assert!(dir.sh("spec-tasks --require-done").exits(1).stderr.contains("legal must approve"));
+    for (tasks, name) in [
+        ("- [ ] T1 Ship\n  - [ ] Sign\n    - _Blocked: no key_\n", "T1"),
+        ("### T1 Ship\n_Blocked: no key_\n- [ ] Sign\n", "@3"),
+    ] {
+        let record = dir.write(TASKS, tasks).json(&format!("spec-tasks --done {name}"));
+        assert!(warns(&record, "no longer blocked for: no key"), "{record}");
+    }
+}
+
+#[test]
+fn a_call_that_would_not_do_what_it_says_is_told_of() {
+    let dir = Dir::project(&[]);
+    dir.write(TASKS, "- [x] T1 [US1] Pay\n  - _Note: it holds_\n- [ ] T2 [US2] Refund\n");
+    dir.refuses("spec-tasks --add Print --story US1", 2, "--story");
+    assert!(warns(&dir.json("spec-tasks --done T1 --note 'it holds'"), "nothing was written"));
+}
+
+#[test]
+fn the_ref_of_a_phase_outlasts_its_status() {
+    for tasks in ["## Phase 1: Pay [PENDING]\n", "## Phase 1: Pay (pending)\n"] {
+        let dir = Dir::project(&[]);
+        let name = dir.write(TASKS, tasks).out("spec-tasks -r NEXT.REF");
+        dir.out(&format!("spec-tasks --skip {name} --note why && spec-tasks --undo {name}"));
+        assert_eq!(dir.read(TASKS), tasks);
+    }
+}
+
+#[test]
+fn an_empty_phase_is_named_at_any_level() {
+    let dir = Dir::project(&[]);
+    dir.write(TASKS, "## Phase 1: Pay\n- [x] T1 a\n### Phase 2: Export\nTBD\n### Phase 1 notes\n");
+    let record = dir.json("spec-tasks --require-done");
+    assert!(warns(&record, "'Phase 2: Export' has no task") && !warns(&record, "notes"));
+}
+
+#[test]
+fn a_version_is_no_task() {
+    check(
+        "- [ ] 1. Port (depends on 2.x of React)\n- [ ] 2. Ship\n",
+        "DEPENDS_ON",
+        json!([null, null]),
+    );
+}

@@ -383,3 +383,28 @@ fn two_lists_in_one_directory_have_claims_of_their_own() {
     commit(&dir, "ann", "001-maps --done T001");
     assert_eq!(ask_with(&dir, "app", "003-maps")["MERGE"], json!(["ann"]));
 }
+
+#[test]
+fn the_examples_of_a_template_are_not_handed_out() {
+    let dir = project(CHAIN);
+    dir.write(".specify/templates/tasks-template.md", CHAIN);
+    let record = dir.sh("spec-tasks --claim . --wait 0s").exits(1).json();
+    assert_eq!(record["OUTCOME"], "blocked");
+    assert!(record["WAITING"][0].as_str().unwrap().ends_with("is still the template"));
+}
+
+#[test]
+fn a_block_that_ends_a_teammates_claim_says_so() {
+    let dir = worktrees(CHAIN, &["ann", "bob"]);
+    assert_eq!(ask(&dir, "ann"), "claimed T001");
+    let record = dir.json("cd ../bob && spec-tasks --block T001 --note why");
+    assert!(warns(&record, "T001 was held by ann"));
+}
+
+#[test]
+fn a_late_fix_waits_for_no_person() {
+    let dir = worktrees("- [x] T001 Draw\n- [ ] T002 [manual] Try it\n", &["ann"]);
+    assert_eq!(ask(&dir, "ann"), "blocked");
+    commit(&dir, "ann", "--add Mend --after T001");
+    assert_eq!(ask(&dir, "ann"), "claimed T003");
+}

@@ -162,7 +162,7 @@ pub fn parse(mut args: Args) -> Result<Options> {
     args.excludes(CHECKLISTS, &[STORY, PHASE, SHOW, CLAIM, RELEASE, CLAIMS])?;
     args.at_most_one(&[SHOW, ADD, CLAIM, RELEASE, RESOLVE])?;
     args.excludes(ALL, &[BLOCK, SKIP, ADD])?;
-    args.excludes(ADD, &[CHECKLISTS, LIST, CLAIMS, DONE, UNDO, BLOCK, SKIP])?;
+    args.excludes(ADD, &[CHECKLISTS, LIST, CLAIMS, STORY, DONE, UNDO, BLOCK, SKIP])?;
     args.needs(AFTER, ADD)?;
     for report in [SINCE, MARKDOWN] {
         args.excludes(report, &[CHECKLISTS, SHOW, ADD, CLAIM])?;

@@ -17,6 +17,15 @@ pub fn apply(
 ) -> Result<()> {
     let lists = documents.iter().map(Document::parse).collect::<Result<Vec<_>>>()?;
     let plans = edit::plan(&lists, requests, note)?;
+    for (list, plan) in lists.iter().zip(&plans) {
+        for task in plan.unblocked.iter().map(|&index| list.task(index)) {
+            let (name, reason) = (task.name(), task.reason().unwrap_or_default());
+            cx.warn(format!("{name} is ticked too, and so no longer blocked for: {reason}"));
+        }
+    }
+    if note.is_some() && plans.iter().all(|plan| plan.splices.is_empty()) {
+        cx.warn("the list says that already, so nothing was written");
+    }
     let states: Vec<_> =
         lists.into_iter().map(|list| list.entries().map(Task::is_done).collect()).collect();
     for ((document, mut plan), was_done) in documents.iter_mut().zip(plans).zip(states) {
@@ -75,9 +84,12 @@ pub fn warn_of_work_left(document: &Document, list: &List, cx: &mut Context) {
         if let Some(need) = open_need(task).filter(|_| verb == Verb::Done) {
             cx.warn(format!("{name} is ticked, but depends on {}, which is open", need.name()));
         }
-        let is_left =
-            |parent: &Task| parent.is_outstanding() && edit::open_child(*parent).is_none();
-        if let Some(parent) = task.parent().filter(|parent| verb == Verb::Skip && is_left(parent)) {
+        let is_left = |parent: &Task| {
+            (verb == Verb::Skip || verb == Verb::Done && parent.state() == State::Blocked)
+                && parent.is_outstanding()
+                && edit::open_child(*parent).is_none()
+        };
+        if let Some(parent) = task.parent().filter(is_left) {
             let parent = parent.name();
             cx.warn(format!("nothing under {parent} is open now; close it with --done {parent}"));
         }

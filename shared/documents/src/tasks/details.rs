@@ -13,9 +13,10 @@ use std::ops::Range;
 use bstr::ByteSlice;
 use markdown::{Block, Blocks, Kind, Lines};
 
-use super::entry::{Entry, Role};
+use super::entry::{Entry, Role, Shape};
 use super::field::{self, FieldName};
 use super::id_list::Reference;
+use super::mark::Checkbox;
 use super::task::Task;
 use super::{citations, files, id, references, title};
 
@@ -42,6 +43,15 @@ impl<'l> Task<'l> {
         self.list.line_start(end)..end
     }
 
+    /// Where the line is that makes a heading of its own line, if it has one.
+    pub(super) fn underline(self) -> Option<Range<usize>> {
+        let heading = Some(self.entry()).filter(|entry| entry.shape == Shape::Heading)?;
+        let start = self.own_line().start;
+        let mut blocks = Blocks::new(&self.list.texts.input[start..heading.details.end as usize]);
+        blocks.read().filter(|own| own.is_underlined)?;
+        blocks.read().map(|line| start + line.start..start + line.end())
+    }
+
     /// The runs of lines below the entry at `holder`, without the entries among them that
     /// `stand_apart`. Each starts with the ending of the line before it.
     fn runs_below(self, holder: usize, stand_apart: fn(&Entry) -> bool) -> Vec<Range<usize>> {
@@ -52,7 +62,8 @@ impl<'l> Task<'l> {
         }
         let inside =
             entries[holder + 1..].iter().take_while(|entry| entry.details.start <= span.end);
-        let (mut runs, mut from) = (vec![], span.start as usize);
+        let underline = self.list.task(holder).underline();
+        let (mut runs, mut from) = (vec![], underline.map_or(span.start as usize, |line| line.end));
         for inner in inside.filter(|entry| entry.role != Role::Mention && stand_apart(entry)) {
             let Range { start: line_end, end } = inner.details.range();
             runs.push(from..self.list.line_start(line_end));
@@ -114,6 +125,8 @@ impl<'l> Task<'l> {
             let mut blocks = Blocks::new(&input[run.clone()]);
             // The field that the line may go on with: its indentation, text and range so far.
             let mut open: Option<(usize, Vec<u8>, Range<usize>)> = None;
+            // The indentation of the outermost detail that is an item, while lines are under it.
+            let mut item = None;
             while let Some(block) = blocks.read() {
                 if let Some((indent, text, range)) = &mut open
                     && block.kind == Kind::Text
@@ -128,7 +141,9 @@ impl<'l> Task<'l> {
                 details
                     .fields
                     .extend(open.take().and_then(|(_, text, range)| written(&text, range)));
-                if is_field(&block) {
+                item = item.filter(|item| block.kind == Kind::Blank || block.indent > item + 1);
+                // Under `- Show the counts:`, a plain `- Skipped: grey` is part of that detail.
+                if is_field(&block) && (item.is_none() || is_closed(block.content)) {
                     let line_start = run.start + block.start;
                     let ending = if input[..line_start].ends_with(b"\r\n") { 2 } else { 1 };
                     open = Some((
@@ -139,6 +154,9 @@ impl<'l> Task<'l> {
                 } else if block.kind != Kind::Blank {
                     let text = title::with_plain_spaces(field::strip(block.text).to_str_lossy());
                     details.prose.extend(["\n", &text]);
+                    if block.kind == Kind::Item && Checkbox::at(block.content).is_none() {
+                        item.get_or_insert(block.indent);
+                    }
                 }
             }
             details.fields.extend(open.and_then(|(_, text, range)| written(&text, range)));

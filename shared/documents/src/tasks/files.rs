@@ -76,7 +76,18 @@ fn may_name_file(word: &str) -> bool {
             [b'.' | b'/', ..] | [_, b'.' | b'/', _] | b"ile" | [b'A'..=b'Z', b'E', b'A'..=b'Z']
         )
     };
-    bytes.len() <= LONGEST_PATH && bytes.windows(3).any(has_sign) && !word.contains("://")
+    bytes.len() <= LONGEST_PATH && bytes.windows(3).any(has_sign) && !is_url(word)
+}
+
+/// Whether `word` has a scheme, a port or a route's parameter: `http://`, `:3000/` or `/:id`.
+fn is_url(word: &str) -> bool {
+    word.match_indices(':').any(|(at, _)| {
+        let (before, after) = (&word[..at], &word[at + 1..]);
+        let after_port = after.trim_start_matches(|c: char| c.is_ascii_digit());
+        let has_port = after_port.len() < after.len() && after_port.starts_with('/');
+        let is_parameter = before.ends_with('/') && before.starts_with('/');
+        after.starts_with("//") || has_port && !before.contains('/') || is_parameter
+    })
 }
 
 /// Chinese, Japanese and Korean put no space before or after a path. This puts one in place of
@@ -195,6 +206,7 @@ mod tests {
             ("maps/town.tmx, .env.example and bin/deploy", "maps/town.tmx .env.example bin/deploy"),
             ("src/models/, /api/orders, and/or user.name, e.g. v1.2", ""),
             ("Serve /openapi.json, GET `/v1/feed.xml` and /.well-known/keys.json", ""),
+            ("Open localhost:3000/index.html and /users/:id/b.png", ""),
             ("Add a target to /Makefile", "/Makefile"),
             ("`run 2>>err.txt >out.csv`, `sort > a.txt` and `wc < b.txt`", ""),
             (

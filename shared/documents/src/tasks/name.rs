@@ -7,7 +7,8 @@ use std::collections::{BTreeMap, HashMap};
 
 use base::{Error, Result, text};
 
-use super::entry::Role;
+use super::entry::{Role, Shape};
+use super::label::worded_label;
 use super::list::{List, Ref};
 use super::task::Task;
 
@@ -70,7 +71,10 @@ impl List<'_> {
         self.refs.get_or_init(|| {
             let (mut repeats, mut all) = (HashMap::new(), vec![]);
             for task in self.entries().filter(|task| !task.has_own_id()) {
-                let text = task.text();
+                // The title of a phase may end in its status, which a tick changes.
+                let label =
+                    (task.entry().shape == Shape::Phase).then(|| worded_label(task.words()));
+                let text = label.flatten().map_or_else(|| task.text(), String::from);
                 let of_text =
                     hash(text.split_whitespace().flat_map(|word| word.bytes().chain([b' '])));
                 let repeat: &mut u64 = repeats.entry(of_text).or_default();

@@ -143,20 +143,24 @@ impl List<'_> {
     /// A warning for each phase that has no task, since its work may be yet to plan.
     pub fn empty_phase_warnings(&self) -> Vec<String> {
         const SHOWN: usize = 10;
-        let is_empty = |phase: &Phase| {
-            let label = self.labels()[phase.section].as_deref().unwrap_or_default();
-            let same = self.phases_labelled(label);
-            same.into_iter().all(|section| self.tasks_under(section).next().is_none())
+        let has_no_task = |section: &usize| self.tasks_under(*section).next().is_none();
+        // A heading that has the label of a phase with tasks only discusses that.
+        let is_new = |section: &usize| {
+            self.labels()[*section].as_deref().is_some_and(|label| {
+                let same = self.phases_labelled(label);
+                same.first() == Some(section) && same.iter().all(has_no_task)
+            })
         };
-        let empty =
-            self.phases().into_iter().filter(|phase| phase.tasks.is_empty() && is_empty(phase));
-        let warning = |Phase { name, section, .. }| {
-            format!(
-                "line {}: '{name}' has no task, so its work may be yet to plan",
-                self.sections[section].line
-            )
+        let warning = |section: usize| {
+            let (line, name) = (self.sections[section].line, self.title(section));
+            format!("line {line}: '{name}' has no task, so its work may be yet to plan")
         };
-        empty.take(SHOWN).map(warning).collect()
+        (0..self.sections.len())
+            .filter(has_no_task)
+            .filter(is_new)
+            .take(SHOWN)
+            .map(warning)
+            .collect()
     }
 }
 

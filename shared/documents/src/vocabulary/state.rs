@@ -66,8 +66,11 @@ pub const DONE: Words = Words::new(&[
 pub const OPEN: Words =
     Words::new(&[("en", "pending|todo|to do|wip|in progress|not started|blocked")]);
 /// Anywhere in a status, these say that work is left, as those of [`OPEN`] do.
-pub const WORK_LEFT: Words =
-    Words::new(&[("en", "except|but|partly|partially|partial|remaining|awaiting|not yet")]);
+pub const WORK_LEFT: Words = Words::new(&[(
+    "en",
+    "except|but|partly|partially|partial|incomplete|remaining|left|missing|failing|untested|\
+         needs|awaiting|waiting|in review|not yet|to be",
+)]);
 /// Right after `Done`, these take it back.
 pub const HEDGE: Words = Words::new(&[("en", "when|once|if|only|soon")]);
 /// Between the figures of `2 of 5`.

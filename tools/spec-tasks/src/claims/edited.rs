@@ -24,9 +24,12 @@ pub fn note_edits(
             Verb::Done | Verb::Skip => {
                 let is_new =
                     flipped.binary_search_by_key(&task.index(), |task| task.index()).is_ok();
-                mistakes::warn_of_tick(ledger, task, is_new, caller, cx);
+                mistakes::warn_of_closing(ledger, task, is_new, caller, cx);
             }
-            Verb::Block => ledger.block(task),
+            Verb::Block => {
+                mistakes::warn_of_closing(ledger, task, false, caller, cx);
+                ledger.block(task);
+            }
             Verb::Undo => undone.push(task),
             Verb::Note => {}
         }

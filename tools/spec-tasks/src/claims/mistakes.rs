@@ -67,12 +67,11 @@ pub fn check_ids(ledger: &Ledger, closed: &[&str], caller: Option<&str>) -> Resu
     Ok(())
 }
 
-/// Warns where the tick of `task`, which is not yet in the `ledger`, may be for another's work.
-/// It `is_new` unless the box was ticked already.
-pub fn warn_of_tick(
+/// Warns where the tick or block of `task`, which is not yet in the `ledger`, may end another's work.
+pub fn warn_of_closing(
     ledger: &Ledger,
     task: Task,
-    is_new: bool,
+    is_new_tick: bool,
     caller: Option<&str>,
     cx: &mut Context,
 ) {
@@ -80,7 +79,7 @@ pub fn warn_of_tick(
     let (name, agent, dir) = (task.name(), &entry.agent, checkout.dir.display());
     let warning = match (entry.state, ledger.is_here(checkout), caller) {
         (State::Released, ..) => return,
-        (State::Finished, false, _) if !is_new => return,
+        (State::Finished, false, _) if !is_new_tick => return,
         (State::Held, false, _) => format!("{name} was held by {agent} in the worktree {dir}"),
         (State::Finished, false, _) => {
             format!("{name} was already finished by {agent} in the worktree {dir}")

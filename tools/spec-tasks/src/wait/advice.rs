@@ -27,7 +27,7 @@ impl Advice {
         Self { outcome, merge: vec![], caption: "", facts: vec![], branch: None, next }
     }
 
-    fn with_facts(self, caption: &'static str, mut all: impl Iterator<Item = String>) -> Self {
+    pub fn with_facts(self, caption: &'static str, mut all: impl Iterator<Item = String>) -> Self {
         let mut facts: Vec<_> = all.by_ref().take(MOST_FACTS).collect();
         let more = all.count();
         facts.extend((more > 0).then(|| format!("And {more} more.")));

@@ -7,7 +7,7 @@ use base::{Error, Record, Result, record, text};
 use documents::tasks::Task;
 use documents::team::{Hold, Outcome, Snapshot, outcome};
 use frame::{Context, Flag, Reply, input};
-use project::{WorkTree, flag};
+use project::{Docs, Unwritten, WorkTree, flag};
 
 use super::advice::Advice;
 use super::team::Team;
@@ -104,6 +104,12 @@ pub fn claim<'a>(
     }
     let team = tracked.as_ref().map(|Tracked { tree, paths }| Team::read(ledger, tree, paths));
     let mut team = team.transpose()?.unwrap_or_default();
+    // A template's tasks are mere examples.
+    let file = &view.source.documents[0].path;
+    if Docs::new(view.project).unwritten(cx, file)? == Some(Unwritten::StillTemplate) {
+        let facts = [format!("{} is {}", file.display(), Unwritten::StillTemplate)].into_iter();
+        return refuse(Advice::blocked(vec![], team.branch).with_facts("No task", facts), cx);
+    }
     let outcome = outcome(&Snapshot {
         list: view.list,
         bytes,

@@ -77,6 +77,7 @@ pub fn add(list: &List, addition: &Addition) -> Result<(Vec<u8>, usize)> {
     let blank = anchor.map_or(&b""[..], |anchor| quote_marks(list, anchor));
     let mut lines = if is_spaced { vec![blank, &line] } else { vec![&line[..]] };
     let number = 1 + input[..end].find_iter("\n").count() + lines.len();
+    lines.extend(anchor.and_then(Task::underline).map(|underline| &input[underline]));
     // A line of text right below would read as the rest of the new task's words.
     let mut below = Blocks::new(input[end..].lines().nth(1).unwrap_or_default());
     lines.extend(below.read().filter(|block| block.kind == Kind::Text).map(|_| blank));

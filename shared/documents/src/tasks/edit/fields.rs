@@ -47,7 +47,8 @@ fn in_row(task: Task, field: &str) -> Splice {
 pub fn detail_line(task: Task, text: &str) -> Splice {
     let (line, details) = (task.own_line(), task.entry().details.range());
     let mut blocks = Blocks::new(&task.list.texts.input[line.start..details.end]);
-    let (mut end, mut prefix, mut indent, mut is_item) = (line.end, vec![], 0, false);
+    let mut end = task.underline().unwrap_or(line.clone()).end;
+    let (mut prefix, mut indent, mut is_item) = (vec![], 0, false);
     if let Some(own) = blocks.read() {
         let margin = margin(&own);
         prefix = margin.to_vec();
@@ -56,9 +57,9 @@ pub fn detail_line(task: Task, text: &str) -> Splice {
             !matches!(own.kind, Kind::Heading { .. }) && task.entry().shape != Shape::Phase,
         );
         if is_item {
-            let bullet =
-                own.text[margin.len()..own.offset_of(own.content) - own.start].chars().count();
-            prefix.extend(b" ".repeat(bullet.max(2)));
+            let bullet = &own.text[margin.len()..own.offset_of(own.content) - own.start];
+            prefix.extend(bullet.chars().map(|c| if c == '\t' { b'\t' } else { b' ' }));
+            prefix.resize(prefix.len().max(margin.len() + 2), b' ');
         }
     }
     // The lines that a long title is wrapped over stay together, and details keep their depth.

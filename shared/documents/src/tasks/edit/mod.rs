@@ -47,6 +47,8 @@ pub struct Plan {
     pub splices: Vec<Splice>,
     /// The tasks that were named, by their indices, which no edit of a plan changes.
     pub named: Vec<(usize, Verb)>,
+    /// The blocked tasks that are ticked along with those, and so lose their reasons.
+    pub unblocked: Vec<usize>,
     outline: Outline,
 }
 
@@ -73,7 +75,12 @@ impl Outline {
 pub fn plan(lists: &[List], requests: &[Request], note: Option<&str>) -> Result<Vec<Plan>> {
     let mut plans: Vec<_> = lists
         .iter()
-        .map(|list| Plan { splices: vec![], named: vec![], outline: Outline::of(list) })
+        .map(|list| Plan {
+            splices: vec![],
+            named: vec![],
+            unblocked: vec![],
+            outline: Outline::of(list),
+        })
         .collect();
     let mut seen = BTreeSet::new();
     for Request { name, verb } in requests {
@@ -101,7 +108,9 @@ pub fn plan(lists: &[List], requests: &[Request], note: Option<&str>) -> Result<
                 spreading.insert(index, verb == Verb::Done);
             }
         }
-        plan.splices.extend(tick::spread(list, spreading)?);
+        let spread = tick::spread(list, spreading)?;
+        plan.splices.extend(spread.splices);
+        plan.unblocked = spread.unblocked;
     }
     Ok(plans)
 }

@@ -67,6 +67,12 @@ fn a_skip_is_written_in_the_shape_of_its_task_and_is_taken_back_exactly() {
             "### T1 a\n\nStatus: **WIP**\n",
             "### T1 a\n_Skipped: why_\n\nStatus: Done <!-- was: **WIP** -->\n",
         ),
+        ("*\t[ ] T1 a", "*\t[x] T1 a\n \t- _Skipped: why_"),
+        (
+            "- [ ] T1 a\n  - Show:\n    - Blocked: red\n    - Skipped: grey",
+            "- [x] T1 a\n  - _Skipped: why_\n  - Show:\n    - Blocked: red\n    - Skipped: grey",
+        ),
+        ("T1: a\n---\n\nb\n", "T1: a\n---\n**Status**: Done\n_Skipped: why_\n\nb\n"),
         ("- T1: a\n", "- T1: a\n  - **Status**: Done\n  - _Skipped: why_\n"),
         ("| T1 | Add x | [ ] |", "| T1 | Add x _Skipped: why_ | [x] |"),
         (
@@ -119,6 +125,7 @@ fn a_new_task_is_like_its_neighbour() {
         ("9) [x] **T1**: a+", None, "\n10) [ ] **T2**: New"),
         ("* [ ] **[P] T1 - a**+", None, "\n* [ ] T2 - New"),
         ("### Task 3: a\n- [ ] b+\n\n## Notes", None, "\n\n### Task 4: New"),
+        ("Task 1: a\n---\nb\n\nTask 2: c\n---\n\nd+\n\nNotes\n---", None, "\n\nTask 3: New\n---"),
         ("- T01 Add a+", None, "\n- T02: New"),
         ("|Id|Task|Status|\n|T1|Add a|Done|+\n", None, "\n| T2 | New | Pending |"),
         ("|Id|Task|Notes|\n|T001|CI|A long one|+\n", None, "\n| T002 | New |  |"),

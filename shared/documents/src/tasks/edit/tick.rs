@@ -21,12 +21,19 @@ use crate::tasks::task::Task;
 /// Whether each task is to be done, by its index.
 pub type States = BTreeMap<usize, bool>;
 
+#[derive(Default)]
+pub struct Spread {
+    pub splices: Vec<Splice>,
+    /// The indices of the blocked tasks that are ticked without having been named.
+    pub unblocked: Vec<usize>,
+}
+
 /// The edits that make `asked` so, with all that follows from it.
-pub fn spread(list: &List, asked: States) -> Result<Vec<Splice>> {
+pub fn spread(list: &List, asked: States) -> Result<Spread> {
     let mut states = asked.clone();
     spread_down(list, &mut states);
     spread_up(list, &mut states);
-    let mut splices = vec![];
+    let mut spread = Spread::default();
     for (index, done) in states {
         let task = list.task(index);
         let is_asked = asked.contains_key(&index);
@@ -34,12 +41,13 @@ pub fn spread(list: &List, asked: States) -> Result<Vec<Splice>> {
         if !is_asked && task.state() == State::Skipped {
             continue;
         }
-        splices.extend(marks::set_with_boxes(task, done)?);
-        if !is_asked && done {
-            splices.extend(fields::change(task, &[FieldName::Blocked], None));
+        spread.splices.extend(marks::set_with_boxes(task, done)?);
+        if !is_asked && done && task.state() == State::Blocked {
+            spread.splices.extend(fields::change(task, &[FieldName::Blocked], None));
+            spread.unblocked.push(index);
         }
     }
-    Ok(splices)
+    Ok(spread)
 }
 
 /// The tasks below `task` that stand for it: its checklist or, if it is not counted itself, all.
@@ -69,11 +77,17 @@ fn spread_up(list: &List, states: &mut States) {
     let mut parents: BTreeSet<_> = states.keys().filter_map(|&index| parent_of(index)).collect();
     // From the end, so that children are settled before their parents.
     while let Some(index) = parents.pop_last() {
-        let parts = || list.task(index).parts();
+        let parent = list.task(index);
+        let parts = || parent.parts();
+        // A parent may be blocked for a reason of its own, unless it is no more than its boxes.
+        let is_held_back = parent.state() == State::Blocked
+            && parent.entry().role == Role::Counted
+            && !states.contains_key(&index);
         let state = |part: Task| states.get(&part.index()).copied();
         let done = if parts().any(|part| state(part) == Some(false)) {
             false
-        } else if parts().any(|part| state(part) == Some(true))
+        } else if !is_held_back
+            && parts().any(|part| state(part) == Some(true))
             && parts().all(|part| part.is_closed() || state(part) == Some(true))
         {
             true

@@ -35,6 +35,7 @@ enum Depth {
 struct OpenEntry {
     index: usize,
     depth: Depth,
+    is_underlined: bool,
 }
 
 /// What the line before was, where that matters to this one.
@@ -103,6 +104,8 @@ impl Parser<'_> {
             Kind::Underline if self.section_line() + 1 == line.number => {
                 self.list.sections[self.section].heading.end = line.end() as u32;
             }
+            // That of a heading which is a task.
+            Kind::Underline if matches!(self.previous, Previous::Break) => {}
             Kind::Underline | Kind::Rule => self.close(Depth::Heading(0), line.start),
             Kind::Row => return self.row(line),
             Kind::Item | Kind::Text => return self.words(line),
@@ -112,11 +115,14 @@ impl Parser<'_> {
 
     /// Whether a line with a rule below it is a task, a detail or a closing remark, and no heading.
     fn is_only_words(&self, line: &Block) -> bool {
-        let is_in_task = self.open.iter().any(|open| open.depth <= Depth::Paragraph);
+        // After a task whose own heading is underlined, an underline is no mere rule.
+        let is_in_task =
+            self.open.iter().any(|open| open.depth <= Depth::Paragraph && !open.is_underlined);
         label::worded_label(&line.content.to_str_lossy()).is_none()
             && (is_in_task
                 || line.is_closing_remark()
-                || shape::item(&Block { kind: Kind::Text, ..*line }).is_some())
+                || shape::item(&Block { kind: Kind::Text, ..*line })
+                    .is_some_and(|task| task.has_box() || shape::heading(line).is_none()))
     }
 
     fn section_line(&self) -> usize {
@@ -291,7 +297,7 @@ impl Parser<'_> {
         let marks = found.mark.into_iter().chain(found.more_marks);
         self.list.marks.extend(marks.map(|mark| Mark { owner: index as u32, ..mark }));
         if let Some(depth) = depth.filter(|_| self.open.len() < MAX_NESTING) {
-            self.open.push(OpenEntry { index, depth });
+            self.open.push(OpenEntry { index, depth, is_underlined: line.is_underlined });
         }
     }
 

@@ -27,9 +27,9 @@ pub fn dependency_at(text: &str) -> Option<(Vec<Reference>, &str)> {
         let text = TASK.strip(text).and_then(|rest| rest.strip_prefix(' ')).unwrap_or(text);
         split_lettered(text).or_else(|| {
             let (number, rest) = id::split_number(text)?;
-            // As in `002-export`.
+            // As in `002-export` and `2.x`.
             let is_name = rest
-                .strip_prefix(['-', '_'])
+                .strip_prefix(['-', '_', '.'])
                 .is_some_and(|rest| rest.starts_with(char::is_alphabetic));
             let is_id = match number.contains('.') {
                 true => is_sure || !is_amount(rest),
