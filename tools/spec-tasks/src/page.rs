@@ -69,7 +69,7 @@ fn progress(what: &str, parts: &[(String, Counts)]) -> String {
 /// The graph of phases, the tasks that have a state, and what has changed.
 fn particulars(list: &List, scope: &Scope, changed: Option<&Changed>) -> String {
     let with_state = list.entries().filter(|&task| scope.contains(task)).filter_map(|task| {
-        Some([words(task), task.state().name()?.to_owned(), plain(&task.reason()?)])
+        Some([words(task), task.state().name()?.to_owned(), plain(&report::why(task)?)])
     });
     let changes = changed.into_iter().flatten().flat_map(|(key, tasks)| {
         let row = |&task: &Task| {

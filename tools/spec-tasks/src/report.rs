@@ -154,9 +154,12 @@ pub fn line(task: Task) -> String {
 
 /// `blocked: no key`, unless `task` is simply open or done.
 pub fn state(task: Task) -> Option<String> {
-    let (state, reason) = (task.state(), task.reason()?);
-    let why = if state == State::Manual { "it needs a person" } else { &reason };
-    Some(text::one_line(&format!("{}: {why}", state.name()?)))
+    Some(text::one_line(&format!("{}: {}", task.state().name()?, why(task)?)))
+}
+
+/// The reason for the state of `task`, as people are told it.
+pub fn why(task: Task) -> Option<String> {
+    if task.state() == State::Manual { Some("it needs a person".into()) } else { task.reason() }
 }
 
 /// A line for each of `tasks`, with its box and any state.

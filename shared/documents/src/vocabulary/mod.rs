@@ -19,19 +19,21 @@ pub mod state;
 #[derive(Clone, Copy)]
 pub struct Words {
     rows: &'static [(&'static str, &'static str)],
-    /// A bit for each [`opening`] that a word has. Most text is ruled out by this alone.
-    openings: u128,
+    /// For the [`slot`] of a word's first byte, a bit for that of its second. Most text is ruled out
+    /// by this alone.
+    openings: [u32; 32],
 }
 
 impl Words {
     const fn new(rows: &'static [(&'static str, &'static str)]) -> Self {
-        let (mut openings, mut row) = (0, 0);
+        let (mut openings, mut row) = ([0; 32], 0);
         while row < rows.len() {
             let (words, mut at) = (rows[row].1.as_bytes(), 0);
             while at < words.len() {
                 if at == 0 || words[at - 1] == b'|' {
                     let is_alone = at + 1 == words.len() || words[at + 1] == b'|';
-                    openings |= opening(words[at], if is_alone { 0 } else { words[at + 1] });
+                    let seconds = if is_alone { u32::MAX } else { 1 << slot(words[at + 1]) };
+                    openings[slot(words[at])] |= seconds;
                 }
                 at += 1;
             }
@@ -45,28 +47,28 @@ impl Words {
     }
 
     /// Whether `word`, in any case, is one of these.
-    pub fn has(self, word: &str) -> bool {
+    pub fn has(&self, word: &str) -> bool {
         self.strip(word) == Some("")
     }
 
     /// Like `has`, for text as a file has it.
-    pub fn has_bytes(self, word: &[u8]) -> bool {
+    pub fn has_bytes(&self, word: &[u8]) -> bool {
         str::from_utf8(word).is_ok_and(|word| self.has(word))
     }
 
     /// What follows the longest of these that opens `text`, in any case.
-    pub fn strip(self, text: &str) -> Option<&str> {
+    pub fn strip<'t>(&self, text: &'t str) -> Option<&'t str> {
         self.may_open(text.as_bytes()).then(|| self.longest(text))?
     }
 
     /// A quick look, which never says no where `strip` would find a word.
-    pub fn may_open(self, text: &[u8]) -> bool {
+    pub fn may_open(&self, text: &[u8]) -> bool {
         let Some(&first) = text.first() else { return false };
-        self.openings & (opening(first, 0) | opening(first, *text.get(1).unwrap_or(&0))) != 0
+        self.openings[slot(first)] & 1 << text.get(1).map_or(0, |&second| slot(second)) != 0
     }
 
     #[inline(never)]
-    fn longest(self, text: &str) -> Option<&str> {
+    fn longest<'t>(&self, text: &'t str) -> Option<&'t str> {
         // Splitting bytes is several times quicker than `iter`.
         let all =
             self.rows.iter().flat_map(|(_, words)| words.as_bytes().split(|byte| *byte == b'|'));
@@ -79,12 +81,9 @@ impl Words {
     }
 }
 
-/// One of 128 bits for the first two bytes of a word, whatever their case.
-const fn opening(first: u8, second: u8) -> u128 {
-    if !first.is_ascii() || !second.is_ascii() {
-        return 1;
-    }
-    1 << ((first.to_ascii_lowercase() as u32 * 27 + second.to_ascii_lowercase() as u32) % 128)
+/// A number below 32 that is the same for both cases of a letter: 1 for `a` and `A`.
+const fn slot(byte: u8) -> usize {
+    if byte.is_ascii() { byte as usize % 32 } else { 0 }
 }
 
 /// What follows `known`, which is in lower case, if `text` opens with it in any case.
