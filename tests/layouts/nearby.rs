@@ -84,6 +84,10 @@ fn a_package_with_settings_of_its_own_is_named_and_checked() {
     let checked = dir.sh("spec-check --files pkg/work/a/todo.md").exits(1).json();
     assert_eq!(checked["FINDINGS"][0]["RULE"], "duplicate-id");
     assert!(warns(&dir.json("spec-setup git"), "pass --root pkg"));
+    dir.write("spec-tools.json", r#"{"layout": {"tasks": "pkg/TODO.md"}}"#);
+    dir.write("pkg/TODO.md", "- [ ] T001 a\n- [ ] T001 b\n");
+    let checked = dir.sh("spec-check --files pkg/TODO.md pkg/work/a/todo.md").exits(1).json();
+    assert_eq!(checked["FEATURE_COUNT"], 2);
 }
 
 #[test]

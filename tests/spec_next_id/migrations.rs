@@ -172,6 +172,13 @@ fn a_migration_is_not_parted_from_a_half_with_another_slug() {
     ] {
         records(files).refuses(&format!("{RENUMBER} {name} --ext sql"), 1, "may be its other half");
     }
+    for (files, name) in [
+        (&["002_c.up.sql", "002_c_x.up.sql", "002_c_x.down.sql"][..], "002_c_x --ext sql"),
+        (&["V2__c.sql", "V2__c_index.sql"], "V2__c_index --ext sql"),
+        (&["002-pg.rst", "002-pg-replicas.rst"], "002-pg-replicas --ext rst"),
+    ] {
+        assert!(records(files).out(&format!("{RENUMBER} {name} -r FEATURE_NUM")).ends_with('3'));
+    }
     let dir = records(&["001_add_users.sql", "002_add_orders.sql", "002_add_items.sql"]);
     let line = format!("{RENUMBER} 002_add_items --ext sql -r FEATURE_ID");
     assert_eq!(dir.out(&line), "003_add_items");

@@ -326,3 +326,15 @@ fn a_version_is_no_task() {
         json!([null, null]),
     );
 }
+
+#[test]
+fn a_line_under_another_detail_gives_no_state_unless_it_is_written_as_a_field() {
+    check("- [ ] T1 a\n  - Show:\n    - Blocked: red\n", "STATE", json!([null]));
+    check("- [ ] T1 a\n  - Show:\n    - _Blocked: no\n      key_\n", "REASON", json!(["no key"]));
+}
+
+#[test]
+fn a_tick_that_would_undo_the_next_heading_is_refused() {
+    let dir = Dir::project(&[]);
+    dir.write(TASKS, "T1: a\n---\nT2: b\n---\n").refuses("spec-tasks --done T1", 2, "headings");
+}

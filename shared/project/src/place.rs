@@ -162,18 +162,29 @@ impl Project {
         {
             root = Root::of_file(&file, cx)?;
         }
-        let root = root.of_package_with(&file, cx)?;
+        let own = Self::of_file_under(root.clone(), &file, cx)?;
+        let Some(package) = root.package_with(&file, cx)?.filter(|_| own.is_none()) else {
+            return Ok(own);
+        };
+        Ok(Self::of_file_under(package, &file, cx).map_err(|error| cx.skip(error)).unwrap_or(None))
+    }
+
+    fn of_file_under(
+        root: Root,
+        file: &Path,
+        cx: &mut Context,
+    ) -> Result<Option<(Self, Vec<Feature>)>> {
         let mut project = Self::detect(root, Purpose::Find, cx)?.0;
         let mut found = None;
         if project.specs().is_ok() {
-            let sharers = project.sharers_of(&file)?;
+            let sharers = project.sharers_of(file)?;
             if !sharers.is_empty() {
                 return Ok(Some((project, sharers)));
             }
-            found = project.place_of(&file)?;
+            found = project.place_of(file)?;
         }
         if found.is_none()
-            && let Some((layout, base)) = Layout::project_around(&file)
+            && let Some((layout, base)) = Layout::project_around(file)
             && base.starts_with(&project.root.dir)
         {
             project = project.with_home(Home::under(base, layout))?;
@@ -182,7 +193,7 @@ impl Project {
                 Some(dir) if layout.numbered => features::has_document(layout, dir),
                 _ => Ok(true),
             };
-            if let Some(place) = project.place_of(&file)? {
+            if let Some(place) = project.place_of(file)? {
                 found = is_sure(&place.0)?.then_some(place);
             }
         }

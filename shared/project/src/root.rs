@@ -47,15 +47,15 @@ impl Root {
         Self::new(dir.to_owned(), marker_in(dir, &USUAL_MARKERS)?, cx)
     }
 
-    /// The package below this root that holds `file` and has settings of its own; or else this root.
-    pub(crate) fn of_package_with(self, file: &Path, cx: &Context) -> Result<Self> {
+    /// The package below this root that holds `file` and has settings of its own.
+    pub(crate) fn package_with(&self, file: &Path, cx: &Context) -> Result<Option<Self>> {
         let is_below = |dir: &&Path| !self.pinned && dir.starts_with(&self.dir) && *dir != self.dir;
         for dir in file.ancestors().skip(1).take_while(is_below) {
             if !dir.ends_with(spec_kit::DIR) && input::is_file(&dir.join(SETTINGS_FILE))? {
-                return Self::new(dir.to_owned(), None, cx);
+                return Self::new(dir.to_owned(), None, cx).map(Some);
             }
         }
-        Ok(self)
+        Ok(None)
     }
 
     /// The root that releases up to 1.1.0 found from the working directory, if that is another:

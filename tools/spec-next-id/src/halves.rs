@@ -15,8 +15,9 @@ use crate::scheme::Name;
 /// So many names of one number are compared with each other.
 const MOST_COMPARED: usize = 20;
 
-/// Refuses to move `own` if one of `names`, which would stay, may be its other half.
-pub fn check_none_is_left(own: &Name, names: &[Name]) -> Result<()> {
+/// Refuses to move `own` if one of `names`, which would stay, may be its other half. It
+/// `is_pair` if several files move under that name.
+pub fn check_none_is_left(own: &Name, is_pair: bool, names: &[Name]) -> Result<()> {
     let mut by_number = BTreeMap::<_, Vec<_>>::new();
     for name in names {
         by_number.entry(name.position()).or_default().push(name);
@@ -32,11 +33,11 @@ pub fn check_none_is_left(own: &Name, names: &[Name]) -> Result<()> {
             })
         })
     };
-    let may_be_half = |other: &Name| match other.prefix == own.prefix {
-        true => Difference::of(own.slug, other.slug).is_some_and(|words| {
-            words.one.is_empty() || words.other.is_empty() || is_usual(&words)
-        }),
-        false => own.is_version() && !has_twin(own) && !has_twin(other),
+    let is_telling =
+        |words: Difference| words.one.is_empty() || words.other.is_empty() || is_usual(&words);
+    let may_be_half = |other: &Name| match own.is_version() {
+        true => other.prefix != own.prefix && !has_twin(own) && !has_twin(other),
+        false => !is_pair && Difference::of(own.slug, other.slug).is_some_and(is_telling),
     };
     match sharers.iter().take(MOST_COMPARED).find(|other| may_be_half(other)) {
         None => Ok(()),

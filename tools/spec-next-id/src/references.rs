@@ -245,7 +245,7 @@ fn is_feature(place: &Place, path: &Path) -> Result<bool> {
     Ok(place.holds_features() || spec()?.map_or(Ok(false), |spec| input::is_file(&spec))?)
 }
 
-fn is_document(path: &Path) -> bool {
+pub fn is_document(path: &Path) -> bool {
     markdown::is_markdown(path) || ends_in(path, &["adoc", "org", "rst", "txt"])
 }
 

@@ -148,9 +148,10 @@ fn find_files(place: &Place, typed: &Path) -> Result<(String, Vec<PathBuf>)> {
         return Err(Error::no(format!("no {} in {}", asked.join(" or "), place.dir.display()))
             .hint("give the whole name, as --duplicates prints it"));
     }
-    if let Some(own) = own.filter(|_| moved.iter().any(|(_, path)| !markdown::is_markdown(path))) {
+    if let Some(own) = own.filter(|_| moved.iter().any(|(_, path)| !references::is_document(path)))
+    {
         let names: Vec<_> = files.iter().filter_map(|(name, _)| Name::of(stem_of(name))).collect();
-        halves::check_none_is_left(&own, &names)?;
+        halves::check_none_is_left(&own, moved.len() > 1, &names)?;
     }
     // The files that were asked for come first, in the order of their extensions.
     let rank = |name: &String| asked.iter().position(|one| one == name).unwrap_or(asked.len());

@@ -89,7 +89,7 @@ pub fn warn_of_work_left(document: &Document, list: &List, cx: &mut Context) {
                 && parent.is_outstanding()
                 && edit::open_child(*parent).is_none()
         };
-        if let Some(parent) = task.parent().filter(is_left) {
+        if let Some(parent) = task.ancestors().find(is_left) {
             let parent = parent.name();
             cx.warn(format!("nothing under {parent} is open now; close it with --done {parent}"));
         }

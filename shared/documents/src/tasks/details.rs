@@ -18,7 +18,7 @@ use super::field::{self, FieldName};
 use super::id_list::Reference;
 use super::mark::Checkbox;
 use super::task::Task;
-use super::{citations, files, id, references, title};
+use super::{citations, files, id, references, remark, title};
 
 /// A field of a task.
 pub struct WrittenField {
@@ -33,6 +33,8 @@ pub struct WrittenField {
 pub(super) struct Details {
     /// Without code fences and comments, each line after a line feed.
     pub prose: String,
+    /// The first of its lines that is a remark, and stands under no other detail.
+    pub remark: Option<String>,
     pub fields: Vec<WrittenField>,
 }
 
@@ -143,7 +145,7 @@ impl<'l> Task<'l> {
                     .extend(open.take().and_then(|(_, text, range)| written(&text, range)));
                 item = item.filter(|item| block.kind == Kind::Blank || block.indent > item + 1);
                 // Under `- Show the counts:`, a plain `- Skipped: grey` is part of that detail.
-                if is_field(&block) && (item.is_none() || is_closed(block.content)) {
+                if is_field(&block) && (item.is_none() || block.content.starts_with(b"_")) {
                     let line_start = run.start + block.start;
                     let ending = if input[..line_start].ends_with(b"\r\n") { 2 } else { 1 };
                     open = Some((
@@ -154,6 +156,9 @@ impl<'l> Task<'l> {
                 } else if block.kind != Kind::Blank {
                     let text = title::with_plain_spaces(field::strip(block.text).to_str_lossy());
                     details.prose.extend(["\n", &text]);
+                    if item.is_none() && details.remark.is_none() {
+                        details.remark = remark::in_detail(&text);
+                    }
                     if block.kind == Kind::Item && Checkbox::at(block.content).is_none() {
                         item.get_or_insert(block.indent);
                     }

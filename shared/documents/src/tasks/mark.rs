@@ -11,7 +11,7 @@ use bstr::ByteSlice;
 use markdown::Block;
 
 use crate::vocabulary::Words;
-use crate::vocabulary::state::{DONE, HEDGE, OPEN, OUT_OF, STATUS, TICKS, WORK_LEFT};
+use crate::vocabulary::state::{DONE, HEDGE, NONE_LEFT, OPEN, OUT_OF, STATUS, TICKS, WORK_LEFT};
 
 /// How a mark is written.
 #[derive(Clone, Copy, PartialEq)]
@@ -133,14 +133,23 @@ fn status_is_done(status: &str) -> Option<bool> {
 
 /// Whether any part of a status says that some is left: `pending`, `except`, `2 of 5`.
 fn shows_work_left(status: &str) -> bool {
+    const LONGEST_CLAUSE: usize = 40;
     let status = status.replace(['-', '_'], " ");
+    let is_denied = |at: usize| {
+        let clause = status.as_bytes()[..at].iter().rev().take(LONGEST_CLAUSE);
+        let length = clause.take_while(|byte| !b",;:()".contains(byte)).count();
+        status
+            .get(at - length..at)
+            .is_some_and(|clause| NONE_LEFT.has(first_word(clause.trim_start())))
+    };
     let opens_word =
         |at: &usize| !status[..*at].ends_with(|c: char| c.is_alphanumeric() || c == '/');
     status.char_indices().map(|(at, _)| at).filter(opens_word).any(|at| {
         let text = &status[at..];
         let opens_with =
             |words: Words| words.strip(text).is_some_and(|rest| first_word(rest).is_empty());
-        opens_with(OPEN) || opens_with(WORK_LEFT) || is_partial_count(text) == Some(true)
+        (opens_with(OPEN) || opens_with(WORK_LEFT)) && !is_denied(at)
+            || is_partial_count(text) == Some(true)
     })
 }
 
@@ -198,6 +207,9 @@ mod tests {
             ("Done (tests failing)", Some(false)),
             ("Done, needs review", Some(false)),
             ("Done, 2 left", Some(false)),
+            ("Done, 0 failing; nothing left", Some(true)),
+            ("Done (no tests), review pending", Some(false)),
+            ("Done - added the missing index", Some(true)),
             ("Not complete", Some(false)),
             ("✅ Ready to start", None),
             ("", None),

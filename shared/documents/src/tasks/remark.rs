@@ -10,7 +10,7 @@
 //! ```
 
 use bstr::ByteSlice;
-use markdown::Field;
+use markdown::{Field, without_bullets};
 
 use super::mark::first_word;
 use super::{id, references};
@@ -91,6 +91,7 @@ pub fn in_detail(line: &str) -> Option<String> {
     let bare = |text| {
         str::trim_start_matches(text, |c: char| !c.is_alphanumeric() && c != '_' && c != '*')
     };
+    let line = without_bullets(line.as_bytes()).to_str().ok()?;
     let Field { name, value, .. } = Field::of(bare(line).as_bytes())?;
     let (name, value) = (name.to_str().ok()?, value.to_str().ok()?);
     if STATUS.has(name) {

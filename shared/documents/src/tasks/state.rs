@@ -9,9 +9,6 @@
 //!   - _Skipped: fast enough_
 //! ```
 
-use base::encoding::offset_in;
-use markdown::without_bullets;
-
 use super::entry::State;
 use super::field::FieldName;
 use super::list::List;
@@ -78,7 +75,7 @@ impl Task<'_> {
         let own_remark = || {
             let is_struck = words.starts_with(STRIKE) || text.starts_with(STRIKE);
             (remark::in_text(&text).or(is_struck.then_some(STRUCK)).map(str::to_owned))
-                .or_else(|| details.prose.lines().map(without_bullet).find_map(remark::in_detail))
+                .or_else(|| details.remark.clone())
                 .or_else(|| {
                     Some(format!("{}: {}", FieldName::Skipped.as_str(), field(FieldName::Skipped)?))
                 })
@@ -125,8 +122,4 @@ impl List<'_> {
 fn is_all_struck(text: &str) -> bool {
     let inside = text.strip_prefix(STRIKE).and_then(|text| text.strip_suffix(STRIKE));
     inside.is_some_and(|inside| !inside.contains(STRIKE))
-}
-
-fn without_bullet(line: &str) -> &str {
-    &line[offset_in(line.as_bytes(), without_bullets(line.as_bytes()))..]
 }

@@ -68,9 +68,11 @@ pub const OPEN: Words =
 /// Anywhere in a status, these say that work is left, as those of [`OPEN`] do.
 pub const WORK_LEFT: Words = Words::new(&[(
     "en",
-    "except|but|partly|partially|partial|incomplete|remaining|left|missing|failing|untested|\
-         needs|awaiting|waiting|in review|not yet|to be",
+    "except|but|partly|partially|partial|incomplete|remaining|left|failing|untested|awaiting|\
+     waiting|needs review|not yet",
 )]);
+/// A clause of a status that opens with one of these says that none is: `0 failing`.
+pub const NONE_LEFT: Words = Words::new(&[("en", "0|no|none|nothing")]);
 /// Right after `Done`, these take it back.
 pub const HEDGE: Words = Words::new(&[("en", "when|once|if|only|soon")]);
 /// Between the figures of `2 of 5`.

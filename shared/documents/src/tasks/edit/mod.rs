@@ -57,6 +57,7 @@ pub struct Plan {
 struct Outline {
     entries: usize,
     tasks: usize,
+    children: usize,
     headings: usize,
 }
 
@@ -65,6 +66,7 @@ impl Outline {
         Self {
             entries: list.entries.len(),
             tasks: list.entries().count(),
+            children: list.children.len(),
             headings: list.sections.len(),
         }
     }

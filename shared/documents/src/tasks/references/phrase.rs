@@ -29,8 +29,9 @@ pub fn dependency_at(text: &str) -> Option<(Vec<Reference>, &str)> {
             let (number, rest) = id::split_number(text)?;
             // As in `002-export` and `2.x`.
             let is_name = rest
-                .strip_prefix(['-', '_', '.'])
-                .is_some_and(|rest| rest.starts_with(char::is_alphabetic));
+                .strip_prefix(['-', '_'])
+                .is_some_and(|rest| rest.starts_with(char::is_alphabetic))
+                || rest.strip_prefix('.').is_some_and(|rest| first_word(rest) == "x");
             let is_id = match number.contains('.') {
                 true => is_sure || !is_amount(rest),
                 false => is_sure && !is_amount(rest),
