@@ -231,7 +231,7 @@ impl Project {
     }
 
     /// Warns if the project has no feature, with anything near by that may have been meant.
-    pub fn warn_if_empty(&self, cx: &mut Context) -> Result<()> {
+    fn warn_if_empty(&self, cx: &mut Context) -> Result<()> {
         if !self.has_features()? && !self.warn_of_nearby(cx)? {
             cx.warn(format!("there is no feature in {}", self.specs()?.display()));
         }

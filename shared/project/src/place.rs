@@ -162,10 +162,10 @@ impl Project {
         {
             root = Root::of_file(&file, cx)?;
         }
-        let own = Self::of_file_under(root.clone(), &file, cx)?;
-        let Some(package) = root.package_with(&file, cx)?.filter(|_| own.is_none()) else {
-            return Ok(own);
-        };
+        if let Some(own) = Self::of_file_under(root.clone(), &file, cx)? {
+            return Ok(Some(own));
+        }
+        let Some(package) = root.package_with(&file, cx)? else { return Ok(None) };
         Ok(Self::of_file_under(package, &file, cx).map_err(|error| cx.skip(error)).unwrap_or(None))
     }
 

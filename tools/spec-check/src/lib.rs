@@ -68,7 +68,7 @@ fn all(
     let reach = if options.open { Reach::OutsideContainers } else { Reach::All };
     let since = options.since.as_ref().map(|base| Since::all(project, base)).transpose()?;
     let features = match &since {
-        Some(since) => since.features(reach)?,
+        Some(since) => since.features(reach, cx)?,
         None => project.features(reach, cx)?,
     };
     let (check, mut count) = (Check { project, options, since: since.as_ref() }, 0);
@@ -78,9 +78,6 @@ fn all(
             count += 1;
             check.feature(&feature, report, cx).unwrap_or_else(|error| cx.skip(error));
         }
-    }
-    if since.is_some() && count == 0 {
-        project.warn_if_empty(cx)?;
     }
     Ok(count)
 }

@@ -170,12 +170,9 @@ fn all(project: &Project, options: &Options, docs: &mut Docs, cx: &mut Context) 
     };
     let reach = if options.open { Reach::OutsideContainers } else { Reach::All };
     let listing = match &options.since {
-        Some(reference) => Since::all(project, reference)?.features(reach)?,
+        Some(reference) => Since::all(project, reference)?.features(reach, cx)?,
         None => project.features(reach, cx)?,
     };
-    if listing.is_empty() && options.since.is_some() {
-        project.warn_if_empty(cx)?;
-    }
     for listed in listing {
         let feature = project.listed(&listed)?;
         if !options.open || project.is_unfinished(&feature) {

@@ -12,19 +12,43 @@ use base::{Error, Result};
 
 use crate::scheme::Name;
 
-/// So many names of one number are compared with each other.
+/// So many slugs of one number are compared with each other.
 const MOST_COMPARED: usize = 20;
 
 /// Refuses to move `own` if one of `names`, which would stay, may be its other half. It
 /// `is_pair` if several files move under that name.
 pub fn check_none_is_left(own: &Name, is_pair: bool, names: &[Name]) -> Result<()> {
+    let sharers: Vec<_> = names.iter().filter(|name| name.position() == own.position()).collect();
+    let half = if own.is_version() {
+        half_by_prefix(own, &sharers)
+    } else if is_pair {
+        None
+    } else {
+        half_by_slug(own, &sharers, names)
+    };
+    match half {
+        None => Ok(()),
+        Some(Name { prefix, number, separator, slug, .. }) => Err(Error::no(format!(
+            "{prefix}{number}{separator}{slug} has the same number, and may be its other half"
+        ))
+        .hint(
+            "rename by hand, or give the two halves of each pair one slug, and they move together",
+        )),
+    }
+}
+
+fn half_by_prefix<'a>(own: &Name, sharers: &[&'a Name<'a>]) -> Option<&'a Name<'a>> {
+    let has_twin =
+        |one: &Name| sharers.iter().any(|name| name.prefix != one.prefix && name.is_twin_of(one));
+    let other = sharers.iter().find(|other| other.prefix != own.prefix && !has_twin(other));
+    other.copied().filter(|_| !has_twin(own))
+}
+
+fn half_by_slug<'a>(own: &Name, sharers: &[&'a Name<'a>], names: &[Name]) -> Option<&'a Name<'a>> {
     let mut by_number = BTreeMap::<_, Vec<_>>::new();
     for name in names {
         by_number.entry(name.position()).or_default().push(name);
     }
-    let sharers = by_number.get(&own.position()).map_or(&[][..], Vec::as_slice);
-    let has_twin =
-        |one: &Name| sharers.iter().any(|name| name.prefix != one.prefix && name.is_twin_of(one));
     let is_usual = |wanted: &Difference| {
         by_number.values().any(|names| {
             let some = || names.iter().take(MOST_COMPARED);
@@ -35,19 +59,8 @@ pub fn check_none_is_left(own: &Name, is_pair: bool, names: &[Name]) -> Result<(
     };
     let is_telling =
         |words: Difference| words.one.is_empty() || words.other.is_empty() || is_usual(&words);
-    let may_be_half = |other: &Name| match own.is_version() {
-        true => other.prefix != own.prefix && !has_twin(own) && !has_twin(other),
-        false => !is_pair && Difference::of(own.slug, other.slug).is_some_and(is_telling),
-    };
-    match sharers.iter().take(MOST_COMPARED).find(|other| may_be_half(other)) {
-        None => Ok(()),
-        Some(Name { prefix, number, separator, slug, .. }) => Err(Error::no(format!(
-            "{prefix}{number}{separator}{slug} has the same number, and may be its other half"
-        ))
-        .hint(
-            "rename by hand, or give the two halves of each pair one slug, and they move together",
-        )),
-    }
+    let mut others = sharers.iter().copied().take(MOST_COMPARED);
+    others.find(|other| Difference::of(own.slug, other.slug).is_some_and(is_telling))
 }
 
 /// The words of two slugs that are left without those that both begin or end with.

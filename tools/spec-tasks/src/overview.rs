@@ -77,12 +77,9 @@ pub fn all(project: &Project, options: &Options, cx: &mut Context) -> Result<Rep
     let since =
         options.since.as_deref().map(|reference| Since::all(project, reference)).transpose()?;
     let features = match &since {
-        Some(since) => since.features(reach)?,
+        Some(since) => since.features(reach, cx)?,
         None => project.features(reach, cx)?,
     };
-    if since.is_some() && features.is_empty() {
-        project.warn_if_empty(cx)?;
-    }
     let board = &Board::read(project.root.clone(), cx)?;
     let is_cheap = |path: &String| {
         !path.starts_with(key::FEATURES)

@@ -18,7 +18,7 @@ use super::field::{self, FieldName};
 use super::id_list::Reference;
 use super::mark::Checkbox;
 use super::task::Task;
-use super::{citations, files, id, references, remark, title};
+use super::{citations, files, id, references, title};
 
 /// A field of a task.
 pub struct WrittenField {
@@ -33,9 +33,15 @@ pub struct WrittenField {
 pub(super) struct Details {
     /// Without code fences and comments, each line after a line feed.
     pub prose: String,
-    /// The first of its lines that is a remark, and stands under no other detail.
-    pub remark: Option<String>,
+    /// Where `prose` has the lines that stand under no other detail.
+    outer: Vec<Range<usize>>,
     pub fields: Vec<WrittenField>,
+}
+
+impl Details {
+    pub fn outer_lines(&self) -> impl Iterator<Item = &str> {
+        self.outer.iter().map(|line| &self.prose[line.clone()])
+    }
 }
 
 impl<'l> Task<'l> {
@@ -156,8 +162,8 @@ impl<'l> Task<'l> {
                 } else if block.kind != Kind::Blank {
                     let text = title::with_plain_spaces(field::strip(block.text).to_str_lossy());
                     details.prose.extend(["\n", &text]);
-                    if item.is_none() && details.remark.is_none() {
-                        details.remark = remark::in_detail(&text);
+                    if item.is_none() {
+                        details.outer.push(details.prose.len() - text.len()..details.prose.len());
                     }
                     if block.kind == Kind::Item && Checkbox::at(block.content).is_none() {
                         item.get_or_insert(block.indent);

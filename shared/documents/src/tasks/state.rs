@@ -75,7 +75,7 @@ impl Task<'_> {
         let own_remark = || {
             let is_struck = words.starts_with(STRIKE) || text.starts_with(STRIKE);
             (remark::in_text(&text).or(is_struck.then_some(STRUCK)).map(str::to_owned))
-                .or_else(|| details.remark.clone())
+                .or_else(|| details.outer_lines().find_map(remark::in_detail))
                 .or_else(|| {
                     Some(format!("{}: {}", FieldName::Skipped.as_str(), field(FieldName::Skipped)?))
                 })

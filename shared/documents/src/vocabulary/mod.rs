@@ -58,26 +58,16 @@ impl Words {
 
     /// What follows the longest of these that opens `text`, in any case.
     pub fn strip<'t>(&self, text: &'t str) -> Option<&'t str> {
-        self.may_open(text.as_bytes()).then(|| self.longest(text))?
+        if !self.may_open(text.as_bytes()) {
+            return None;
+        }
+        self.iter().filter_map(|known| after(known, text)).min_by_key(|rest| rest.len())
     }
 
     /// A quick look, which never says no where `strip` would find a word.
     pub fn may_open(&self, text: &[u8]) -> bool {
         let Some(&first) = text.first() else { return false };
         self.openings[slot(first)] & 1 << text.get(1).map_or(0, |&second| slot(second)) != 0
-    }
-
-    #[inline(never)]
-    fn longest<'t>(&self, text: &'t str) -> Option<&'t str> {
-        // Splitting bytes is several times quicker than `iter`.
-        let all =
-            self.rows.iter().flat_map(|(_, words)| words.as_bytes().split(|byte| *byte == b'|'));
-        let first = text.as_bytes()[0].to_ascii_lowercase();
-        let alike =
-            all.filter(|known| known[0] == first || !known[0].is_ascii() && !first.is_ascii());
-        alike
-            .filter_map(|known| after(str::from_utf8(known).ok()?, text))
-            .min_by_key(|rest| rest.len())
     }
 }
 

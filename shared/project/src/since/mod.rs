@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 
 use base::{Error, MAX_BYTES, Result, too_large};
 use bstr::ByteSlice;
-use frame::{Flag, input};
+use frame::{Context, Flag, input};
 
 use crate::{Feature, Listed, Part, Project, Reach, Role, read_parts};
 use blobs::Blobs;
@@ -94,7 +94,7 @@ impl<'a> Since<'a> {
 
     /// The features that differ, in the order of a listing. One that was only removed is not
     /// among them.
-    pub fn features(&self, reach: Reach) -> Result<Vec<Listed>> {
+    pub fn features(&self, reach: Reach, cx: &mut Context) -> Result<Vec<Listed>> {
         let specs = self.project.specs()?;
         let mut differing = vec![];
         for path in &self.touched {
@@ -106,6 +106,9 @@ impl<'a> Since<'a> {
         let mut features: Vec<_> =
             listed.filter(|listed| reach == Reach::All || !listed.in_container).collect();
         features.sort_unstable();
+        if features.is_empty() {
+            self.project.warn_if_empty(cx)?;
+        }
         Ok(features)
     }
 

@@ -80,9 +80,7 @@ fn spread_up(list: &List, states: &mut States) {
         let parent = list.task(index);
         let parts = || parent.parts();
         // A parent may be blocked for a reason of its own, unless it is no more than its boxes.
-        let is_held_back = parent.state() == State::Blocked
-            && parent.entry().role == Role::Counted
-            && !states.contains_key(&index);
+        let is_held_back = parent.state() == State::Blocked && parent.entry().role == Role::Counted;
         let state = |part: Task| states.get(&part.index()).copied();
         let done = if parts().any(|part| state(part) == Some(false)) {
             false
