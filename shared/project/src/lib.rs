@@ -232,16 +232,23 @@ impl Project {
 
     /// Warns if the project has no feature, with anything near by that may have been meant.
     fn warn_if_empty(&self, cx: &mut Context) -> Result<()> {
-        if !self.has_features()? && !self.warn_of_nearby(cx)? {
+        if !self.has_features()? && !self.warn_of_sightings(cx)? {
             cx.warn(format!("there is no feature in {}", self.specs()?.display()));
         }
         Ok(())
     }
 
-    /// Like that, where having no feature yet is usual. Says whether there was anything near by.
-    pub fn warn_of_nearby(&self, cx: &mut Context) -> Result<bool> {
-        let is_empty = self.is_own_specs() && !self.has_features()?;
-        let sightings = if is_empty { self.untold().collect() } else { vec![] };
+    /// Like that, where having no feature yet is usual: it warns only of what is near by.
+    pub fn warn_of_nearby(&self, cx: &mut Context) -> Result<()> {
+        if self.is_own_specs() && !self.has_features()? {
+            self.warn_of_sightings(cx)?;
+        }
+        Ok(())
+    }
+
+    /// Warns of each thing near by, in a project that has no feature. Says whether there was any.
+    fn warn_of_sightings(&self, cx: &mut Context) -> Result<bool> {
+        let sightings = if self.is_own_specs() { self.untold().collect() } else { vec![] };
         for sighting in &sightings {
             cx.warn(format!("no feature in {}, but {sighting}", self.specs()?.display()));
         }
